@@ -1,0 +1,1 @@
+"""The worlds that a server can run, a folder each."""

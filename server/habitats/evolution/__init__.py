@@ -1,0 +1,1 @@
+"""The evolving terrarium, as a habitat."""

@@ -1,0 +1,1 @@
+"""The evolving world: arrays and rules only, with no I/O."""

@@ -1,0 +1,48 @@
+"""What a tick writes down. Nothing here changes the world's future."""
+
+from ..anatomy import GRAZER_BELOW, HUNTER_ABOVE
+from ..state import CENSUS_EVERY, Annals, Life, Record
+from .jit import inline, kernel
+
+# Hunters count as established once this many, and this share of everyone, have killed.
+PROVEN_HUNTERS, PROVEN_SHARE = 10, 0.03
+
+
+@kernel
+def take_census(tally: Record, life: Life, annals: Annals) -> None:
+    """Follow the hunters' fortunes, and add a row to the history when one is due."""
+    if tally.tick % CENSUS_EVERY:
+        return
+    grazers = hunters = proven = carnivores = 0
+    diet = radius = 0.0
+    for number in range(tally.pop):
+        creature = life.creatures[life.roster[number]]
+        grazers += creature.diet < GRAZER_BELOW
+        carnivores += creature.diet > 0.5
+        if creature.diet > HUNTER_ABOVE:
+            hunters += 1
+            proven += creature.kills > 0 and creature.generation > 0
+        diet += creature.diet
+        radius += creature.radius
+
+    if proven >= max(PROVEN_HUNTERS, PROVEN_SHARE * tally.pop):
+        tally.hunters_established = 1
+    elif hunters == 0:
+        tally.hunters_established = 0
+
+    if tally.history_rows == len(annals.history):
+        _thin(tally, annals)
+    if tally.tick % tally.history_every == 0:
+        row, everyone = annals.history[tally.history_rows], max(tally.pop, 1)
+        row.tick, row.pop, row.food, row.grazers, row.hunters = tally.tick, tally.pop, tally.food, grazers, hunters
+        row.diet, row.carnivores, row.radius = diet / everyone, carnivores / everyone, radius / everyone
+        tally.history_rows += 1
+
+
+@inline
+def _thin(tally: Record, annals: Annals) -> None:
+    """Keep every other row, and sample half as often from now on."""
+    tally.history_every *= 2
+    tally.history_rows //= 2
+    for number in range(tally.history_rows):
+        annals.history[number] = annals.history[2 * number]

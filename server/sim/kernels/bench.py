@@ -1,0 +1,51 @@
+"""A thread's workbench: the squad that it is working on, a column for each member."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..anatomy import SENSES
+from ..state import Array, Records, padded, zeros
+from .jit import inline
+from .lanes import LANES
+
+# The senses come first; these rows follow.
+(SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE, RADIUS, DIET, FOV, RANGE) = range(SENSES, SENSES + 13)
+(SEEN_RADIUS, SEEN_DIET, PLANT_GAP, BODY_GAP, EFFORT, TURN, THRUST, BITE, _ROWS) = range(RANGE + 1, RANGE + 10)
+
+
+class Bench(NamedTuple):
+    rows: Array
+    slots: Array  # of the members
+    sums: Array  # a row for each member: what its hidden neurons add up to
+
+
+def make_bench(hidden: int) -> Bench:
+    return Bench(zeros((_ROWS, LANES), np.float32), zeros(LANES, np.uint32), zeros((LANES, padded(hidden)), np.float32))
+
+
+@inline
+def lay_out(creatures: Records, members: Records, bench: Bench) -> None:
+    """Copy a squad onto the bench. The last member fills any spare lanes."""
+    rows = bench.rows
+    for k in range(LANES):
+        slot = members[min(k, len(members) - 1)].item
+        creature = creatures[slot]
+        bench.slots[k] = rows[SLOT, k] = slot
+        rows[X, k], rows[Y, k] = creature.x, creature.y
+        rows[HEADING, k], rows[SPEED, k] = creature.heading, creature.speed
+        rows[ENERGY, k], rows[AGE, k] = creature.energy, creature.age
+        rows[LONGEVITY, k], rows[PHASE, k] = creature.longevity, creature.phase
+        rows[RADIUS, k], rows[DIET, k] = creature.radius, creature.diet
+        rows[FOV, k], rows[RANGE, k] = creature.fov, creature.range
+
+
+@inline
+def put_back(creatures: Records, count: int, bench: Bench) -> None:
+    rows = bench.rows
+    for k in range(count):
+        creature = creatures[bench.slots[k]]
+        creature.x, creature.y = rows[X, k], rows[Y, k]
+        creature.heading, creature.speed, creature.effort = rows[HEADING, k], rows[SPEED, k], rows[EFFORT, k]
+        creature.plant_gap, creature.body_gap = rows[PLANT_GAP, k], rows[BODY_GAP, k]
+        creature.biting = rows[BITE, k] > 0

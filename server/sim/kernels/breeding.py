@@ -1,0 +1,114 @@
+"""How creatures come to be: born to a parent, or founded from nothing."""
+
+from ..anatomy import NO_CLAN, Cause, weight_count
+from ..state import Array, Life, Record
+from .body import capacity
+from .chance import Purpose, between, direction, key_for, uniform
+from .heredity import Genes, digest, inherit_genes, inherit_weights, invent_genes, invent_weights
+from .jit import inline, kernel, phase
+from .maths import TAU, wrap
+
+_weight_count = inline(weight_count)
+
+
+@phase
+def breed(rules: Record, tally: Record, life: Life, clans: Array) -> None:
+    """Each mature, well-fed creature has one child, the eldest first, while there is room."""
+    members = _count_clans(tally, life, clans) if rules.pop_freq_dependence > 0 else 0
+    for number in range(tally.pop):
+        slot = life.roster[number]
+        parent = life.creatures[slot]
+        fed = parent.energy >= rules.reproduce_threshold * capacity(rules, parent.radius)
+        if not (fed & (parent.age >= rules.maturity)) or _holds_back(rules, tally, parent, clans, members):
+            continue
+        if tally.pop < rules.pop_soft_cap:
+            _bear_child(rules, tally, life, slot)
+        else:
+            tally.capped += 1
+
+
+@inline
+def _count_clans(tally: Record, life: Life, clans: Array) -> int:
+    for clan in range(len(clans)):
+        clans[clan] = 0
+    members = 0
+    for number in range(tally.pop):
+        clan = life.creatures[life.roster[number]].clan
+        if clan != NO_CLAN:
+            clans[clan] += 1
+            members += 1
+    return members
+
+
+@inline
+def _holds_back(rules: Record, tally: Record, parent: Record, clans: Array, members: int) -> bool:
+    """While a rival lives, the clan with the majority sometimes skips its turn."""
+    if members == 0 or parent.clan == NO_CLAN or clans[parent.clan] == members:
+        return False
+    chance: float = rules.pop_freq_dependence * (2 * clans[parent.clan] / members - 1)
+    return uniform(key_for(tally, parent.id, Purpose.RESTRAINT.value), 0) < chance
+
+
+@inline
+def _bear_child(rules: Record, tally: Record, life: Life, parent_slot: int) -> None:
+    slot = _new_life(tally, life)
+    parent, child = life.creatures[parent_slot], life.creatures[slot]
+    child.parent, child.generation, child.clan = parent.id, parent.generation + 1, parent.clan
+    parent.offspring += 1
+    tally.births += 1
+
+    cost = min(rules.reproduce_cost * capacity(rules, parent.radius), parent.energy)  # no birth on credit
+    parent.energy -= cost
+    child.energy = cost * rules.child_fraction
+    child.body = cost * (1 - rules.child_fraction)
+
+    dx, dy = direction(key_for(tally, child.id, Purpose.PLACE.value), 0)
+    child.x = wrap(parent.x + dx * (parent.radius + 2.0), rules.world_width)
+    child.y = wrap(parent.y + dy * (parent.radius + 2.0), rules.world_height)
+
+    inherit_genes(rules, key_for(tally, child.id, Purpose.GENES.value), parent, child)
+    size = _weight_count(rules.brain_hidden)
+    inherited, weights = life.weights[parent_slot, :size], life.weights[slot, :size]
+    inherit_weights(rules, key_for(tally, child.id, Purpose.WEIGHTS.value), inherited, weights)
+    child.digest = digest(weights)
+
+
+@kernel
+def found(rules: Record, tally: Record, life: Life, count: int, clan: int, chosen: Genes) -> None:
+    """Add creatures with random brains, anywhere. Their genes are random too, where `chosen` has NaN."""
+    for _ in range(count):
+        slot = _new_life(tally, life)
+        founder = life.creatures[slot]
+        founder.parent, founder.generation, founder.clan = 0, 0, clan
+
+        place = key_for(tally, founder.id, Purpose.PLACE.value)
+        founder.x = wrap(uniform(place, 0) * rules.world_width, rules.world_width)
+        founder.y = wrap(uniform(place, 1) * rules.world_height, rules.world_height)
+
+        invent_genes(rules, key_for(tally, founder.id, Purpose.GENES.value), chosen, founder)
+        weights = life.weights[slot, : _weight_count(rules.brain_hidden)]
+        invent_weights(key_for(tally, founder.id, Purpose.WEIGHTS.value), weights)
+        founder.digest = digest(weights)
+
+        founder.energy, founder.body = min(rules.energy_start, capacity(rules, founder.radius)), 0
+        tally.from_founders += founder.energy
+
+
+@phase
+def _new_life(tally: Record, life: Life) -> int:
+    """Take the next free slot and give it what every newcomer starts with."""
+    slot: int = life.roster[tally.pop]
+    creature = life.creatures[slot]
+    creature.id = tally.next_id
+    tally.next_id += 1
+    tally.pop += 1
+
+    key = key_for(tally, creature.id, Purpose.BIRTH.value)
+    creature.heading = wrap(TAU * uniform(key, 0), TAU)
+    creature.phase = wrap(TAU * uniform(key, 1), TAU)
+    creature.longevity = between(key, 2, -1.0, 1.0)
+    creature.speed = creature.age = creature.offspring = creature.kills = creature.last_bite = creature.killer = 0
+    creature.cause = Cause.ALIVE.value
+    for neuron in range(life.hidden.shape[1]):
+        life.hidden[slot, neuron] = 0
+    return slot

@@ -1,0 +1,27 @@
+"""Turning and swimming, for a squad on the bench."""
+
+from ..state import Array, Record
+from .bench import DIET, EFFORT, HEADING, RADIUS, SPEED, THRUST, TURN, X, Y
+from .body import top_speed
+from .jit import inline
+from .lanes import load, maximum, store, where
+from .maths import TAU, cosine, sine, tanh, wrap_lanes
+
+AGILITY = 0.35  # the share of its gap to the wanted speed that a creature closes each tick
+
+
+@inline
+def move(rules: Record, rows: Array) -> None:
+    turn = tanh(load(rows, TURN, 0))
+    thrust = 0.5 + 0.5 * tanh(0.5 * load(rows, THRUST, 0))  # the sigmoid
+    heading = wrap_lanes(load(rows, HEADING, 0) + turn * rules.turn_rate, TAU)
+
+    speed = load(rows, SPEED, 0)
+    speed += (thrust * maximum(top_speed(rules, load(rows, RADIUS, 0), load(rows, DIET, 0)), 0.0) - speed) * AGILITY
+    speed = where(speed < 1e-12, 0.0, speed)  # denormal numbers are slow, and some processes flush them
+
+    store(rows, HEADING, 0, heading)
+    store(rows, SPEED, 0, speed)
+    store(rows, EFFORT, 0, thrust * speed)
+    store(rows, X, 0, wrap_lanes(load(rows, X, 0) + cosine(heading) * speed, rules.world_width))
+    store(rows, Y, 0, wrap_lanes(load(rows, Y, 0) + sine(heading) * speed, rules.world_height))

@@ -1,0 +1,71 @@
+"""The parallel part of a tick: squads sense, think and move, on whichever thread takes them.
+
+A squad reads only the grids and its own members, so who takes it cannot matter. The leading thread
+takes whatever is left, so a helper that the system has put aside costs at most the squad it holds.
+"""
+
+from ..state import Array, Life, Record, Sight, State
+from .atomics import add, exchange, pause, publish, read
+from .bench import Bench, lay_out, put_back
+from .brain import remember, think
+from .jit import inline, kernel, phase
+from .motion import move
+from .prefetch import Errand, prefetch
+from .senses import sense
+
+# Places in `signals`, a cache line apart.
+ROUND, FINISHED, SHIFT, SIGNALS = 0, 8, 16, 24
+
+
+@kernel
+def perceive(rules: Record, life: Life, sight: Sight, squad: int, bench: Bench) -> None:
+    """Leave on the bench what one squad senses and thinks. Changes nothing in the world."""
+    first, count = sight.squads[squad].first, sight.squads[squad].count
+    lay_out(life.creatures, sight.lookers.spots[first : first + count], bench)
+    for k in range(count):
+        prefetch(life.hidden, bench.slots[k], 0)
+    for following in sight.lookers.spots[first + count : first + 2 * count]:
+        prefetch(life.creatures, following.item, 0)
+    sense(rules, sight, bench.rows, Errand(life.weights, bench.slots, 0, 0))
+    think(rules.brain_hidden, life.weights, life.hidden, count, bench)
+
+
+@phase
+def _take_squads(rules: Record, life: Life, sight: Sight, bench: Bench, hand: int, hands: int) -> int:
+    """Work through the waiting squads, from this thread's own part of the world on. Returns how many it took."""
+    squads, waiting, taken = sight.survey[0].squads, sight.squads["waiting"], 0
+    for step in range(squads):
+        squad = (step + squads * hand // hands) % squads
+        if hands == 1 or (read(waiting, squad) and exchange(waiting, squad, 0)):
+            count = sight.squads[squad].count
+            perceive(rules, life, sight, squad, bench)
+            remember(rules.brain_hidden, life.hidden, count, bench)
+            move(rules, bench.rows)
+            put_back(life.creatures, count, bench)
+            taken += 1
+    return taken
+
+
+@inline
+def sense_think_move(rules: Record, life: Life, sight: Sight, bench: Bench, signals: Array, hands: int) -> None:
+    squads = sight.survey[0].squads
+    if hands > 1:
+        publish(signals, FINISHED, 0)
+        for squad in range(squads):
+            publish(sight.squads["waiting"], squad, 1)
+        add(signals, ROUND, 1)
+    left_to_others = squads - _take_squads(rules, life, sight, bench, hands - hands, hands)
+    while left_to_others and read(signals, FINISHED) < left_to_others:
+        pause()
+
+
+@kernel
+def assist(state: State, bench: Bench, signals: Array, shift: int, hand: int, hands: int) -> None:
+    """A helper's loop: join in each tick's squads until the leader ends the shift."""
+    seen = -1
+    while read(signals, SHIFT) == shift:
+        if read(signals, ROUND) == seen:
+            pause()
+            continue
+        seen = read(signals, ROUND)
+        add(signals, FINISHED, _take_squads(state.rules[0], state.life, state.sight, bench, hand, hands))

@@ -1,0 +1,48 @@
+"""The tick."""
+
+import numpy as np
+
+from ..anatomy import NO_CLAN
+from ..state import RATE_WINDOW, Array, State
+from .annals import take_census
+from .bench import Bench
+from .breeding import breed, found
+from .feeding import bite, graze
+from .grid import index_creatures, index_plants
+from .heredity import ANY_GENES
+from .jit import kernel
+from .plants import regrow
+from .squads import sense_think_move
+from .upkeep import bury, pay_upkeep
+
+
+@kernel
+def advance(state: State, ticks: int, bench: Bench, signals: Array, hands: int) -> int:
+    """Run up to `ticks` ticks, stopping after one that has news for the chronicle. Returns how many ran."""
+    rules, tally, life, plants, sight = state.rules[0], state.tally[0], state.life, state.plants, state.sight
+    for done in range(1, ticks + 1):
+        pop, kills, bites, hunters = tally.pop, tally.preyed, tally.bites, tally.hunters_established
+        tally.tick += 1
+
+        index_plants(plants, tally.food, sight.plants)
+        index_creatures(rules, life, tally.pop, sight)
+        sense_think_move(rules, life, sight, bench, signals, hands)
+        bite(rules, tally, life, sight.bodies, sight.survey[0].stride)
+        graze(rules, tally, life, plants, sight.plants, sight.survey[0].stride)
+        pay_upkeep(rules, tally, life)
+        bury(tally, life, state.annals.obituaries)
+        breed(rules, tally, life, state.clans)
+        regrow(rules, tally, plants)
+
+        died_out = pop > 0 and tally.pop == 0
+        reseeded = tally.pop < rules.pop_inject_floor and rules.pop_inject_count > 0
+        if reseeded:
+            found(rules, tally, life, rules.pop_inject_count, np.int64(NO_CLAN), ANY_GENES)
+            tally.genesis_events += 1
+
+        recent = state.annals.recent[tally.tick % RATE_WINDOW]
+        recent.kills, recent.bites = tally.preyed - kills, tally.bites - bites
+        take_census(tally, life, state.annals)
+        if died_out or reseeded or tally.hunters_established != hunters:
+            return done
+    return ticks

@@ -1,0 +1,29 @@
+"""All that it takes to make a new world, checked before anything is built or compiled."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from .founders import Founders
+from .rules import DEFAULT_PRESET, Rules, checked_seed, make_rules
+
+
+@dataclass(frozen=True)
+class Recipe:
+    preset: str
+    seed: int
+    rules: Rules
+    founders: Sequence[Founders] = ()  # beside the creature.startCount random ones
+
+
+def make_recipe(
+    preset: str | None = None,
+    seed: int | None = None,
+    scale: float | None = None,
+    changes: Mapping[str, float] | None = None,
+    founders: Sequence[Founders] = (),
+) -> Recipe:
+    """Without a seed, a fresh one that is short enough to remember."""
+    preset = DEFAULT_PRESET if preset is None else preset
+    seed = secrets.randbelow(1_000_000) if seed is None else checked_seed(seed)
+    return Recipe(preset, seed, make_rules(preset, 1 if scale is None else scale, changes), founders)

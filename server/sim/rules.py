@@ -1,0 +1,134 @@
+"""A world's rules: the presets, and the checks that any set of knob values must pass."""
+
+import math
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+from ..errors import InputError, brief, unknown
+from .anatomy import weight_count
+from .knobs import KNOBS
+
+Rules = dict[str, float]
+
+CLASSIC: Rules = {name: knob.classic for name, knob in KNOBS.items()}
+
+# docs/food-web.md gives the reason for each difference.
+WILD: Rules = CLASSIC | {
+    "world.width": 2560,
+    "world.height": 1600,
+    "food.spawnPerTick": 7,
+    "creature.startCount": 280,
+    "creature.metabBase": 0.048,
+    "creature.metabPerArea": 0.0027,
+    "creature.moveCost": 0.0054,
+    "creature.gutDrag": 0.1,
+    "creature.biteDamage": 180,
+    "creature.jaws": 1,
+    "creature.retaliation": 0,
+    "creature.carcassFactor": 0,
+    "creature.bodyYield": 1,
+    "creature.plantSuppression": 1,
+    "creature.plantCurve": 3,
+    "senses.appetite": 1,
+    "senses.foodGain": 8,
+    "senses.threatGain": 24,
+    "pop.softCap": 2500,
+    "mutation.dietJump": 0.01,
+}
+
+PRESETS = {"wild": WILD, "classic": CLASSIC}
+DEFAULT_PRESET = "wild"
+
+MAX_SEED = 2**53 - 1  # the largest that JSON and the page hold exactly
+MAX_SCALE = 16
+MAX_BRAIN_BYTES = 1_800_000_000  # so that any world fits in a save file
+# Sight costs the square of crowding, so counts are limited by the room there is.
+AREA_PER_CREATURE = 100
+AREA_PER_PLANT = 20
+
+
+def make_rules(preset: str, scale: float = 1, changes: Mapping[str, float] | None = None) -> Rules:
+    """A preset, enlarged by `scale`, with `changes` applied after that."""
+    if not isinstance(preset, str) or preset not in PRESETS:
+        raise unknown("preset", preset, PRESETS)
+    if not _is_number(scale) or not 0 < scale <= MAX_SCALE:
+        raise InputError(f"The scale must be above 0 and at most {MAX_SCALE}, not {brief(scale)}.")
+    rules = {}
+    for name, value in PRESETS[preset].items():
+        knob = KNOBS[name]
+        scaled = math.prod([value] + [scale] * knob.scaling)
+        rules[name] = round(scaled) if knob.whole else round(scaled, 9)
+    return checked(rules | dict(changes or {}))
+
+
+def changed(rules: Rules, changes: Mapping[str, float]) -> Rules:
+    """The rules of a living world after `changes`."""
+    after = checked(rules | dict(changes))
+    for name in changes:
+        if KNOBS[name].fixed and after[name] != rules[name]:
+            raise InputError(f"{name} is fixed when a world is made; make a new world to change it.")
+    return after
+
+
+def checked(rules: Mapping[str, object]) -> Rules:
+    """A whole set of rules, each within its bounds and in agreement with the others."""
+    values = {name: _checked_value(name, value) for name, value in rules.items()}
+    for lesser, greater in (("creature.minRadius", "creature.maxRadius"), ("creature.ageVariance", "creature.maxAge")):
+        if values[lesser] >= values[greater]:
+            raise InputError(f"{lesser} ({values[lesser]}) must be less than {greater} ({values[greater]}).")
+    for name, most in _count_limits(values).items():
+        if values[name] > most:
+            raise InputError(f"{name} can be at most {most} in a world and brain of this size, not {values[name]}.")
+    return {name: values[name] for name in KNOBS}
+
+
+def checked_seed(seed: object) -> int:
+    if not isinstance(seed, Real) or not _is_number(seed) or not 0 <= float(seed) <= MAX_SEED or float(seed) % 1:
+        raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}, not {brief(seed)}.")
+    return int(float(seed))
+
+
+def capacity_of(rules: Rules, radius: Any) -> Any:
+    """The energy that a body, or each of an array of bodies, can store."""
+    return rules["creature.capacityBase"] + rules["creature.capacityPerArea"] * math.pi * radius * radius
+
+
+def most_creatures(rules: Rules) -> int:
+    """How many creatures a world of this size, with brains of this size, has room for."""
+    by_area = rules["world.width"] * rules["world.height"] / AREA_PER_CREATURE
+    by_memory = MAX_BRAIN_BYTES / (4 * weight_count(int(rules["brain.hidden"])) + 128)
+    return int(min(by_area, by_memory))
+
+
+def most_plants(rules: Rules) -> int:
+    return int(min(rules["world.width"] * rules["world.height"] / AREA_PER_PLANT, KNOBS["food.max"].high))
+
+
+def _count_limits(rules: Rules) -> dict[str, int]:
+    creatures, plants = most_creatures(rules), most_plants(rules)
+    return {
+        "food.startCount": plants,
+        "food.max": plants,
+        "creature.startCount": creatures,
+        "pop.softCap": creatures,
+        "pop.injectFloor": creatures // 2,
+        "pop.injectCount": creatures // 2,
+    }
+
+
+def _checked_value(name: str, value: object) -> float:
+    if name not in KNOBS:
+        raise unknown("knob", name, KNOBS)
+    knob = KNOBS[name]
+    if not isinstance(value, Real) or not _is_number(value) or not knob.low <= float(value) <= knob.high:
+        raise InputError(f"{name} must be a number from {knob.low} to {knob.high}, not {brief(value)}.")
+    number = float(value)
+    if knob.whole and not number.is_integer():
+        raise InputError(f"{name} must be a whole number, not {brief(value)}.")
+    return int(number) if number.is_integer() else number
+
+
+def _is_number(value: object) -> bool:
+    """Whether a value is a real number that a float can hold; True and False are not."""
+    return isinstance(value, Real) and not isinstance(value, bool) and bool(abs(value) < 2**63)
