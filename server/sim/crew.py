@@ -40,6 +40,8 @@ class Crew:
         pop = int(state.tally["pop"][0])
         measured = self._governor.has_choice and pop * ticks >= _WORTH_SHARING
         hands = self._governor.choose() if measured else self._governor.fewest
+        if hands > 1 and not self._helpers:
+            self.warm_up(state)  # or a helper would compile while it is being timed
         started = time.perf_counter()
         try:
             for hand in range(1, hands):
@@ -50,6 +52,12 @@ class Crew:
         if measured:
             self._governor.report(time.perf_counter() - started, done * (pop + int(state.tally["pop"][0])) / 2)
         return done
+
+    def warm_up(self, state: State) -> None:
+        bench = self._bench(state, 0)
+        advance(state, 0, bench, self._signals, 1)
+        if self._governor.most > 1:
+            assist(state, bench, self._signals, -1, 1, 2)  # no shift has that number
 
     def dismiss(self) -> None:
         """Let the helper threads end. They are hired again if needed."""

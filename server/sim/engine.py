@@ -1,15 +1,16 @@
 """A simulation: the arrays, their rules, and the few ways in which they may change."""
 
 import weakref
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 from .anatomy import Cause
+from .archive import Parts
 from .chronicle import Chronicle
 from .crew import Crew
 from .founders import CHOOSABLE, Founders
 from .kernels.annals import take_census
-from .kernels.breeding import found
+from .kernels.breeding import digest_all, found
 from .kernels.plants import sow
 from .kernels.upkeep import bury
 from .recipe import Recipe
@@ -43,6 +44,15 @@ class Simulation:
         take_census(sim.tally, sim.state.life, sim.state.annals)
         return sim
 
+    @classmethod
+    def restore(cls, parts: Parts, threads: int | None = 1) -> Self:
+        sim = cls(parts.preset, parts.rules, parts.state, parts.chronicle, threads)
+        digest_all(sim.state.rules[0], sim.tally, sim.state.life)
+        return sim
+
+    def parts(self) -> Parts:
+        return Parts(self.preset, self.rules, self.state, self.chronicle)
+
     @property
     def tally(self) -> Record:
         return self.state.tally[0]
@@ -59,9 +69,13 @@ class Simulation:
         """A copy of the living, in order of birth."""
         return self.state.life.creatures.take(living(self.state))
 
-    def step(self, ticks: int) -> None:
+    def warm_up(self) -> None:
+        """Compile the tick, or fetch it from the cache, without running it."""
+        self._crew.warm_up(self.state)
+
+    def step(self, ticks: int, until: Callable[[], bool] = lambda: False) -> None:
         tally = self.tally
-        while ticks > 0:
+        while ticks > 0 and not until():
             pop, reseedings, hunters = self.pop, tally["genesis_events"], tally["hunters_established"]
             load = pop + (int(tally["food"]) + len(self.state.sight.plants.start)) // 30 + 1
             ticks -= self._crew.advance(self.state, min(ticks, _BATCH // load + 1))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 from ..errors import InputError, brief, unknown
 from .anatomy import weight_count
@@ -131,4 +131,4 @@ def _checked_value(name: str, value: object) -> float:
 
 def _is_number(value: object) -> bool:
     """Whether a value is a real number that a float can hold; True and False are not."""
-    return isinstance(value, Real) and not isinstance(value, bool) and bool(abs(value) < 2**63)
+    return isinstance(value, Real) and not isinstance(value, bool) and bool(-(2**63) < cast(float, value) < 2**63)

@@ -124,7 +124,8 @@ def zeros(shape: int | tuple[int, ...], dtype: Any) -> Array:
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
     raw = np.zeros(size + CACHE_LINE, np.uint8)
     skip = -raw.ctypes.data % CACHE_LINE
-    return raw[skip : skip + size].view(dtype).reshape(shape)
+    aligned: Array = raw[skip : skip + size].view(dtype).reshape(shape)
+    return aligned
 
 
 def padded(count: int) -> int:

@@ -94,6 +94,12 @@ def found(rules: Record, tally: Record, life: Life, count: int, clan: int, chose
         tally.from_founders += founder.energy
 
 
+@kernel
+def digest_all(rules: Record, tally: Record, life: Life) -> None:
+    for slot in life.roster[: tally.pop]:
+        life.creatures[slot].digest = digest(life.weights[slot, : _weight_count(rules.brain_hidden)])
+
+
 @phase
 def _new_life(tally: Record, life: Life) -> int:
     """Take the next free slot and give it what every newcomer starts with."""

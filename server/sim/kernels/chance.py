@@ -44,7 +44,7 @@ def key_for(tally: Record, subject: int, purpose: int) -> Key:
 @inline
 def uniform(key: Key, number: int) -> float:
     """Between 0 and 1, and never either."""
-    return (np.int64(bits(key, number) >> np.uint64(12)) + 0.5) / 2**52  # type: ignore[return-value]
+    return (np.int64(bits(key, number) >> np.uint64(12)) + 0.5) / 2**52
 
 
 @inline
@@ -58,7 +58,7 @@ def normal(key: Key, number: int) -> float:
     word = bits(key, number)
     size = (np.int64(word >> np.uint64(32)) + 0.5) / 2**32
     angle = np.int64(word & np.uint64(0xFFFFFF)) * (TAU / 2**24)
-    return np.sqrt(-2 * log(size)) * lane(cosine(spread(angle)), 0)  # type: ignore[no-any-return, arg-type]
+    return np.sqrt(-2 * log(size)) * lane(cosine(spread(angle)), 0)  # type: ignore[no-any-return]
 
 
 @inline

@@ -7,7 +7,7 @@ import numpy as np
 from ..anatomy import FOV_MAX, FOV_MIN, RANGE_MAX, RANGE_MIN, WEIGHT_LIMIT
 from ..state import Array, Record
 from .chance import Key, between, bits, normal, uniform
-from .jit import inline, kernel, phase
+from .jit import inline, phase
 from .maths import clamp, log, wrap
 
 OMNIVORE_FOUNDERS = 0.18
@@ -74,7 +74,7 @@ def inherit_weights(rules: Record, key: Key, parent: Array, child: Array) -> Non
         draw += 3
 
 
-@kernel
+@phase
 def digest(weights: Array) -> Key:
     """A fingerprint of one brain, so that hashing a world need not read every weight."""
     total = np.uint64(0)

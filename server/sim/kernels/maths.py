@@ -43,7 +43,7 @@ def log(x: float) -> float:
     mantissa = np.int64(bits - (exponent << 52)).view(np.float64)
     z = (mantissa - 1) / (mantissa + 1)
     q = z * z
-    return exponent * LN2 + z * (2 + q * (2 / 3 + q * (2 / 5 + q * (2 / 7 + q * (2 / 9)))))  # type: ignore[no-any-return]
+    return exponent * LN2 + z * (2 + q * (2 / 3 + q * (2 / 5 + q * (2 / 7 + q * (2 / 9)))))
 
 
 @inline

@@ -1,6 +1,6 @@
 """The tick."""
 
-import numpy as np
+import numba
 
 from ..anatomy import NO_CLAN
 from ..state import RATE_WINDOW, Array, State
@@ -37,7 +37,7 @@ def advance(state: State, ticks: int, bench: Bench, signals: Array, hands: int) 
         died_out = pop > 0 and tally.pop == 0
         reseeded = tally.pop < rules.pop_inject_floor and rules.pop_inject_count > 0
         if reseeded:
-            found(rules, tally, life, rules.pop_inject_count, np.int64(NO_CLAN), ANY_GENES)
+            found(rules, tally, life, rules.pop_inject_count, numba.int64(NO_CLAN), ANY_GENES)
             tally.genesis_events += 1
 
         recent = state.annals.recent[tally.tick % RATE_WINDOW]

@@ -1,0 +1,43 @@
+"""The options that choose a world, which `serve` and `run` share."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import InputError, brief
+
+if TYPE_CHECKING:
+    from ..sim.archive import Parts
+
+Preset = Annotated[str | None, typer.Option(help="wild (the default) or classic.", show_default=False)]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same world. Default: a fresh one.")]
+Scale = Annotated[float | None, typer.Option(help="Sides this many times as long, up to 16; counts grow with area.")]
+Settings = Annotated[list[str] | None, typer.Option("--set", metavar="KNOB=VALUE", help="See `terrarium knobs`.")]
+Load = Annotated[Path | None, typer.Option(metavar="FILE", help="Go on from a saved world.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def parse_settings(settings: list[str] | None) -> dict[str, float]:
+    changes = {}
+    for setting in settings or []:
+        name, _, value = setting.partition("=")
+        try:
+            changes[name.strip()] = float(value)
+        except ValueError:
+            raise InputError(f"--set takes KNOB=NUMBER, such as food.spawnPerTick=5, not {brief(setting)}.") from None
+    return changes
+
+
+def loaded(path: Path, preset: str | None, seed: int | None, scale: float | None) -> "Parts":
+    from .. import saves
+    from ..worldfile import from_save
+
+    if (preset, seed, scale) != (None, None, None):
+        raise InputError("--load brings its own world, so it cannot go with --preset, --seed or --scale.")
+    return from_save(saves.read(path), say)

@@ -1,0 +1,132 @@
+"""`terrarium serve`."""
+
+import contextlib
+import errno
+import logging
+import os
+import signal
+import socket
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import InputError, brief
+from .options import Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
+
+if TYPE_CHECKING:
+    from ..guard import Access
+    from ..habitat import Builder
+    from ..runner import Runner
+    from ..saves.store import Store
+
+MAX_COMMAND_BYTES = 2**20
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[str, typer.Option(help="On any other address, visitors may only watch.")] = "127.0.0.1",
+    preset: Preset = None,
+    seed: Seed = None,
+    settings: Settings = None,
+    scale: Scale = None,
+    load: Load = None,
+    paused: Annotated[bool, typer.Option("--paused", help="Start paused.")] = False,
+) -> None:
+    """Serve the live terrarium. It resumes the last world unless you ask for another."""
+    from ..guard import Access
+    from ..habitats.evolution import EVOLUTION
+    from ..habitats.evolution.builders import maker, restorer
+    from ..keeper import Keeper
+    from ..runner import Runner
+    from ..saves.store import Store, data_folder
+    from ..sim.recipe import make_recipe
+
+    logging.basicConfig(format="%(message)s")
+    changes, asked = parse_settings(settings), None
+    if load:
+        asked = restorer(loaded(load, preset, seed, scale), changes)
+    elif (preset, seed, scale) != (None, None, None):
+        asked = maker(make_recipe(preset, seed, scale, changes))
+
+    with _listen(host, port) as listener, contextlib.closing(Store(data_folder(), EVOLUTION.name)) as store:
+        notices: list[str] = []
+        if store.folder.name != EVOLUTION.name:
+            notices.append(f"Another server is using the data folder, so this one saves in {store.folder.name}.")
+        runner = Runner(
+            EVOLUTION, _first_world(store, asked, changes, notices), Keeper(store), paused, " ".join(notices)
+        )
+        del asked  # it holds a whole world, which must go once that is replaced
+        for notice in notices:
+            say(notice)
+        access = Access.for_host(host)
+        _announce(host, listener.getsockname()[1], access)
+        _run_server(runner, access, listener)
+
+
+def _first_world(store: "Store", asked: "Builder | None", changes: dict[str, float], notices: list[str]) -> "Builder":
+    from ..habitats.evolution.builders import label_of, maker, restorer
+    from ..sim.recipe import make_recipe
+    from ..worldfile import from_save, to_save
+
+    last = store.resume(lambda save: from_save(save, notices.append), notices.append)
+    if last is None:
+        return asked or maker(make_recipe(changes=changes))
+    tick, seed = (int(last.state.tally[name][0]) for name in ("tick", "seed"))
+    if asked is None:
+        resumed = restorer(last, changes)
+        say(f"Resuming {last.preset}, seed {seed}, at tick {tick:,}.")
+        return resumed
+    try:
+        store.keep(to_save(last), label_of(last.preset, seed), tick)
+    except OSError as error:
+        raise InputError(f"The last world could not be kept ({error.strerror}), so it was not replaced.") from error
+    say("The last world is kept: “New world” on the page can bring it back.")
+    return asked
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError, ValueError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            advice = f"stop what is there (another Terrarium?) or choose another, such as --port {port % 65535 + 1}"
+            raise InputError(f"Port {port} is already in use: {advice}.") from error
+        raise InputError(f"Cannot listen on {brief(host)}, port {port}: {error}.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply would wait behind a frame
+    return listener
+
+
+def _announce(host: str, port: int, access: "Access") -> None:
+    everywhere = host in ("0.0.0.0", "::", "")
+    name = "localhost" if everywhere or host == "127.0.0.1" else f"[{host}]" if ":" in host else host
+    if access.token is None:
+        print(f"Terrarium is at http://{name}:{port}/ (Ctrl-C stops it)", flush=True)
+        return
+    print(f"Terrarium is at http://{name}:{port}/?token={access.token} (keep this link to yourself)")
+    print(f"Visitors may watch at http://{socket.gethostname() if everywhere else name}:{port}/", flush=True)
+
+
+def _run_server(runner: "Runner", access: "Access", listener: socket.socket) -> None:
+    import uvicorn
+
+    from ..app import create_app
+
+    server = uvicorn.Server(
+        uvicorn.Config(
+            create_app(runner, access),
+            log_level="warning",
+            ws_per_message_deflate=False,  # it would run on the event loop, once for each viewer
+            ws_max_size=MAX_COMMAND_BYTES,
+            timeout_graceful_shutdown=2,
+        )
+    )
+    # Closing the terminal saves too. Uvicorn raises a signal again after handling it, which then ends here.
+    for name in ("SIGHUP", "SIGINT", "SIGTERM"):
+        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
+            signal.signal(getattr(signal, name), lambda *_: setattr(server, "should_exit", True))
+    sys.setswitchinterval(0.001)  # the runner and the event loop each hold the GIL briefly, and must not wait long
+    server.run([listener])
+    runner.stop()  # a second Ctrl-C skips the app's own shutdown
+    if not runner.ready:
+        os._exit(0)  # LLVM cannot be interrupted, and crashes if Python is torn down around it

@@ -1,0 +1,115 @@
+"""What a world offers its runner and its viewers, and the commands that reach it."""
+
+import json
+from collections.abc import Callable, Hashable, Sequence, Set
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from .errors import InputError, first_problem, unknown
+from .saves import Save
+
+
+class Habitat(Protocol):
+    """A live world. Only its runner's thread calls it."""
+
+    @property
+    def tick(self) -> int: ...
+
+    @property
+    def label(self) -> str:
+        """Tells this world from others in a file name."""
+
+    def warm_up(self) -> None:
+        """Compile whatever the first tick and the first view would otherwise wait for."""
+
+    def step(self, ticks: int) -> None: ...
+
+    def opening_speed(self) -> float | None:
+        """How fast to show a young world's uneventful start; None once that is over."""
+
+    def view(self, interests: Set[Hashable]) -> Any:
+        """All that lenses need, sharing nothing that a later tick changes."""
+
+    def status(self) -> dict[str, Any]: ...
+
+    def dump(self) -> Save: ...
+
+
+class Lens(Protocol):
+    """One viewer's way of looking, and what that viewer has been sent. Only the event loop calls it."""
+
+    interest: Hashable  # what the view must hold for this viewer, beyond what it holds for all
+    lingering: bool  # whether the viewer asks for slow motion
+
+    def frame(self, view: Any) -> dict[str, Any]: ...
+
+
+Builder = Callable[[], Habitat]  # checked already; calling it may compile kernels
+
+
+class Command(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, frozen=True)
+
+    name: ClassVar[str]
+
+
+class Glance(Command):
+    """Changes only what its sender sees."""
+
+    def adjust(self, lens: Any) -> None:
+        raise NotImplementedError
+
+
+class Question(Command):
+    """Reads the world between ticks. Visitors may ask."""
+
+    def answer(self, habitat: Any) -> object:
+        raise NotImplementedError
+
+
+class Change(Command):
+    """Changes the world between ticks, or raises `InputError` having changed nothing."""
+
+    def apply(self, habitat: Any, source: str) -> object:
+        raise NotImplementedError
+
+
+class Replacement(Command):
+    """Puts another world in this one's place."""
+
+    def build(self) -> Habitat:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of world, as the app mounts it."""
+
+    name: str  # in its saves, and of its folder of autosaves
+    commands: Sequence[type[Command]]
+    lens: Callable[[], Lens]
+    opener: Callable[[Save], Builder]  # raises `InputError` for a save that it cannot open
+
+
+def parse_message(text: str | None) -> dict[str, Any]:
+    try:
+        message = json.loads(text or "")
+    except (ValueError, RecursionError):
+        message = None
+    if not isinstance(message, dict):
+        raise InputError('A command must be a JSON object in a text message, such as {"type": "step"}.')
+    return message
+
+
+def parse_command(message: dict[str, Any], commands: Sequence[type[Command]]) -> Command:
+    arguments = dict(message)
+    name = arguments.pop("type", None)
+    for command in commands:
+        if command.name == name:
+            try:
+                return command.model_validate(arguments)
+            except ValidationError as error:
+                raise InputError(f"The {name} command is not valid: {first_problem(error)}.") from None
+    raise unknown("command", name, (command.name for command in commands))

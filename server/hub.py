@@ -1,0 +1,148 @@
+"""The viewers of one world: the newest frame out, commands in. No viewer can hold up another."""
+
+import asyncio
+import contextlib
+import logging
+from typing import Any
+
+import msgpack
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from .errors import InputError
+from .habitat import Command, Glance, Question, parse_command, parse_message
+from .runner import Runner, Scene
+
+MAX_VIEWERS = 256
+_UNACKNOWLEDGED = 2  # frames in flight to one viewer
+_WAITING_COMMANDS = 64
+VISITORS_ONLY_WATCH = "Visitors may watch and inspect; changing anything takes the token in the server's link."
+
+log = logging.getLogger("terrarium")
+
+
+class Hub:
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner
+        self._viewers: set[_Viewer] = set()
+
+    def open(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def on_scene() -> None:
+            with contextlib.suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(self._wake_all)
+
+        self.runner.on_scene = on_scene
+
+    async def serve(self, socket: WebSocket, in_control: bool) -> None:
+        await socket.accept()
+        if len(self._viewers) >= MAX_VIEWERS:
+            await socket.close(1013, f"This world has its limit of {MAX_VIEWERS} viewers.")
+            return
+        viewer = _Viewer(self, socket, in_control)
+        self._viewers.add(viewer)
+        self.gather_wishes()
+        try:
+            await viewer.attend()
+        finally:
+            self._viewers.remove(viewer)
+            self.gather_wishes()
+
+    def gather_wishes(self) -> None:
+        interests = frozenset(viewer.lens.interest for viewer in self._viewers)
+        lingering = any(viewer.lens.lingering and viewer.in_control for viewer in self._viewers)
+        self.runner.attend(interests, bool(self._viewers), lingering)
+
+    def _wake_all(self) -> None:
+        for viewer in self._viewers:
+            viewer.wake.set()
+
+
+class _Viewer:
+    def __init__(self, hub: Hub, socket: WebSocket, in_control: bool) -> None:
+        self.lens = hub.runner.kind.lens()
+        self.in_control = in_control
+        self.wake = asyncio.Event()
+        self._hub, self._runner, self._socket = hub, hub.runner, socket
+        self._commands: asyncio.Queue[tuple[object, Command | InputError]] = asyncio.Queue(_WAITING_COMMANDS)
+        self._unacknowledged = 0
+        # A scene made before this viewer came may be hours old, so it waits for the next.
+        self._shown: Scene | None = hub.runner.scene if hub.runner.scene.view else None
+        self._run: dict[str, Any] = {}
+
+    async def attend(self) -> None:
+        tasks = [asyncio.create_task(loop()) for loop in (self._send_frames, self._receive, self._answer)]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                task.result()
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _send(self, message: dict[str, Any]) -> None:
+        data = msgpack.packb(message, unicode_errors="replace")
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # it has closed, which `_receive` will find
+            await self._socket.send_bytes(data)
+
+    async def _send_frames(self) -> None:
+        while True:
+            scene = self._runner.scene
+            if self._unacknowledged < _UNACKNOWLEDGED:
+                if scene is not self._shown:
+                    self._shown = scene
+                    self._unacknowledged += 1
+                    await self._send(self._frame(scene))
+                    continue
+                self._runner.ask()
+            await self.wake.wait()
+            self.wake.clear()
+
+    def _frame(self, scene: Scene) -> dict[str, Any]:
+        run = scene.run | {"inControl": self.in_control}
+        news = {key: value for key, value in run.items() if key not in self._run or self._run[key] != value}
+        self._run = run
+        return {"type": "frame", "run": news} | (self.lens.frame(scene.view) if scene.view else {})
+
+    async def _receive(self) -> None:
+        while (received := await self._socket.receive())["type"] == "websocket.receive":
+            ref = None
+            try:
+                message = parse_message(received.get("text"))
+                ref = message.pop("ref", None)
+                ref = ref if type(ref) is int and 0 <= ref < 2**53 else None
+                if message.get("type") == "ack":
+                    self._unacknowledged = max(self._unacknowledged - 1, 0)
+                    self.wake.set()
+                elif isinstance(command := parse_command(message, self._runner.commands), Glance):
+                    self._glance(command)
+                elif self.in_control or isinstance(command, Question):
+                    await self._commands.put((ref, command))
+                else:
+                    raise InputError(VISITORS_ONLY_WATCH)
+            except InputError as error:
+                await self._commands.put((ref, error))
+            await asyncio.sleep(0)  # a flood from one socket must not starve the others
+
+    def _glance(self, glance: Glance) -> None:
+        wishes = self.lens.interest, self.lens.lingering
+        glance.adjust(self.lens)
+        if wishes != (self.lens.interest, self.lens.lingering):
+            self._hub.gather_wishes()
+        elif self._run and (self._runner.pace.wanted_rate < 30 or not self._runner.ready):
+            self._shown = None  # no newer scene is on its way, so show this one again
+            self.wake.set()
+
+    async def _answer(self) -> None:
+        while True:
+            ref, command = await self._commands.get()
+            try:
+                if isinstance(command, InputError):
+                    raise command
+                outcome = {"result": await asyncio.wrap_future(self._runner.submit(command, "page"))}
+            except InputError as error:
+                outcome = {"error": str(error)}
+            except Exception as error:
+                log.exception("A command failed.")
+                outcome = {"error": f"The command failed on an internal error ({error!r:.200})."}
+            await self._send({"type": "reply", "ref": ref} | outcome)

@@ -1,0 +1,87 @@
+"""Reading a save by its content, and writing one whole or not at all."""
+
+import contextlib
+import gzip
+import os
+import secrets
+import zlib
+from collections.abc import Callable
+from io import BufferedIOBase
+from pathlib import Path
+
+from ..errors import InputError
+from . import binary, text
+from .envelope import CUT_SHORT, MAX_BYTES, NOT_A_SAVE, Save, damaged, too_large
+
+_GZIP = b"\x1f\x8b"
+_BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # byte order marks, the high half of UTF-16, blank space
+_MSGPACK_MAPS = range(0x80, 0x90)
+
+
+def read(path: str | os.PathLike[str]) -> Save:
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            return read_stream(file)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def read_stream(file: BufferedIOBase) -> Save:
+    if file.seek(0, os.SEEK_END) > MAX_BYTES:
+        raise too_large()
+    try:
+        if _opening(file).startswith(_GZIP):
+            file = gzip.GzipFile(fileobj=file, mode="rb")
+        opening = _opening(file)
+        if not opening:
+            raise InputError("The file is empty.")
+        if opening[0] in _MSGPACK_MAPS:
+            return binary.decode(file)
+        if opening.lstrip(_BEFORE_JSON).startswith(b"{"):
+            return text.decode(text.parse(file))
+    except EOFError:
+        raise InputError(CUT_SHORT) from None
+    except (gzip.BadGzipFile, zlib.error):
+        raise damaged("it does not decompress") from None
+    raise InputError(NOT_A_SAVE)
+
+
+def _opening(file: BufferedIOBase) -> bytes:
+    file.seek(0)
+    opening = file.read(4096)
+    file.seek(0)
+    return opening
+
+
+def write(save: Save, path: str | os.PathLike[str]) -> None:
+    """As JSON if the name ends in `.json`."""
+    encode = text.encode if Path(path).suffix.lower() == ".json" else write_stream
+    write_atomically(path, lambda file: encode(save, file))
+
+
+def write_stream(save: Save, file: BufferedIOBase) -> None:
+    # Weights are close to noise, so a harder squeeze would buy nothing.
+    with gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=1, mtime=0) as packed:
+        binary.encode(save, packed)
+
+
+def write_atomically(path: str | os.PathLike[str], fill: Callable[[BufferedIOBase], object]) -> None:
+    """Whatever goes wrong, even a power cut, the path holds the old file or the whole new one."""
+    target = Path(path).expanduser()
+    if target.exists() and not target.is_file():  # a device or pipe must be written to, never replaced
+        with target.open("wb") as file:
+            fill(file)
+        return
+    target = target.resolve()
+    partial = target.with_name(f".{secrets.token_hex(6)}.partial")
+    try:
+        with partial.open("xb") as file:
+            fill(file)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            partial.chmod(target.stat().st_mode)
+        partial.replace(target)
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()

@@ -1,0 +1,96 @@
+"""The `.json` encoding: the same header and body, with each array's values written out."""
+
+import json
+import math
+from io import BufferedIOBase
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import InputError
+from .envelope import (
+    CUT_SHORT,
+    Save,
+    check_header,
+    checksum,
+    damaged,
+    describe,
+    header_of,
+    is_described,
+    rebuilt,
+    size_of,
+    too_large,
+)
+
+MAX_JSON_BYTES = 128 * 2**20
+_MAX_CONTAINERS = 1_000_000  # an empty list costs twenty times its text
+_BYTES_A_VALUE = 13
+
+
+def encode(save: Save, file: BufferedIOBase) -> None:
+    counts: list[int] = []
+    rebuilt(save.body, lambda value: counts.append(np.size(value)))
+    refusal = InputError(f"This world is too large for JSON ({MAX_JSON_BYTES // 2**20} MiB); save it as .terrarium.")
+    if sum(counts) * _BYTES_A_VALUE > MAX_JSON_BYTES:
+        raise refusal
+    document = header_of(save) | {"body": rebuilt(save.body, _written_out)}
+    lines = (f"{json.dumps(key)}: {json.dumps(value, separators=(',', ':'))}" for key, value in document.items())
+    if file.write(("{\n" + ",\n".join(lines) + "\n}\n").encode()) > MAX_JSON_BYTES:
+        raise refusal
+
+
+def _written_out(value: Any) -> Any:
+    if not isinstance(value, np.ndarray):
+        return value
+    numbers = value.ravel().tolist()
+    if value.dtype == np.float32:
+        numbers = [float(f"{number:.9g}") for number in numbers]  # nine digits pin down a float32
+    return describe(value) | {"values": numbers}
+
+
+def parse(file: BufferedIOBase) -> Any:
+    """Any JSON document, in whichever encoding an editor left it."""
+    data = file.read(MAX_JSON_BYTES + 1)
+    if len(data) > MAX_JSON_BYTES:
+        raise too_large(MAX_JSON_BYTES)
+    if data.count(b"[") + data.count(b"{") > _MAX_CONTAINERS:
+        raise InputError(f"The file is too large: the limit is {_MAX_CONTAINERS:,} JSON lists and objects.")
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        if not error.doc.rstrip().endswith("}") or error.pos >= len(error.doc.rstrip()):
+            raise InputError(CUT_SHORT) from None
+        raise damaged(f"its JSON breaks at line {error.lineno}, column {error.colno}") from None
+    except UnicodeDecodeError:
+        raise damaged("its text is not UTF-8, UTF-16 or UTF-32") from None
+    except (ValueError, RecursionError):
+        raise damaged("its JSON is nested too deeply or has a number thousands of digits long") from None
+
+
+def decode(document: Any) -> Save:
+    header = check_header(document)
+    if not isinstance(header.get("body"), dict) or is_described(header["body"]):
+        raise damaged("its body is not an object")
+    body = rebuilt(header["body"], lambda node: _array(node) if is_described(node) else node)
+    save = Save(header["kind"], header["engine"], body)
+    if "checksum" in header and header["checksum"] != checksum(save):
+        raise damaged('its checksum does not match (if you edited it on purpose, delete the "checksum" line)')
+    return save
+
+
+def _array(description: dict[str, Any]) -> NDArray[Any]:
+    size_of(description)
+    dtype, values = np.dtype(description["dtype"]), description.get("values")
+    if not isinstance(values, list) or len(values) != math.prod(description["shape"]):
+        raise damaged("an array is not the size that it claims")
+    if not set(map(type, values)) <= ({int, float} if dtype.kind == "f" else {int}):
+        raise damaged(f"an array of {dtype.name} holds something else")
+    try:
+        with np.errstate(over="ignore"):
+            array = np.array(values, dtype).reshape(description["shape"])
+    except OverflowError:
+        raise damaged(f"an array holds a number out of range for {dtype.name}") from None
+    if not np.isfinite(array).all():
+        raise damaged("an array holds a number that is not finite")
+    return array

@@ -1,0 +1,47 @@
+"""Looking into creatures' heads, with the tick's own kernels and without changing anything."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .anatomy import MUSCLES, SENSES
+from .engine import Simulation
+from .kernels.bench import TURN, Bench, make_bench
+from .kernels.grid import index_creatures, index_plants
+from .kernels.squads import perceive
+from .state import Array
+
+
+class Thought(NamedTuple):
+    senses: Array
+    memory: Array  # the hidden state going in
+    hidden: Array  # and coming out
+    outputs: Array  # raw: before tanh, the sigmoid and the threshold
+
+
+class Minds:
+    """Good until the world next changes."""
+
+    def __init__(self, sim: Simulation) -> None:
+        self._sim = sim
+        self._size = int(sim.rules["brain.hidden"])
+
+    @cached_property
+    def _bench(self) -> Bench:
+        sim, state = self._sim, self._sim.state
+        index_plants(state.plants, int(sim.tally["food"]), state.sight.plants)
+        index_creatures(state.rules[0], state.life, sim.pop, state.sight)
+        return make_bench(self._size)
+
+    def next_thought(self, slot: int) -> Thought:
+        """What the creature in this slot will sense and think in the coming tick."""
+        bench, state, sight = self._bench, self._sim.state, self._sim.state.sight
+        place = int(np.flatnonzero(sight.lookers.spots["item"][: self._sim.pop] == slot)[0])
+        firsts = sight.squads["first"][: sight.survey["squads"][0]]
+        squad = int(np.searchsorted(firsts, place, "right")) - 1
+        perceive(state.rules[0], state.life, sight, squad, bench)
+        k = place - int(firsts[squad])
+        memory, hidden = state.life.hidden[slot, : self._size], bench.sums[k, : self._size]
+        parts = bench.rows[:SENSES, k], memory, hidden, bench.rows[TURN : TURN + MUSCLES, k]
+        return Thought(*(part.copy() for part in parts))

@@ -1,0 +1,22 @@
+"""The evolving world in the save envelope."""
+
+from collections.abc import Callable
+
+from .saves import Save
+from .sim.archive import ENGINE, Parts, pack, unpack
+
+KIND = "evolution"
+_OLDER_ENGINE = "This world was saved by an older engine: it is all here, but its future will differ."
+
+
+def to_save(parts: Parts) -> Save:
+    return Save(KIND, ENGINE, pack(parts))
+
+
+def from_save(save: Save, warn: Callable[[str], object]) -> Parts:
+    save.expect(KIND, ENGINE)
+    parts = unpack(save.body)
+    if save.engine < ENGINE:
+        parts.chronicle.record(int(parts.state.tally["tick"][0]), "engine", _OLDER_ENGINE)
+        warn(_OLDER_ENGINE)
+    return parts

@@ -1,0 +1,103 @@
+/** Small helpers over the DOM. Text always goes in as text, never as markup. */
+
+export const FONT = "10px Inter, system-ui, sans-serif";
+export const QUIET = "#93aeb0";
+export const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function find(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) throw new Error(`The page has no ${kind.name} #${id}.`);
+  return element;
+}
+
+/** @param {string} id */
+export const byId = (id) => find(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Leaves unchanged text alone, which spares a layout and a screen reader.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Shows an element only while it has something to say.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
+export function showText(element, text) {
+  setText(element, text);
+  element.hidden = !text;
+}
+
+/** A canvas whose pixels follow its size on the page and the screen's density. Draw on it in CSS pixels. */
+export class Surface {
+  width = 0;
+  height = 0;
+  density = 1;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {() => void} onResize
+   * @param {CanvasRenderingContext2DSettings} [settings]
+   */
+  constructor(canvas, onResize, settings) {
+    this.canvas = canvas;
+    this.context = contextOf(canvas, settings);
+    const measure = () => {
+      this.width = canvas.clientWidth;
+      this.height = canvas.clientHeight;
+      this.density = devicePixelRatio;
+      if (!this.width) return;
+      canvas.width = Math.round(this.width * this.density);
+      canvas.height = Math.round(this.height * this.density);
+      onResize();
+    };
+    const watchDensity = () => {
+      const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+      query.addEventListener("change", measure, { once: true });
+      query.addEventListener("change", watchDensity, { once: true });
+    };
+    new ResizeObserver(measure).observe(canvas);
+    watchDensity();
+  }
+
+  /** A blank canvas in its default state. */
+  begin() {
+    this.context.reset();
+    this.context.scale(this.density, this.density);
+    this.context.font = FONT;
+    return this.context;
+  }
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {CanvasRenderingContext2DSettings} [settings]
+ */
+export function contextOf(canvas, settings) {
+  const context = canvas.getContext("2d", settings);
+  if (!context) throw new Error("This browser has no 2D canvas.");
+  return context;
+}

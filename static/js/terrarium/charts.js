@@ -1,0 +1,29 @@
+/** The two charts of the world's whole life. */
+
+import { Chart } from "../chart.js";
+import { byId } from "../dom.js";
+import { percent, whole } from "../numbers.js";
+import { GRAZER, HUNTER, PLANT } from "./palette.js";
+
+/** @type {Record<string, string>} */
+const MARK_COLOURS = { rule: "#f5cf7a", genesis: "#8fb8ff", extinction: "#ffffff", hunters: HUNTER };
+
+/** @param {import("./model.js").WorldEvent[]} events @returns {import("../chart.js").Mark[]} */
+export const marksOf = (events) =>
+  events.map(({ tick, text, kind }) => ({ tick, text, colour: MARK_COLOURS[kind] ?? "#93aeb0" }));
+
+export function makeCharts() {
+  return [
+    new Chart(byId("chart-population"), "Population and food over time", [
+      { key: "food", label: "plants", colour: `${PLANT}90`, format: whole },
+      { key: "pop", label: "all", colour: "#e2f1ee", format: whole },
+      { key: "grazers", label: "grazers", colour: GRAZER, format: whole },
+      { key: "hunters", label: "hunters", colour: HUNTER, format: whole },
+    ]),
+    new Chart(byId("chart-traits"), "Mean diet, share of carnivores and mean body size over time", [
+      { key: "diet", label: "diet", colour: "#f5cf7a", format: (diet) => diet.toFixed(2) },
+      { key: "carnivores", label: "carnivores", colour: HUNTER, format: percent },
+      { key: "radius", label: "size", colour: "#8fb8ff", format: (radius) => radius.toFixed(1), right: true },
+    ]),
+  ];
+}

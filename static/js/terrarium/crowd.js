@@ -1,0 +1,74 @@
+/** A world too crowded for sprites, as points of light written straight into pixels. */
+
+import { contextOf, make } from "../dom.js";
+import { fierceness, rimHue, WATER } from "./palette.js";
+
+/** @param {string[]} colours @returns {Uint32Array} each as a pixel */
+function pixelsOf(colours) {
+  const context = contextOf(make("canvas", { width: colours.length, height: 1 }), { willReadFrequently: true });
+  colours.forEach((colour, index) => {
+    context.fillStyle = colour;
+    context.fillRect(index, 0, 1, 1);
+  });
+  return new Uint32Array(context.getImageData(0, 0, colours.length, 1).data.buffer);
+}
+
+const [WATER_PIXEL, PLANT_PIXEL] = pixelsOf([WATER, "#35562c"]);
+/** By sixteenths of diet, then sixteenths of energy. */
+const CREATURE_PIXELS = pixelsOf(
+  Array.from({ length: 256 }, (_, index) => {
+    const fierce = fierceness((index >> 4) / 15);
+    return `hsl(${rimHue(fierce)} ${65 + 35 * fierce}% ${28 + 18 * fierce + 2 * (index & 15)}%)`;
+  }),
+);
+
+export class Crowd {
+  #image = new ImageData(1, 1);
+  #pixels = new Uint32Array(1);
+  #canvas = make("canvas");
+  #context = contextOf(this.#canvas, { alpha: false });
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {import("./model.js").Model} model
+   * @param {import("../camera.js").Camera} camera
+   */
+  paint(context, { flock, plants }, camera) {
+    const { width, height } = camera;
+    if (this.#image.width !== width || this.#image.height !== height) {
+      this.#image = new ImageData(width, height);
+      this.#pixels = new Uint32Array(this.#image.data.buffer);
+      Object.assign(this.#canvas, { width, height });
+    }
+    this.#pixels.fill(WATER_PIXEL);
+    const size = camera.zoom < 0.09 ? 1 : camera.zoom < 0.3 ? 2 : 3;
+    for (let index = 0, count = plants.length / 2; index < count; index++) {
+      this.#dot(
+        camera.screenX(plants[index]),
+        camera.screenY(plants[count + index]),
+        Math.max(size - 1, 1),
+        PLANT_PIXEL,
+      );
+    }
+    for (let index = 0; index < flock.count; index++) {
+      const pixel = CREATURE_PIXELS[(flock.diet[index] & 0xf0) | ((flock.vigour[index] & 127) >> 3)];
+      const bulk = flock.diet[index] > 153 ? 1 : 0;
+      this.#dot(camera.screenX(flock.x[index]), camera.screenY(flock.y[index]), size + bulk, pixel);
+    }
+    this.#context.putImageData(this.#image, 0, 0);
+    context.imageSmoothingEnabled = false;
+    context.drawImage(this.#canvas, 0, 0);
+    context.imageSmoothingEnabled = true;
+  }
+
+  /** @param {number} x @param {number} y @param {number} size @param {number} pixel */
+  #dot(x, y, size, pixel) {
+    const { width, height } = this.#image;
+    const left = Math.round(x - size / 2);
+    const top = Math.round(y - size / 2);
+    if (left < 0 || top < 0 || left + size > width || top + size > height) return;
+    for (let row = 0, start = top * width + left; row < size; row++, start += width) {
+      for (let column = 0; column < size; column++) this.#pixels[start + column] = pixel;
+    }
+  }
+}

@@ -1,0 +1,151 @@
+/** The terrarium page: its parts, wired together. */
+
+import { Camera } from "../camera.js";
+import { byId, find } from "../dom.js";
+import { listenForGestures } from "../gestures.js";
+import { listenForKeys } from "../keys.js";
+import { Link } from "../link.js";
+import { toast } from "../toasts.js";
+import { makeCharts, marksOf } from "./charts.js";
+import { Controls } from "./controls.js";
+import { Inspector } from "./inspector.js";
+import { announce, paintLegend, showMasthead } from "./masthead.js";
+import { Model } from "./model.js";
+import { Selection } from "./selection.js";
+import { shortcuts } from "./shortcuts.js";
+import { Stage } from "./stage.js";
+import { Worlds } from "./worlds.js";
+
+/** Milliseconds between updates of figures and charts, which nobody can read any faster. */
+const READING_PACE = 200;
+const narrow = matchMedia("(width < 860px)");
+
+export const model = new Model();
+export const camera = new Camera();
+export const stage = new Stage(find("stage", HTMLCanvasElement), camera);
+export const link = new Link("/ws", { onFrame, onOpen, onClose });
+export const selection = new Selection(model, camera, (message) => link.tell(message));
+export const charts = makeCharts();
+const controls = new Controls(model, link);
+const inspector = new Inspector(model, selection);
+const worlds = new Worlds(model, link);
+
+let offline = "Connecting…";
+let lookedAt = "";
+let lastPaint = 0;
+let lastReading = 0;
+let fresh = false;
+let unread = false;
+
+/** @param {import("./model.js").Frame} frame */
+function onFrame(frame) {
+  const { newWorld, happened } = model.absorb(frame, performance.now());
+  if (newWorld && model.about) {
+    const { width, height } = model.about;
+    if (width !== camera.worldWidth || height !== camera.worldHeight) camera.enter(width, height);
+    selection.choose(null);
+    stage.bursts.list = [];
+  }
+  selection.absorb(frame);
+  if (frame.kills && model.flock.leap < 8) stage.bursts.add(new Float32Array(frame.kills), model.counts.tick);
+  if (frame.about) controls.showRules(frame.about);
+  if (frame.run.kept) worlds.showKept();
+  if (frame.run.notice) toast(frame.run.notice, { tone: "error" });
+  announce(happened);
+  if (frame.about || "paused" in frame.run || "speed" in frame.run) lastReading = 0;
+  offline = "";
+  fresh = unread = true;
+}
+
+function onOpen() {
+  lookedAt = "";
+  selection.announce();
+}
+
+/** @param {string} reason */
+function onClose(reason) {
+  offline = reason || "The server is not answering. Reconnecting…";
+  model.run.inControl = false;
+}
+
+/** @param {number} now */
+function animate(now) {
+  requestAnimationFrame(animate);
+  link.acknowledge();
+  const moved = model.flock.glide(now);
+  const pose = selection.following && selection.pose();
+  // The followed creature goes in the middle of what the inspector leaves in view.
+  const [aside, above] = narrow.matches ? [0, camera.height * 0.22] : [120, 0];
+  if (pose) camera.glide(pose.x + aside / camera.goalZoom, pose.y + above / camera.goalZoom);
+  camera.advance(now - lastPaint);
+  lastPaint = now;
+
+  const view = `${camera.x} ${camera.y} ${camera.zoom} ${camera.width} ${camera.height}`;
+  const looked = view !== lookedAt;
+  if (looked && model.about) link.tell({ type: "look", ...camera.window() });
+  if (model.about) lookedAt = view;
+  if (model.about && (moved || looked || fresh || stage.dirty)) stage.paint(model, selection);
+  if (fresh) inspector.show();
+  fresh = false;
+  if (now - lastReading > READING_PACE) updateReadings(now);
+}
+
+/** @param {number} now */
+function updateReadings(now) {
+  lastReading = now;
+  showMasthead(model, offline);
+  controls.show();
+  if (!unread) return;
+  unread = false;
+  for (const chart of charts) Object.assign(chart, { columns: model.history, marks: marksOf(model.events) }).draw();
+}
+
+/**
+ * @param {string} id of a button that stays pressed
+ * @param {(pressed: boolean) => void} apply
+ */
+function toggle(id, apply, pressed = true) {
+  const button = byId(id);
+  /** @param {boolean} value */
+  const set = (value) => {
+    button.ariaPressed = String(value);
+    apply(value);
+    stage.dirty = true;
+  };
+  button.addEventListener("click", () => set(button.ariaPressed !== "true"));
+  set(pressed);
+}
+
+toggle("trails", (pressed) => (stage.showTrails = pressed));
+toggle("cone", (pressed) => (stage.showCone = pressed));
+toggle("show-charts", (pressed) => (byId("charts").hidden = !pressed), !narrow.matches);
+toggle("follow", (pressed) => selection.follow(pressed), false);
+selection.addEventListener("change", () => {
+  byId("follow").ariaPressed = String(selection.following);
+  stage.dirty = true;
+});
+byId("fit").addEventListener("click", () => {
+  selection.follow(false);
+  camera.fit();
+});
+
+const help = find("help-dialog", HTMLDialogElement);
+byId("help").addEventListener("click", () => (help.open ? help.close() : help.showModal()));
+for (const button of document.querySelectorAll("[data-close]")) {
+  button.addEventListener("click", () => button.closest("dialog")?.close());
+}
+
+listenForGestures(byId("stage"), {
+  pan(dx, dy) {
+    selection.follow(false);
+    camera.pan(dx, dy);
+  },
+  zoom: (factor, x, y) => (selection.following ? camera.zoomAt(factor) : camera.zoomAt(factor, x, y)),
+  press({ clientX, clientY, pointerType }) {
+    const id = selection.nearest(clientX, clientY, pointerType === "touch" ? 40 : 26);
+    return () => selection.choose(id);
+  },
+});
+listenForKeys(shortcuts(controls, camera, selection));
+paintLegend();
+requestAnimationFrame(animate);

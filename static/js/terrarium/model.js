@@ -1,0 +1,129 @@
+/** What the page knows of its world, kept up to date from frames. */
+
+import { Flock } from "./flock.js";
+
+/**
+ * @typedef {object} Run how the world is being run
+ * @property {boolean} ready
+ * @property {boolean} paused
+ * @property {boolean} inControl
+ * @property {number | "max"} speed
+ * @property {number | null} opening the speed of a young world's fast start
+ * @property {boolean} slowed
+ * @property {number} ticksPerSecond
+ * @property {string} notice
+ * @property {string} trouble
+ * @property {{number: number, label: string, tick: number}[]} kept
+ *
+ * @typedef {object} About
+ * @property {string} world differs between any two worlds
+ * @property {string} preset
+ * @property {number} seed
+ * @property {number} width
+ * @property {number} height
+ * @property {Record<string, number>} rules
+ * @property {number} usualGrowth
+ * @property {number} usualFloor
+ * @property {string[]} senses
+ *
+ * @typedef {{number: number, tick: number, kind: string, text: string, source: string}} WorldEvent
+ *
+ * @typedef {object} Frame
+ * @property {Partial<Run>} run what has changed
+ * @property {About} [about]
+ * @property {number[]} [counts] missing until the world is built
+ * @property {number[]} window the left, top, width and height that 16-bit places span
+ * @property {ArrayBuffer} ids
+ * @property {ArrayBuffer} places
+ * @property {ArrayBuffer} looks
+ * @property {ArrayBuffer} plants
+ * @property {ArrayBuffer} [kills]
+ * @property {{first: number, columns: import("../chart.js").Columns}} [history]
+ * @property {WorldEvent[]} [events]
+ * @property {import("./selection.js").Facts} [selected]
+ * @property {ArrayBuffer} [weights]
+ */
+
+const MAX_EVENTS = 500;
+
+export class Model {
+  /** @type {Run} */
+  run = {
+    ready: false,
+    paused: false,
+    inControl: false,
+    speed: 1,
+    opening: null,
+    slowed: false,
+    ticksPerSecond: 0,
+    notice: "",
+    trouble: "",
+    kept: [],
+  };
+  /** @type {About | null} */
+  about = null;
+  counts = { tick: 0, pop: 0, food: 0, grazers: 0, hunters: 0, generation: 0 };
+  /** @type {import("../chart.js").Columns} */
+  history = { tick: [] };
+  /** @type {WorldEvent[]} */
+  events = [];
+  flock = new Flock();
+  /** Every x, then every y; the youngest last. */
+  plants = new Float32Array(0);
+
+  /**
+   * @param {Frame} frame
+   * @param {number} now
+   * @returns {{newWorld: boolean, happened: WorldEvent[]}}
+   */
+  absorb(frame, now) {
+    Object.assign(this.run, frame.run);
+    const newWorld = Boolean(frame.about && frame.about.world !== this.about?.world);
+    this.about = frame.about ?? this.about;
+    if (newWorld) {
+      this.flock = new Flock();
+      this.events = [];
+    }
+    if (!frame.counts || !this.about) return { newWorld, happened: [] };
+
+    const [tick, pop, food, grazers, hunters, generation] = frame.counts;
+    this.counts = { tick, pop, food, grazers, hunters, generation };
+    this.plants = locate(frame.plants, frame.window);
+    const [ids, looks] = [new Uint32Array(frame.ids), new Uint8Array(frame.looks)];
+    this.flock.update({ ids, looks, places: locate(frame.places, frame.window), tick }, this.about, now);
+    if (frame.history) this.#extendHistory(frame.history);
+    const happened = this.#extendEvents(frame.events ?? []);
+    return { newWorld, happened: newWorld ? [] : happened };
+  }
+
+  /** @param {NonNullable<Frame["history"]>} history */
+  #extendHistory({ first, columns }) {
+    for (const [name, values] of Object.entries(columns)) {
+      this.history[name] = first ? this.history[name].slice(0, first).concat(values) : values;
+    }
+  }
+
+  /** @param {WorldEvent[]} events these replace any from the first one's number on */
+  #extendEvents(events) {
+    if (!events.length) return [];
+    const known = this.events.at(-1)?.number ?? 0;
+    this.events = [...this.events.filter((event) => event.number < events[0].number), ...events].slice(-MAX_EVENTS);
+    return events.filter((event) => event.number > known);
+  }
+}
+
+/**
+ * World coordinates from 16-bit ones.
+ * @param {ArrayBuffer} packed
+ * @param {number[]} window
+ */
+function locate(packed, [left, top, width, height]) {
+  const steps = new Uint16Array(packed);
+  const places = new Float32Array(steps.length);
+  const count = steps.length / 2;
+  for (let index = 0; index < count; index++) {
+    places[index] = left + ((steps[index] + 0.5) * width) / 65536;
+    places[count + index] = top + ((steps[count + index] + 0.5) * height) / 65536;
+  }
+  return places;
+}

@@ -1,0 +1,188 @@
+/** A brain at work: senses, mind and muscles, with each link as bright as the signal that it carries. */
+
+import { QUIET, Surface, setText } from "../dom.js";
+import { clamp, percent, TAU } from "../numbers.js";
+
+/**
+ * @typedef {{x: number, y: number, name: string, value: number}} Neuron
+ * @typedef {{from: Neuron, to: Neuron, signal: number}} Synapse
+ */
+
+const EXCITING = "#ffc766";
+const INHIBITING = "#5db4ff";
+const LEVELS = 6;
+const EYES = 24;
+const CHANNELS = 4;
+const LABELS = 112;
+const HINT = "Amber excites, blue inhibits. Hover a neuron to isolate it.";
+
+/** @param {Float32Array} outputs @returns {[string, number, string][]} each muscle's name, value and doing */
+export function muscles([rawTurn, rawThrust, bite]) {
+  const [turn, thrust] = [Math.tanh(rawTurn), 1 / (1 + Math.exp(-rawThrust))];
+  return [
+    ["turn", turn, `${turn < 0 ? "left" : "right"} ${percent(Math.abs(turn))}`],
+    ["thrust", thrust, percent(thrust)],
+    ["bite", bite > 0 ? 1 : 0, bite > 0 ? "yes" : "no"],
+  ];
+}
+
+export class Net {
+  /** @type {{x: number, y: number} | null} */
+  #pointer = null;
+  /** @type {{names: string[], thought: import("./selection.js").Thought, weights: Float32Array} | null} */
+  #brain = null;
+
+  /** @param {HTMLCanvasElement} canvas @param {HTMLElement} note */
+  constructor(canvas, note) {
+    this.note = note;
+    this.surface = new Surface(canvas, () => this.#draw());
+    for (const type of /** @type {const} */ (["pointermove", "pointerdown", "pointerleave"])) {
+      canvas.addEventListener(type, (event) => {
+        const gone = type === "pointerleave";
+        if (gone && event.pointerType === "touch") return;
+        this.#pointer = gone ? null : { x: event.offsetX, y: event.offsetY };
+        this.#draw();
+      });
+    }
+  }
+
+  /** @param {string[]} names @param {import("./selection.js").Thought | null} thought @param {Float32Array} weights */
+  show(names, thought, weights) {
+    this.#brain = thought && weights.length ? { names, thought, weights } : null;
+    this.#draw();
+  }
+
+  #draw() {
+    const context = this.surface.begin();
+    if (!this.#brain || !this.surface.width) return;
+    const { names, thought, weights } = this.#brain;
+    const layers = this.#layOut(names, thought);
+    const neurons = layers.flat();
+    const alone = this.#hovered(neurons, layers[0]);
+    const all = synapses(layers, thought.memory, weights);
+    const shown = alone ? all.filter(({ from, to }) => from === alone || to === alone) : all;
+    drawSynapses(context, shown, Boolean(alone));
+    for (const neuron of neurons) drawNeuron(context, neuron, layers[0].includes(neuron) ? 3.5 : 5.5, neuron === alone);
+    this.#label(context, layers, thought, alone);
+    setText(this.note, alone ? `${alone.name}: ${alone.value.toFixed(2)}` : HINT);
+  }
+
+  /** @param {string[]} names @param {import("./selection.js").Thought} thought @returns {Neuron[][]} */
+  #layOut(names, { senses, hidden, outputs }) {
+    const { width, height } = this.surface;
+    const [top, span] = [24, height - 31];
+    const rows = names.length - 1 + (EYES / CHANNELS) * 0.5;
+    /** A gap sets each eye apart. @param {number} index */
+    const row = (index) => index + 0.5 * Math.floor(Math.min(index, EYES) / CHANNELS);
+    const [x, last] = [LABELS + (width - LABELS) * 0.44, width - 62];
+    return [
+      names.map((name, index) => ({ x: LABELS + 8, y: top + (span * row(index)) / rows, name, value: senses[index] })),
+      Array.from(hidden, (value, index) => {
+        return { x, y: top + (span * (index + 0.5)) / hidden.length, name: `mind ${index + 1}`, value };
+      }),
+      muscles(outputs).map(([name, value], index) => ({ x: last, y: top + span * (0.25 + 0.25 * index), name, value })),
+    ];
+  }
+
+  /** @param {Neuron[]} neurons @param {Neuron[]} senses pointing at the name of one counts too */
+  #hovered(neurons, senses) {
+    if (!this.#pointer) return undefined;
+    const { x, y } = this.#pointer;
+    /** @param {Neuron} neuron */
+    const gap = (neuron) => Math.hypot(Math.max(x, senses[0].x) - neuron.x, y - neuron.y);
+    const nearest = neurons.reduce((best, neuron) => (gap(neuron) < gap(best) ? neuron : best));
+    return gap(nearest) < 18 ? nearest : undefined;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Neuron[][]} layers
+   * @param {import("./selection.js").Thought} thought
+   * @param {Neuron | undefined} alone
+   */
+  #label(context, [senses, mind, outputs], thought, alone) {
+    context.textBaseline = "middle";
+    context.textAlign = "right";
+    for (const sense of senses) {
+      context.fillStyle = sense === alone || Math.abs(sense.value) > 0.05 ? "#e2f1ee" : "#7b9699";
+      context.fillText(sense.name, LABELS, sense.y);
+    }
+    context.fillStyle = QUIET;
+    context.fillText("SENSES", LABELS, 7);
+    context.textAlign = "center";
+    context.fillText("MIND", mind[0].x, 7);
+    context.fillText("MUSCLES", outputs[0].x + 24, 7);
+    context.textAlign = "left";
+    muscles(thought.outputs).forEach(([name, , doing], index) => {
+      context.fillStyle = "#e2f1ee";
+      context.fillText(name, outputs[index].x + 11, outputs[index].y - 6);
+      context.fillStyle = QUIET;
+      context.fillText(doing, outputs[index].x + 11, outputs[index].y + 7);
+    });
+  }
+}
+
+/**
+ * Weights run in rows by source: senses, mind and a bias into the mind; then mind and a bias into the muscles.
+ * @param {Neuron[][]} layers
+ * @param {Float32Array} memory what the mind held a tick ago, which is what its recurrent links carry
+ * @param {Float32Array} weights
+ */
+function synapses([senses, mind, outputs], memory, weights) {
+  /** @type {Synapse[]} */
+  const found = [];
+  let next = 0;
+  /** @param {Neuron} from @param {number} value @param {Neuron[]} layer */
+  const connect = (from, value, layer) => {
+    for (const to of layer) found.push({ from, to, signal: value * weights[next++] });
+  };
+  for (const sense of senses) connect(sense, sense.value, mind);
+  for (const [index, neuron] of mind.entries()) connect(neuron, memory[index], mind);
+  next += mind.length;
+  for (const neuron of mind) connect(neuron, neuron.value, outputs);
+  return found;
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Synapse[]} shown @param {boolean} isolated */
+function drawSynapses(context, shown, isolated) {
+  const typical = shown.reduce((sum, { signal }) => sum + Math.abs(signal), 0) / shown.length || 1;
+  const paths = Array.from({ length: 2 * LEVELS }, () => new Path2D());
+  for (const { from, to, signal } of shown) {
+    const strength = Math.tanh(Math.abs(signal) / (typical * (isolated ? 2 : 6)));
+    if (strength < 0.12 && !isolated) continue;
+    const path = paths[2 * Math.min(Math.floor(strength * LEVELS), LEVELS - 1) + (signal < 0 ? 1 : 0)];
+    path.moveTo(from.x, from.y);
+    if (from.x !== to.x) {
+      path.lineTo(to.x, to.y);
+    } else if (from === to) {
+      path.arc(from.x + 7, from.y, 7, Math.PI, 3 * Math.PI);
+    } else {
+      // Recurrent links bow to the right going down, and to the left going up.
+      const bow = Math.sign(to.y - from.y) * (16 + Math.abs(to.y - from.y) * 0.16);
+      path.quadraticCurveTo(from.x + bow, (from.y + to.y) / 2, to.x, to.y);
+    }
+  }
+  paths.forEach((path, index) => {
+    const strength = (Math.floor(index / 2) + 1) / LEVELS;
+    context.strokeStyle = index % 2 ? INHIBITING : EXCITING;
+    context.globalAlpha = isolated ? 0.1 + 0.9 * strength : 0.75 * strength ** 1.5;
+    context.lineWidth = isolated ? 0.6 + strength : 1;
+    context.stroke(path);
+  });
+  context.globalAlpha = 1;
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Neuron} neuron @param {number} radius @param {boolean} alone */
+function drawNeuron(context, { x, y, value }, radius, alone) {
+  context.beginPath();
+  context.arc(x, y, radius, 0, TAU);
+  context.fillStyle = "#0b1a21";
+  context.fill();
+  context.globalAlpha = clamp(Math.abs(value), 0, 1);
+  context.fillStyle = value < 0 ? INHIBITING : EXCITING;
+  context.fill();
+  context.globalAlpha = 1;
+  context.lineWidth = alone ? 2 : 1;
+  context.strokeStyle = alone ? "#fff" : "#4a6a70";
+  context.stroke();
+}
