@@ -3,8 +3,8 @@
 import { stillness } from "../dom.js";
 import { shortWay, TAU } from "../numbers.js";
 import { TRAIL } from "./flock.js";
+import { WARM } from "./light.js";
 import { GRAZER, HUNTER, HUNTER_ABOVE } from "./palette.js";
-import { BLOOD } from "./sprites.js";
 
 /** @typedef {import("../camera.js").Camera} Camera */
 
@@ -17,15 +17,15 @@ const SECTORS = 6;
  * @param {CanvasRenderingContext2D} context
  * @param {import("./flock.js").Flock} flock
  * @param {Camera} camera
- * @param {number} size CSS pixels to a unit of body
+ * @param {number} density device pixels to a CSS pixel
  */
-export function paintTrails(context, flock, camera, size) {
+export function paintTrails(context, flock, camera, density) {
   if (!flock.trails.length) return;
-  context.lineJoin = "bevel";
+  context.lineWidth = 1 / density; // a hairline is many times cheaper than any wider stroke
   for (const [hunters, places, alpha] of /** @type {const} */ ([
-    [false, 3, 0.13],
-    [true, TRAIL, 0.13],
-    [true, 4, 0.2],
+    [false, 3, 0.2],
+    [true, TRAIL, 0.24],
+    [true, 4, 0.3],
   ])) {
     context.beginPath();
     for (let index = 0; index < flock.count; index++) {
@@ -40,8 +40,7 @@ export function paintTrails(context, flock, camera, size) {
         );
       }
     }
-    context.globalAlpha = alpha;
-    context.lineWidth = Math.sqrt(size) * (hunters ? 1.6 : 1);
+    context.globalAlpha = alpha * Math.sqrt(density);
     context.strokeStyle = hunters ? HUNTER : GRAZER;
     context.stroke();
   }
@@ -60,6 +59,20 @@ export class Bursts {
     this.list = this.list.slice(-MOST_BURSTS);
   }
 
+  /** @param {import("./light.js").Light} light @param {Camera} camera @param {number} clock @param {number} size */
+  glow(light, camera, clock, size) {
+    this.list = this.list.filter(({ tick }) => Math.abs(clock - tick) < BURST_TICKS);
+    for (const { x, y, tick } of this.list) {
+      light.add(
+        WARM,
+        camera.screenX(x),
+        camera.screenY(y),
+        22 * size,
+        0.7 * (1 - Math.abs(clock - tick) / BURST_TICKS),
+      );
+    }
+  }
+
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Camera} camera
@@ -67,20 +80,18 @@ export class Bursts {
    * @param {number} size CSS pixels to a unit of body
    */
   paint(context, camera, clock, size) {
-    this.list = this.list.filter(({ tick }) => Math.abs(clock - tick) < BURST_TICKS);
     context.strokeStyle = "#ff9c88";
-    context.lineWidth = Math.sqrt(size);
+    context.lineWidth = 1;
     for (const { x, y, tick } of this.list) {
       const age = Math.max(clock - tick, 0) / BURST_TICKS;
       const radius = size * (stillness.matches ? 9 : 4 + 10 * Math.sqrt(age));
       const [screenX, screenY] = [camera.screenX(x), camera.screenY(y)];
       context.globalAlpha = (1 - age) ** 2;
-      context.drawImage(BLOOD, screenX - radius, screenY - radius, 2 * radius, 2 * radius);
       context.beginPath();
       for (let spark = 0; spark < 7; spark++) {
         const angle = x + (spark * TAU) / 7;
         const [dx, dy] = [Math.cos(angle) * radius, Math.sin(angle) * radius];
-        context.moveTo(screenX + dx * 0.75, screenY + dy * 0.75);
+        context.moveTo(screenX + dx * 0.6, screenY + dy * 0.6);
         context.lineTo(screenX + dx, screenY + dy);
       }
       context.stroke();
@@ -96,10 +107,7 @@ export class Bursts {
  * @param {Float32Array | undefined} senses
  */
 export function paintCone(context, { x, y, heading, fov, range }, senses) {
-  const haze = context.createRadialGradient(x, y, 0, x, y, range);
-  haze.addColorStop(0, "#cfeeff");
-  haze.addColorStop(1, "#cfeeff40");
-  context.fillStyle = haze;
+  context.fillStyle = "#cfeeff";
   context.strokeStyle = "#cfeeff";
   context.lineWidth = 1;
   for (let sector = 0; sector < SECTORS; sector++) {
@@ -109,7 +117,7 @@ export function paintCone(context, { x, y, heading, fov, range }, senses) {
     context.moveTo(x, y);
     context.arc(x, y, range, start, start + fov / SECTORS);
     context.closePath();
-    context.globalAlpha = 0.05 + 0.13 * nearest;
+    context.globalAlpha = 0.03 + 0.09 * nearest;
     context.fill();
     context.globalAlpha = 0.1;
     context.stroke();

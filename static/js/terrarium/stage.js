@@ -4,14 +4,17 @@ import { Surface, stillness } from "../dom.js";
 import { clamp, TAU } from "../numbers.js";
 import { Crowd } from "./crowd.js";
 import { Bursts, paintCone, paintRing, paintTrails } from "./effects.js";
-import { BEYOND, fierceness, WATER } from "./palette.js";
-import { atlasFor, FLASH, LARGEST_UNIT, MEADOW_GLOW, SEED, SPROUT, STROKES } from "./sprites.js";
-import { MEADOW, paintSwimmer } from "./swimmer.js";
+import { COOL, Light, MEADOW, WARM } from "./light.js";
+import { BEYOND, fierceness, PLANT } from "./palette.js";
+import { FLASH, LARGEST_UNIT, SPROUT, STROKES, wardrobeFor } from "./sprites.js";
+import { paintSwimmer } from "./swimmer.js";
 
 const MOST_SPRITES = 3000;
 const MOST_PLANT_SPRITES = 6000;
 const MOST_CLOSE_UPS = 160;
 const TYPICAL_RADIUS = 4;
+/** World units that a plant's glow reaches. Where glows overlap, a meadow shows. */
+const MEADOW_REACH = 52;
 const TICKS_A_STROKE = 14;
 
 export class Stage {
@@ -21,6 +24,7 @@ export class Stage {
   /** Whether it must be painted again even if nothing has moved. */
   dirty = true;
   #crowd = new Crowd();
+  #light = new Light();
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -55,10 +59,9 @@ export class Stage {
     if (flock.count > MOST_SPRITES || plants.length > 2 * MOST_PLANT_SPRITES || camera.zoom < 0.17) {
       this.#crowd.paint(context, model, camera);
     } else {
-      context.fillStyle = WATER;
-      context.fillRect(0, 0, camera.width, camera.height);
+      this.#paintLight(context, model);
       this.#paintPlants(context, plants);
-      if (this.showTrails) paintTrails(context, flock, camera, bodySize);
+      if (this.showTrails) paintTrails(context, flock, camera, this.surface.density);
       this.bursts.paint(context, camera, flock.clock, bodySize);
       this.#paintCreatures(context, flock);
     }
@@ -73,26 +76,47 @@ export class Stage {
     context.globalAlpha = 1;
   }
 
+  /** @param {CanvasRenderingContext2D} context @param {import("./model.js").Model} model */
+  #paintLight(context, { flock, plants }) {
+    const { camera, bodySize } = this;
+    const light = this.#light;
+    light.clear(camera.width, camera.height);
+    for (let index = 0, count = plants.length / 2; index < count; index++) {
+      const x = camera.screenX(plants[index]);
+      light.add(
+        MEADOW,
+        x,
+        camera.screenY(plants[count + index]),
+        MEADOW_REACH * camera.zoom,
+        0.2 * growth(index, count),
+      );
+    }
+    for (let index = 0; index < flock.count; index++) {
+      const x = camera.screenX(flock.x[index]);
+      const reach = 3.4 * flock.radius[index] * flock.radiusUnit * bodySize;
+      const strength = 0.12 + (flock.vigour[index] & 127) / 300;
+      light.add(flock.diet[index] > 110 ? WARM : COOL, x, camera.screenY(flock.y[index]), reach, strength);
+    }
+    this.bursts.glow(light, camera, flock.clock, bodySize);
+    light.paint(context);
+  }
+
   /** @param {CanvasRenderingContext2D} context @param {Float32Array} plants */
   #paintPlants(context, plants) {
     const { camera, bodySize } = this;
     const count = plants.length / 2;
-    const glow = MEADOW * camera.zoom;
     const leafy = camera.zoom > 1.6;
+    context.globalAlpha = 0.8;
+    context.fillStyle = PLANT;
     for (let index = 0; index < count; index++) {
-      context.globalAlpha = growth(index, count);
-      const [x, y] = [camera.screenX(plants[index]), camera.screenY(plants[count + index])];
-      context.drawImage(MEADOW_GLOW, x - glow, y - glow, 2 * glow, 2 * glow);
-    }
-    context.globalAlpha = leafy ? 0.85 : 0.75;
-    for (let index = 0; index < count; index++) {
-      const size = bodySize * (leafy ? 2.6 : 2.2) * (0.3 + 0.7 * growth(index, count));
-      const [x, y] = [camera.screenX(plants[index]), camera.screenY(plants[count + index])];
+      const size = bodySize * (leafy ? 2.6 : 1.05) * (0.3 + 0.7 * growth(index, count));
+      const x = camera.screenX(plants[index]);
+      const y = camera.screenY(plants[count + index]);
       if (leafy) {
         this.#place(x, y, Math.round(plants[index] / 4) + 2 * Math.round(plants[count + index] / 4), size);
         context.drawImage(SPROUT, -1, -1, 2, 2);
       } else {
-        context.drawImage(SEED, x - size, y - size, 2 * size, 2 * size);
+        context.fillRect(x - size, y - size, 2 * size, 2 * size);
       }
     }
     this.#inCssPixels();
@@ -103,18 +127,18 @@ export class Stage {
     const { camera, bodySize } = this;
     const pixels = TYPICAL_RADIUS * bodySize * this.surface.density;
     const close = (pixels > LARGEST_UNIT || bodySize > 2.2) && flock.count <= MOST_CLOSE_UPS;
-    const atlas = close ? null : atlasFor(pixels);
+    const wardrobe = close ? null : wardrobeFor(pixels);
     const beats = stillness.matches ? 0 : flock.clock / TICKS_A_STROKE;
     for (let index = 0; index < flock.count; index++) {
       const radius = flock.radius[index] * flock.radiusUnit * bodySize;
       const energy = Math.min((flock.vigour[index] & 127) / 90, 1);
       const biting = flock.vigour[index] > 127;
       const beat = (beats + flock.ids[index] * 0.618) % 1;
-      const unit = atlas?.unit ?? 1;
+      const unit = wardrobe?.unit ?? 1;
       this.#place(camera.screenX(flock.x[index]), camera.screenY(flock.y[index]), flock.heading[index], radius / unit);
-      if (atlas) {
+      if (wardrobe) {
         context.globalAlpha = 0.45 + 0.55 * energy;
-        atlas.stamp(context, flock.hue[index], flock.diet[index], Math.floor(beat * STROKES));
+        wardrobe.stamp(context, flock.hue[index], flock.diet[index], Math.floor(beat * STROKES));
       } else {
         const [hue, fierce] = [(flock.hue[index] * 360) / 256, fierceness(flock.diet[index] / 255)];
         context.globalAlpha = 1;

@@ -3,10 +3,10 @@
 import { mix, TAU } from "../numbers.js";
 import { rimHue } from "./palette.js";
 
-/** A swimmer with its glow fits within this many radii of its centre. */
-export const EXTENT = { behind: 3.1, ahead: 2.3, aside: 2.3 };
-/** World units that a plant's glow reaches. Where glows overlap, a meadow shows. */
-export const MEADOW = 40;
+/** A swimmer without its fins fits within this many radii of its centre. */
+export const EXTENT = { behind: 2.9, ahead: 1.8, aside: 1.25 };
+
+/** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Brush */
 
 /**
  * @typedef {object} Look
@@ -19,22 +19,11 @@ export const MEADOW = 40;
  */
 
 /**
- * @param {CanvasRenderingContext2D} context
+ * @param {Brush} context
  * @param {Look} look
  */
 export function paintSwimmer(context, { hue, fierce, stroke, energy = 1, close = false, biting = false }) {
   const rim = rimHue(fierce);
-  const glow = context.createRadialGradient(0, 0, 0.5, 0, 0, EXTENT.aside);
-  const strength = mix(0.2, 0.36, fierce) * mix(0.3, 1, energy);
-  for (const [at, share] of [
-    [0, 1],
-    [0.45, 0.3],
-    [1, 0],
-  ])
-    glow.addColorStop(at, `hsl(${rim} 95% 55% / ${strength * share})`);
-  context.fillStyle = glow;
-  context.fillRect(-EXTENT.aside, -EXTENT.aside, 2 * EXTENT.aside, 2 * EXTENT.aside);
-
   if (close) paintFins(context, rim, fierce, stroke);
   traceBody(context, fierce, stroke, close && biting);
   const light = mix(20, 52, energy);
@@ -52,7 +41,7 @@ export function paintSwimmer(context, { hue, fierce, stroke, energy = 1, close =
 
 /**
  * A tadpole, which diet sharpens into a barbed arrowhead.
- * @param {CanvasRenderingContext2D} context
+ * @param {Brush} context
  * @param {number} fierce
  * @param {number} stroke
  * @param {boolean} agape
@@ -79,7 +68,7 @@ function traceBody(context, fierce, stroke, agape) {
   context.closePath();
 }
 
-/** @param {CanvasRenderingContext2D} context @param {number} rim @param {number} fierce @param {number} stroke */
+/** @param {Brush} context @param {number} rim @param {number} fierce @param {number} stroke */
 function paintFins(context, rim, fierce, stroke) {
   const flick = 0.5 * Math.sin(stroke - 2.4);
   context.fillStyle = `hsl(${rim} 80% 62% / 0.26)`;
@@ -95,7 +84,7 @@ function paintFins(context, rim, fierce, stroke) {
   context.fill();
 }
 
-/** @param {CanvasRenderingContext2D} context @param {number} fierce */
+/** @param {Brush} context @param {number} fierce */
 function paintEyes(context, fierce) {
   const [x, y] = [mix(0.5, 0.52, fierce), mix(0.4, 0.3, fierce)];
   for (const [colour, size, ahead] of /** @type {const} */ ([
@@ -112,21 +101,8 @@ function paintEyes(context, fierce) {
 }
 
 /**
- * A soft disc about the origin.
- * @param {CanvasRenderingContext2D} context
- * @param {number} radius
- * @param {[number, string][]} stops
- */
-export function paintGlow(context, radius, stops) {
-  const glow = context.createRadialGradient(0, 0, 0, 0, 0, radius);
-  for (const [at, colour] of stops) glow.addColorStop(at, colour);
-  context.fillStyle = glow;
-  context.fillRect(-radius, -radius, 2 * radius, 2 * radius);
-}
-
-/**
  * Three leaves, within a radius of 1.
- * @param {CanvasRenderingContext2D} context
+ * @param {Brush} context
  */
 export function paintSprout(context) {
   for (let leaf = 0; leaf < 3; leaf++) {
