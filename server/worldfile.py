@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from .saves import Save
+from .saves.envelope import VIVARIUM
 from .sim.archive import ENGINE, Parts, pack, unpack
+from .sim.vivarium import convert
 
 KIND = "evolution"
 _OLDER_ENGINE = "This world was saved by an older engine: it is all here, but its future will differ."
@@ -14,6 +16,8 @@ def to_save(parts: Parts) -> Save:
 
 
 def from_save(save: Save, warn: Callable[[str], object]) -> Parts:
+    if save.kind == VIVARIUM and "version" in save.body:
+        return unpack(convert(save.body))
     save.expect(KIND, ENGINE)
     parts = unpack(save.body)
     if save.engine < ENGINE:

@@ -14,6 +14,7 @@ from ..errors import InputError, brief
 
 MAGIC = "terrarium"
 FORMAT = 1
+VIVARIUM = "vivarium"  # the kind given to that program's saves, which have no envelope
 MAX_BYTES = 2 * 2**30  # of a file, and of what it unpacks to
 MAX_DEPTH = 12
 DTYPES = ("f4", "f8", "u1", "i2", "i4", "i8")

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from .envelope import (
     CUT_SHORT,
+    VIVARIUM,
     Save,
     check_header,
     checksum,
@@ -69,6 +70,8 @@ def parse(file: BufferedIOBase) -> Any:
 
 
 def decode(document: Any) -> Save:
+    if isinstance(document, dict) and "magic" not in document and {"version", "creatures"} <= document.keys():
+        return Save(VIVARIUM, 1, document)
     header = check_header(document)
     if not isinstance(header.get("body"), dict) or is_described(header["body"]):
         raise damaged("its body is not an object")

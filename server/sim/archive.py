@@ -14,7 +14,7 @@ from ..errors import InputError, first_problem
 from .anatomy import CLANS, FOV_MAX, FOV_MIN, NO_CLAN, RANGE_MAX, RANGE_MIN, WEIGHT_LIMIT, weight_count
 from .chronicle import MAX_EVENTS, Chronicle, Event
 from .knobs import KNOBS
-from .rules import CLASSIC, MAX_SEED, Rules, checked, most_creatures, most_plants
+from .rules import CLASSIC, MAX_SEED, PRESETS, Rules, checked, most_creatures, most_plants
 from .state import (
     CENSUS_EVERY,
     CREATURE,
@@ -94,6 +94,10 @@ def pack(parts: Parts) -> dict[str, Any]:
         "history": _columns(state.annals.history[: tally["history_rows"]], SAMPLE.names),
         "events": [asdict(event) for event in parts.chronicle.events],
     }
+
+
+def pack_empty(preset: str) -> dict[str, Any]:
+    return pack(Parts(preset, PRESETS[preset], allocate(PRESETS[preset], 0, 0), Chronicle()))
 
 
 def _columns(records: Records, names: Any) -> dict[str, Array]:

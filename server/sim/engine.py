@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Self
 
 from .anatomy import Cause
-from .archive import Parts
+from .archive import Parts, pack, unpack
 from .chronicle import Chronicle
 from .crew import Crew
 from .founders import CHOOSABLE, Founders
@@ -49,6 +49,9 @@ class Simulation:
         sim = cls(parts.preset, parts.rules, parts.state, parts.chronicle, threads)
         digest_all(sim.state.rules[0], sim.tally, sim.state.life)
         return sim
+
+    def copy(self, threads: int | None = 1) -> Self:
+        return self.restore(unpack(pack(self.parts())), threads)
 
     def parts(self) -> Parts:
         return Parts(self.preset, self.rules, self.state, self.chronicle)

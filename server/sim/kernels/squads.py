@@ -17,9 +17,9 @@ from .senses import sense
 ROUND, FINISHED, SHIFT, SIGNALS = 0, 8, 16, 24
 
 
-@kernel
-def perceive(rules: Record, life: Life, sight: Sight, squad: int, bench: Bench) -> None:
-    """Leave on the bench what one squad senses and thinks. Changes nothing in the world."""
+@inline
+def sense_squad(rules: Record, life: Life, sight: Sight, squad: int, bench: Bench) -> int:
+    """Put a squad and its senses on the bench. Returns how many members it has."""
     first, count = sight.squads[squad].first, sight.squads[squad].count
     lay_out(life.creatures, sight.lookers.spots[first : first + count], bench)
     for k in range(count):
@@ -27,7 +27,13 @@ def perceive(rules: Record, life: Life, sight: Sight, squad: int, bench: Bench) 
     for following in sight.lookers.spots[first + count : first + 2 * count]:
         prefetch(life.creatures, following.item, 0)
     sense(rules, sight, bench.rows, Errand(life.weights, bench.slots, 0, 0))
-    think(rules.brain_hidden, life.weights, life.hidden, count, bench)
+    return int(count)
+
+
+@kernel
+def perceive(rules: Record, life: Life, sight: Sight, squad: int, bench: Bench) -> None:
+    """Leave on the bench what one squad senses and thinks. Changes nothing in the world."""
+    think(rules.brain_hidden, life.weights, life.hidden, sense_squad(rules, life, sight, squad, bench), bench)
 
 
 @phase

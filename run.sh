@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# ./run.sh [ARGS]   set up if needed, then run `terrarium ARGS`
+# ./run.sh test     set up, then run every check; further arguments go to pytest
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+venv=$root/.venv
+
+find_python() {
+  local name
+  for name in ${PYTHON:+"$PYTHON"} python3 python3.13 python3.12 python3.11 python; do
+    if "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+      echo "$name"
+      return
+    fi
+  done
+  echo "Terrarium needs Python 3.11 or newer: https://www.python.org/downloads/" >&2
+  return 1
+}
+
+# Installs again only when pyproject.toml has changed or the folder has moved.
+install() {
+  local extras=$1 python stamp
+  stamp="$root $(cksum <"$root/pyproject.toml")"
+  if [[ -x $venv/bin/python && $(cat "$venv/installed$extras" 2>/dev/null) == "$stamp" ]]; then
+    return
+  fi
+  echo "Setting up in $venv; this takes a minute, once." >&2
+  if ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
+    python=$(find_python)
+    if ! "$python" -m venv --clear "$venv" >&2; then
+      echo "Could not make a virtual environment. On Debian or Ubuntu: sudo apt install python3-venv" >&2
+      return 1
+    fi
+  fi
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root$extras" >&2
+  echo "$stamp" | tee "$venv/installed" >"$venv/installed$extras"
+}
+
+check() {
+  cd "$root"
+  install '[dev]'
+  local failed=0 skipped=
+  step() {
+    echo "== $*"
+    "$@" || failed=1
+  }
+  export PATH=$venv/bin:$root/node_modules/.bin:$PATH
+  step python -m ruff check .
+  step python -m ruff format --check .
+  step python -m mypy server
+  step python -m mypy examples
+  if command -v npm >/dev/null; then
+    if ! cmp -s package.json node_modules/.installed; then
+      npm install --no-audit --no-fund --loglevel=error
+      cp package.json node_modules/.installed
+    fi
+    step biome ci --error-on-warnings
+    step tsc --checkJs
+  else
+    skipped="Skipped the JavaScript linter and type check: they need Node 20 or newer, from https://nodejs.org/"
+    [[ -z ${CI:-} ]] || failed=1
+  fi
+  step python -m pytest "$@"
+  [[ -z $skipped ]] || echo "$skipped" >&2
+  [[ $failed == 0 ]] || echo "Some checks failed; see above." >&2
+  return $failed
+}
+
+if [[ ${1:-} == test ]]; then
+  shift
+  check "$@"
+else
+  install ''
+  exec "$venv/bin/python" -P -m terrarium "$@"
+fi

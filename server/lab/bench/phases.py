@@ -1,0 +1,52 @@
+"""Where a tick's time goes, beside the least that this machine's memory and arithmetic allow."""
+
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from ...sim.anatomy import SENSES
+from ...sim.engine import Simulation
+from ...sim.kernels.bench import make_bench
+from ...sim.kernels.lanes import LANES
+from .probes import PHASES, multiply_and_add, read_brains, timed_ticks
+from .trial import Figures, Trial
+
+_UNIT = "ns/creature-tick"
+
+
+def measure(trial: Trial) -> Figures:
+    for scale in (1, trial.large):
+        sim = trial.mature("classic", scale)
+        ticks = int(trial.seconds * 1e6) // (sim.pop + 1) + 1
+        for phase, cost in profile(sim, ticks).items():
+            yield f"scale {scale}: {phase}", _UNIT, cost
+        yield f"scale {scale}: limit, reading each brain once", _UNIT, _reading_limit(sim, ticks)
+    yield "limit, a brain's arithmetic", _UNIT, _arithmetic_limit(int(sim.rules["brain.hidden"]))
+
+
+def profile(sim: Simulation, ticks: int) -> dict[str, float]:
+    """Nanoseconds a creature-tick for each phase, as the world runs on."""
+    bench, cycles = make_bench(int(sim.rules["brain.hidden"])), np.zeros(len(PHASES), np.int64)
+    timed_ticks(sim.state, 0, bench, cycles)
+    started = time.perf_counter()
+    work = timed_ticks(sim.state, ticks, bench, cycles)
+    whole = 1e9 * (time.perf_counter() - started) / work
+    return dict(zip(PHASES, whole * cycles / cycles.sum(), strict=True)) | {"the whole tick": whole}
+
+
+def _nanoseconds(run: Callable[[int], object], times: int) -> float:
+    run(1)
+    started = time.perf_counter()
+    run(times)
+    return 1e9 * (time.perf_counter() - started) / times
+
+
+def _reading_limit(sim: Simulation, ticks: int) -> float:
+    slots = sim.state.sight.lookers.spots["item"][: sim.pop].copy()  # in the order that the tick reads them
+    return _nanoseconds(lambda times: read_brains(sim.state.life.weights, slots, times), ticks) / sim.pop
+
+
+def _arithmetic_limit(hidden: int) -> float:
+    steps = (SENSES + hidden) * -(-hidden // LANES) + hidden  # a vector multiplication and addition each
+    return _nanoseconds(lambda times: multiply_and_add(0.5, times), 10_000_000) * steps / 8

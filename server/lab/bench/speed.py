@@ -1,0 +1,66 @@
+"""Headless speed, beside any peers."""
+
+import json
+import shlex
+import subprocess
+import time
+from collections.abc import Sequence
+
+from ...errors import InputError
+from ...sim.engine import Simulation
+from .trial import Figures, Trial
+
+_ROUNDS = 10
+
+
+def rates(sims: Sequence[Simulation], seconds: float) -> list[tuple[float, float]]:
+    """Ticks and creature-ticks a second for each world. They take turns, so that noise falls on all alike."""
+    totals = [[0.0, 0.0, 0.0] for _ in sims]
+    for _ in range(_ROUNDS):
+        for sim, total in zip(sims, totals, strict=True):
+            started = time.perf_counter()
+            while (elapsed := time.perf_counter() - started) < seconds / _ROUNDS:
+                pop, ticks = sim.pop, 1 + 40_000 // (sim.pop + 1)
+                sim.step(ticks)
+                total[1] += ticks
+                total[2] += ticks * (pop + sim.pop) / 2
+            total[0] += elapsed
+    return [(ticks / spent, work / spent) for spent, ticks, work in totals]
+
+
+def measure(trial: Trial) -> Figures:
+    sims = [trial.mature("classic", 1, threads) for threads in (1, 2, None)] + [
+        trial.mature("wild", 1, n) for n in (1, 2)
+    ]
+    (_, one), (_, two), (_, chosen), (wild_one, _), (wild_two, _) = rates(sims, trial.seconds)
+    yield "classic, one thread", "creature-ticks/s", one
+    yield "classic, two threads", "creature-ticks/s", two
+    yield "classic, default threads over one", "ratio", chosen / one
+    yield "wild, one thread", "ticks/s", wild_one
+    yield "wild, two threads", "ticks/s", wild_two
+    for name, command in trial.peers.items():
+        theirs = _peer_rate(name, command, trial.seed)
+        yield name, "creature-ticks/s", theirs
+        yield f"classic, one thread over {name}", "ratio", one / theirs
+        yield f"classic, two threads over {name}", "ratio", two / theirs
+
+
+def measure_scale(trial: Trial) -> Figures:
+    sims = [trial.mature("classic"), trial.mature("classic", trial.large)]
+    (_, small), (_, large) = rates(sims, trial.seconds)
+    yield f"scale {trial.large}: population", "creatures", sims[1].pop
+    yield f"scale {trial.large}: one thread", "creature-ticks/s", large
+    yield f"scale {trial.large}: cost over scale 1", "ratio", small / large
+
+
+def _peer_rate(name: str, command: str, seed: int) -> float:
+    try:
+        words = shlex.split(command.replace("{seed}", str(seed)))
+        output = subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
+        if (rate := float(json.loads(output.splitlines()[-1])["creatureTicksPerSecond"])) > 0:
+            return rate
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise InputError(f"The peer {name} failed: {error}") from error
+    except (ValueError, LookupError, TypeError):
+        pass
+    raise InputError(f"The peer {name} must end its output with a JSON line that has creatureTicksPerSecond.")

@@ -1,0 +1,55 @@
+"""What the sections share: the plan, the mature worlds, and the figures they report."""
+
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ... import saves
+from ...sim.engine import Simulation
+from ...sim.recipe import make_recipe
+from ...worldfile import from_save, to_save
+
+Figures = Iterator[tuple[str, str, float]]  # what was measured, its unit, and one seed's value
+
+
+@dataclass
+class Trial:
+    """One seed's turn at every section."""
+
+    seed: int
+    folder: Path
+    quick: bool = False
+    peers: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def seconds(self) -> float:
+        """For one measurement."""
+        return 0.3 if self.quick else 3.0
+
+    @property
+    def large(self) -> int:
+        return 2 if self.quick else 8
+
+    @property
+    def huge(self) -> int:
+        return 2 if self.quick else 16
+
+    def mature_file(self, preset: str, scale: int = 1) -> Path:
+        path = self.folder / f"{preset}-{scale}.terrarium"
+        if not path.exists():
+            sim = Simulation.create(make_recipe(preset, self.seed, scale), threads=None)
+            sim.step(500 if self.quick else 8000 if preset == "wild" else 4000)
+            saves.write(to_save(sim.parts()), path)
+        return path
+
+    def mature(self, preset: str, scale: int = 1, threads: int | None = 1) -> Simulation:
+        sim = Simulation.restore(from_save(saves.read(self.mature_file(preset, scale)), print), threads)
+        sim.warm_up()
+        sim.step(150)  # a loaded world's slots are in order, which flatters the cache; this shuffles them again
+        return sim
+
+
+def summarise(values: list[float]) -> dict[str, Any]:
+    return {"median": statistics.median(values), "min": min(values), "max": max(values), "values": values}

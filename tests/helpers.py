@@ -1,0 +1,30 @@
+import subprocess
+from pathlib import Path
+
+from terrarium import saves
+from terrarium.lab.live import TERRARIUM
+from terrarium.sim.census import snapshot
+from terrarium.sim.engine import Simulation
+from terrarium.sim.recipe import make_recipe
+from terrarium.worldfile import to_save
+
+ROOT = Path(__file__).parents[1]
+FIXTURES = ROOT / "tests" / "fixtures"
+CLASSIC = ("--preset", "classic", "--seed", 1)
+
+
+def world(preset="classic", seed=1, rules=None, scale=1, threads=1, founders=()):
+    return Simulation.create(make_recipe(preset, seed, scale, rules, founders), threads)
+
+
+def hash_of(sim):
+    return snapshot(sim)["hash"]
+
+
+def saved(sim, path):
+    saves.write(to_save(sim.parts()), path)
+    return path
+
+
+def terrarium(*arguments, **options):
+    return subprocess.run([*TERRARIUM, *map(str, arguments)], capture_output=True, text=True, timeout=200, **options)

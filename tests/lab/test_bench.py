@@ -1,0 +1,28 @@
+"""That the benchmark runs and measures the real thing. How fast anything is, no test asks."""
+
+import json
+import shlex
+import sys
+
+import pytest
+
+from terrarium.lab.bench.phases import profile
+from tests.helpers import hash_of, terrarium
+
+
+def test_the_profiled_tick_is_the_real_tick(mature):
+    profiled, real = mature("wild"), mature("wild")
+    costs = profile(profiled, 300)
+    real.step(300)
+    assert hash_of(profiled) == hash_of(real)
+    assert 2 * costs["the whole tick"] == pytest.approx(sum(costs.values()))
+
+
+def test_every_section_reports_and_a_peer_is_measured_beside_it():
+    peer = shlex.join([sys.executable, "-c", """print('{"creatureTicksPerSecond": {seed}000}')"""])
+    run = terrarium("bench", "--quick", "--seeds", 1, "--json", "--peer", f"slowpoke={peer}")
+    figures = json.loads(run.stdout)["figures"]
+    values = {figure["name"]: figure["median"] for figure in figures}
+    assert {figure["section"] for figure in figures} >= {"speed", "scale", "phases", "memory", "live", "start"}
+    assert min(values.values()) > 0
+    assert values["classic, one thread over slowpoke"] == pytest.approx(values["classic, one thread"] / 1000)

@@ -1,0 +1,47 @@
+"""What the browser tests do over and over."""
+
+import json
+
+import pytest
+
+from tests.helpers import ROOT
+
+
+def command(page, kind, **details):
+    return page.evaluate("([kind, details]) => T.link.command(kind, details)", [kind, details])
+
+
+def step(page, ticks):
+    goal = page.evaluate("T.model.counts.tick") + ticks
+    command(page, "step", ticks=ticks)
+    page.wait_for_function(f"T.model.flock.clock === {goal}")
+
+
+def on_screen(page, creature):
+    return page.evaluate(
+        "([x, y]) => [T.camera.screenX(x), T.camera.screenY(y)]", [float(creature[axis]) for axis in "xy"]
+    )
+
+
+def loner(sim, among=None):
+    """The creature in the middle of the world that is furthest from any other."""
+    everyone = sim.creatures()
+    among = everyone if among is None else among
+    middle = among[
+        (abs(among["x"] / sim.rules["world.width"] - 0.5) < 0.18)
+        & (abs(among["y"] / sim.rules["world.height"] - 0.5) < 0.3)
+    ]
+    return max(middle, key=lambda one: sorted((everyone["x"] - one["x"]) ** 2 + (everyone["y"] - one["y"]) ** 2)[1])
+
+
+def serious_findings(page):
+    axe = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+    if not axe.exists():
+        pytest.skip("The accessibility check needs Node, and `npm install`")
+    page.add_script_tag(path=axe)
+    violations = page.evaluate("axe.run()")["violations"]
+    return [
+        json.dumps([found["id"], found["nodes"][0]["html"]])
+        for found in violations
+        if found["impact"] in ("serious", "critical")
+    ]
