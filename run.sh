@@ -49,7 +49,9 @@ check() {
   step python -m ruff check .
   step python -m ruff format --check .
   step python -m mypy server
-  step python -m mypy examples
+  # mypy cannot follow an editable install that renames a folder, so the examples get a link to it.
+  mkdir -p "$venv/typed" && ln -sfn "$root/server" "$venv/typed/terrarium"
+  MYPYPATH=$venv/typed step python -m mypy --cache-dir .mypy_cache/examples --follow-imports silent examples
   if command -v npm >/dev/null; then
     if ! cmp -s package.json node_modules/.installed; then
       npm install --no-audit --no-fund --loglevel=error
@@ -61,7 +63,8 @@ check() {
     skipped="Skipped the JavaScript linter and type check: they need Node 20 or newer, from https://nodejs.org/"
     [[ -z ${CI:-} ]] || failed=1
   fi
-  step python -m pytest "$@"
+  step python -m terrarium run --ticks 1 --threads 2 # compiles the kernels once, and not in every worker
+  step python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile "$@"
   [[ -z $skipped ]] || echo "$skipped" >&2
   [[ $failed == 0 ]] || echo "Some checks failed; see above." >&2
   return $failed

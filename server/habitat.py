@@ -18,6 +18,10 @@ class Habitat(Protocol):
     def tick(self) -> int: ...
 
     @property
+    def horizon(self) -> int:
+        """The furthest tick that it has reached: beyond `tick` while it is rewound."""
+
+    @property
     def label(self) -> str:
         """Tells this world from others in a file name."""
 
@@ -34,7 +38,7 @@ class Habitat(Protocol):
 
     def status(self) -> dict[str, Any]: ...
 
-    def dump(self) -> Save: ...
+    def dump(self, at_horizon: bool = False) -> Save: ...
 
 
 class Lens(Protocol):
@@ -71,6 +75,8 @@ class Question(Command):
 
 class Change(Command):
     """Changes the world between ticks, or raises `InputError` having changed nothing."""
+
+    forks: ClassVar[bool] = True  # whether a rewound world gives up its future for this
 
     def apply(self, habitat: Any, source: str) -> object:
         raise NotImplementedError

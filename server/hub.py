@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import time
 from typing import Any
 
 import msgpack
@@ -136,6 +137,7 @@ class _Viewer:
     async def _answer(self) -> None:
         while True:
             ref, command = await self._commands.get()
+            started = time.monotonic()
             try:
                 if isinstance(command, InputError):
                     raise command
@@ -146,3 +148,5 @@ class _Viewer:
                 log.exception("A command failed.")
                 outcome = {"error": f"The command failed on an internal error ({error!r:.200})."}
             await self._send({"type": "reply", "ref": ref} | outcome)
+            if not self.in_control:
+                await asyncio.sleep(4 * (time.monotonic() - started))  # a visitor's questions must not hog the world

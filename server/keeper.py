@@ -41,19 +41,19 @@ class Keeper:
     def tend(self, habitat: Habitat) -> None:
         if self._unsaved and time.monotonic() >= self._due and (not self._writing or self._writing.done()):
             self._unsaved, self._due = False, time.monotonic() + self._every
-            self._writing = self._writer.submit(self._autosave, habitat.dump(), habitat.label, habitat.tick)
+            self._writing = self._writer.submit(self._autosave, *_copy(habitat))
 
     def close(self, habitat: Habitat | None) -> None:
         self._writer.shutdown()
         if habitat and self._unsaved:
-            self._autosave(habitat.dump(), habitat.label, habitat.tick)
+            self._autosave(*_copy(habitat))
 
     def keep(self, habitat: Habitat) -> None:
-        """Shelve a world that is about to be replaced, or refuse to let it go."""
+        """Shelve a world, or a future, that is about to be replaced, or refuse to let it go."""
         if self._writing:
             self._writing.result()  # one copy of a large world at a time
         try:
-            self.store.keep(habitat.dump(), habitat.label, habitat.tick)
+            self.store.keep(*_copy(habitat))
         except OSError as error:
             raise InputError(f"The present world could not be kept ({error.strerror}), so it stays.") from error
         self.kept = self._list_kept()
@@ -84,3 +84,8 @@ class Keeper:
             self.trouble = ""
         if (took := time.monotonic() - started) > self._every / 4:  # a huge world must not be saving all the time
             self._due = started + 4 * took
+
+
+def _copy(habitat: Habitat) -> tuple[Save, str, int]:
+    """A look at the past must not cost the present, so a rewound world is saved as it was before the rewind."""
+    return habitat.dump(at_horizon=True), habitat.label, habitat.horizon

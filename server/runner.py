@@ -203,6 +203,8 @@ class Runner:
             command.apply(self.pace)
             self.pace.restart_meter()
         elif isinstance(command, Change):
+            if command.forks and habitat.horizon > habitat.tick:
+                self.keeper.keep(habitat)
             result = command.apply(habitat, source)
             self.keeper.touch()
         elif isinstance(command, Replacement):

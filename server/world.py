@@ -36,7 +36,7 @@ class World:
     def load(cls, path: str | os.PathLike[str], *, threads: int | None = 1) -> Self:
         world = cls.__new__(cls)
         parts = from_save(saves.read(path), lambda message: warnings.warn(message, stacklevel=4))
-        world._sim = Simulation.restore(parts, threads)
+        world._sim = Simulation(parts, threads)
         return world
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -1,6 +1,7 @@
 """The evolving world in the save envelope."""
 
 from collections.abc import Callable
+from typing import Any
 
 from .saves import Save
 from .saves.envelope import VIVARIUM
@@ -12,7 +13,11 @@ _OLDER_ENGINE = "This world was saved by an older engine: it is all here, but it
 
 
 def to_save(parts: Parts) -> Save:
-    return Save(KIND, ENGINE, pack(parts))
+    return save_of(pack(parts))
+
+
+def save_of(body: dict[str, Any]) -> Save:
+    return Save(KIND, ENGINE, body)
 
 
 def from_save(save: Save, warn: Callable[[str], object]) -> Parts:

@@ -155,7 +155,7 @@ def test_a_dead_creature_is_explained_and_its_child_offered(serve, mature, tmp_p
     victim = dead[(dead["killer"] > 0) & np.isin(dead["id"], ids) & np.isin(dead["id"], sim.creatures()["parent"])][-1]
     with serve("--load", path, "--paused").viewer() as viewer:
         viewer.tell("select", id=int(victim["id"]))
-        assert len(viewer.until(lambda frame: "selected" in frame)["weights"]) == 4 * 653
+        assert len(viewer.until(lambda frame: "selected" in frame)["weights"]) == 4 * 661
         step(viewer, 40)
         facts = viewer.latest["selected"]
     assert facts["death"] == {"cause": "preyed", "tick": victim["died"], "killer": victim["killer"]}
@@ -168,7 +168,7 @@ def test_a_young_wild_world_hurries_to_its_first_hunters_while_someone_watches(s
         viewer.until(lambda _: viewer.run["opening"] == 5)
         viewer.command("step", ticks=4000)
         viewer.until(lambda _: viewer.run["opening"] is None)
-        assert viewer.latest["events"][-1]["kind"] == "hunters"
+        assert viewer.latest["counts"][4] >= 10  # hunters
         assert viewer.run["speed"] == 1
 
 

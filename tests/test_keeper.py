@@ -126,3 +126,20 @@ def test_a_fault_pauses_the_world_and_leaves_its_last_good_save(tmp_path):
     assert runner.status().result()["paused"]
     runner.stop()
     assert 0 <= store.entries("autosave")[0].tick <= 10
+
+
+def test_looking_at_the_past_or_forking_it_never_costs_the_present(serve):
+    first = serve(*CLASSIC, "--paused")
+    present = advance(first, 1500)
+    with first.viewer() as viewer:
+        viewer.command("rewind", tick=10)
+    stop(first)
+    second = serve("--paused")
+    assert second.status() == present
+
+    later = advance(second, 100)
+    with second.viewer() as viewer:
+        viewer.command("rewind", tick=1550)
+        viewer.command("sow", x=0, y=0)
+        viewer.command("bringBack", number=1)
+    assert second.status() == later

@@ -72,7 +72,7 @@ def _simulation(
 
     if load is None:
         return Simulation.create(make_recipe(preset, seed, scale, changes), threads)
-    sim = Simulation.restore(loaded(load, preset, seed, scale), threads)
+    sim = Simulation(loaded(load, preset, seed, scale), threads)
     sim.set_rules(changes, "command line")
     return sim
 

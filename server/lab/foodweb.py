@@ -110,7 +110,7 @@ def turning_away(sim: Simulation, moments: int = 40) -> tuple[float, float]:
         world.step(25)
         emptied = without_hunters(world)
         slots = dict(zip(emptied.creatures()["id"], living(emptied.state), strict=True))
-        seeing, unseeing = Minds(world), Minds(emptied)
+        seeing, unseeing = Minds(world.state), Minds(emptied.state)
         for grazer, slot, bearing in _threatened(world):
             thoughts = seeing.next_thought(slot), unseeing.next_thought(slots[grazer])
             turns.append([thought.outputs[0] * bearing < 0 for thought in thoughts])

@@ -18,6 +18,7 @@ HUNTER_ABOVE = 0.6
 
 NO_CLAN = -1
 CLANS = 16
+STOCK = 0  # the species of founders, and of their descendants until a family is large enough to be named
 
 
 class Cause(IntEnum):

@@ -40,7 +40,8 @@ def snapshot(sim: Simulation) -> dict[str, Any]:
         "hunters": int(hunters.sum()),
         "grazerRadius": _mean(radius[grazers]),
         "hunterRadius": _mean(radius[hunters]),
-        **{name: int(tally[name]) for name in ("births", "starved", "preyed", "aged", "capped", "seed")},
+        **{name: int(tally[name]) for name in ("births", "starved", "preyed", "aged", "culled", "capped", "seed")},
+        "species": len(sim.taxonomy.living()),
         "preset": sim.preset,
         "hash": _state_hash(sim, creatures),
     }
@@ -56,6 +57,7 @@ def _state_hash(sim: Simulation, creatures: Records) -> str:
     parts = [
         np.array([tally[name] for name in ("seed", "tick", "next_id", "pop", "food")]),
         np.array([tally["growth_due"], *sim.rules.values()], float),
+        np.array(state.life.helm[0].item(), float),
         plants["x"],
         plants["y"],
         *(creatures[name] for name in _DECISIVE.split()),

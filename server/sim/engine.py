@@ -1,60 +1,62 @@
 """A simulation: the arrays, their rules, and the few ways in which they may change."""
 
 import weakref
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from typing import Any, Self
 
+from ..errors import InputError
 from .anatomy import Cause
 from .archive import Parts, pack, unpack
-from .chronicle import Chronicle
 from .crew import Crew
 from .founders import CHOOSABLE, Founders
+from .hands import Hands
 from .kernels.annals import take_census
-from .kernels.breeding import digest_all, found
+from .kernels.breeding import digest_from, found
+from .kernels.pedigree import make_room, prune
 from .kernels.plants import sow
 from .kernels.upkeep import bury
 from .recipe import Recipe
-from .rules import Rules, changed
-from .state import Array, Record, Records, State, allocate, living, with_room, write_rules
+from .rules import changed
+from .speciation import survey
+from .state import Array, Record, Records, allocate, living, with_room, write_rules
+from .taxonomy import SURVEY_EVERY
 
 _BATCH = 60_000  # creature-ticks a kernel call: some 15 ms, so that Ctrl-C is felt
 
 
 class Simulation:
-    def __init__(self, preset: str, rules: Rules, state: State, chronicle: Chronicle, threads: int | None = 1) -> None:
-        self.preset = preset
-        self.rules = rules
-        self.state = state
-        self.chronicle = chronicle
+    def __init__(self, parts: Parts, threads: int | None = 1) -> None:
+        self.adopt(parts)
         self._crew = Crew(threads)
         weakref.finalize(self, self._crew.dismiss)
 
     @classmethod
     def create(cls, recipe: Recipe, threads: int | None = 1) -> Self:
         rules = recipe.rules
-        plants, creatures = (
-            min(int(rules["food.startCount"]), int(rules["food.max"])),
-            int(rules["creature.startCount"]),
-        )
-        sim = cls(recipe.preset, rules, allocate(rules, creatures, plants), Chronicle(), threads)
+        plants = int(min(rules["food.startCount"], rules["food.max"]))
+        creatures = int(rules["creature.startCount"])
+        sim = cls(Parts(recipe.preset, rules, allocate(rules, creatures, plants)), threads)
         sim.tally["seed"] = recipe.seed
         sow(sim.state.rules[0], sim.tally, sim.state.plants, plants, 0.0)
         for group in (Founders(creatures), *recipe.founders):
             sim.add_founders(group)
-        take_census(sim.tally, sim.state.life, sim.state.annals)
+        take_census(sim.state.rules[0], sim.tally, sim.state.life, sim.state.annals)
+        survey(sim.state, sim.taxonomy, sim.chronicle)
         return sim
 
-    @classmethod
-    def restore(cls, parts: Parts, threads: int | None = 1) -> Self:
-        sim = cls(parts.preset, parts.rules, parts.state, parts.chronicle, threads)
-        digest_all(sim.state.rules[0], sim.tally, sim.state.life)
-        return sim
+    def adopt(self, parts: Parts) -> None:
+        """Become this world."""
+        self.preset, self.rules, self.state = parts.preset, parts.rules, parts.state
+        self.chronicle, self.taxonomy = parts.chronicle, parts.taxonomy
+        digest_from(self.state.rules[0], self.tally, self.state.life, 0)
 
     def copy(self, threads: int | None = 1) -> Self:
-        return self.restore(unpack(pack(self.parts())), threads)
+        return type(self)(unpack(pack(self.parts())), threads)
 
     def parts(self) -> Parts:
-        return Parts(self.preset, self.rules, self.state, self.chronicle)
+        prune(self.tally, self.state.life)
+        return Parts(self.preset, self.rules, self.state, self.chronicle, self.taxonomy)
 
     @property
     def tally(self) -> Record:
@@ -76,12 +78,26 @@ class Simulation:
         """Compile the tick, or fetch it from the cache, without running it."""
         self._crew.warm_up(self.state)
 
+    def slot_of(self, creature: int) -> int:
+        slots = living(self.state)
+        place = bisect_left(slots, creature, key=self.state.life.creatures["id"].__getitem__)
+        if place == len(slots) or self.state.life.creatures["id"][slots[place]] != creature:
+            raise InputError(f"Creature #{creature} is not alive.")
+        return int(slots[place])
+
+    @property
+    def hands(self) -> Hands:
+        return Hands(self)
+
     def step(self, ticks: int, until: Callable[[], bool] = lambda: False) -> None:
         tally = self.tally
         while ticks > 0 and not until():
             pop, reseedings, hunters = self.pop, tally["genesis_events"], tally["hunters_established"]
             load = pop + (int(tally["food"]) + len(self.state.sight.plants.start)) // 30 + 1
-            ticks -= self._crew.advance(self.state, min(ticks, _BATCH // load + 1))
+            batch = min(ticks, _BATCH // load + 1, SURVEY_EVERY - self.tick % SURVEY_EVERY)
+            ticks -= self._crew.advance(self.state, batch)
+            if self.tick % SURVEY_EVERY == 0:
+                survey(self.state, self.taxonomy, self.chronicle)
 
             if tally["hunters_established"] > hunters:
                 self.chronicle.record(self.tick, "hunters", "Hunters have evolved: they live on other creatures.")
@@ -89,8 +105,7 @@ class Simulation:
                 self.chronicle.record(self.tick, "no-hunters", "The last hunter has died.")
             if tally["genesis_events"] > reseedings:
                 self.chronicle.record(self.tick, "genesis", "Life fell below the floor, and random founders appeared.")
-            elif pop and not self.pop:
-                self.chronicle.record(self.tick, "extinction", "Extinction: the last creature has died.")
+            self._note_extinction(pop)
 
     def set_rules(self, changes: Mapping[str, float], source: str = "") -> None:
         rules = changed(self.rules, changes)
@@ -106,8 +121,15 @@ class Simulation:
         self.state = state = with_room(self.state, self.rules, group.count)
         genes: Any = tuple(float(group.chosen().get(name, "nan")) for name in CHOOSABLE)
         found(state.rules[0], self.tally, state.life, group.count, group.clan, genes)
+        make_room(self.tally, state.life)
 
     def cull(self, chosen: Array) -> None:
         """Kill the creatures at these places of `creatures()`."""
         self.state.life.creatures["cause"][living(self.state)[chosen]] = Cause.CULLED
+        pop = self.pop
         bury(self.tally, self.state.life, self.state.annals.obituaries)
+        self._note_extinction(pop)
+
+    def _note_extinction(self, pop_before: int) -> None:
+        if pop_before and not self.pop:
+            self.chronicle.record(self.tick, "extinction", "Extinction: the last creature has died.")

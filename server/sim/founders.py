@@ -24,16 +24,19 @@ class Founders:
     def chosen(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in CHOOSABLE if getattr(self, name) is not None}
 
-    def check(self, rules: Rules, pop: int) -> None:
-        limits = {
-            "count": (0, most_creatures(rules) - pop),
+    @staticmethod
+    def gene_limits(rules: Rules) -> dict[str, tuple[float, float]]:
+        radii = rules["creature.minRadius"], rules["creature.maxRadius"]
+        return {
             "diet": (0, 1),
-            "radius": (rules["creature.minRadius"], rules["creature.maxRadius"]),
+            "radius": radii,
             "range": (RANGE_MIN, RANGE_MAX),
             "fov": (FOV_MIN, FOV_MAX),
             "hue": (0, 360),
-            "clan": (NO_CLAN, CLANS - 1),
         }
+
+    def check(self, rules: Rules, pop: int) -> None:
+        limits = self.gene_limits(rules) | {"count": (0, most_creatures(rules) - pop), "clan": (NO_CLAN, CLANS - 1)}
         for name, value in ({"count": self.count, "clan": self.clan} | self.chosen()).items():
             low, high = limits[name]
             if not low <= value <= high:

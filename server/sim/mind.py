@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .anatomy import MUSCLES, SENSES
-from .engine import Simulation
 from .kernels.bench import TURN, Bench, make_bench
 from .kernels.grid import index_creatures, index_plants
 from .kernels.squads import perceive
-from .state import Array
+from .state import Array, State
 
 
 class Thought(NamedTuple):
@@ -23,21 +22,21 @@ class Thought(NamedTuple):
 class Minds:
     """Good until the world next changes."""
 
-    def __init__(self, sim: Simulation) -> None:
-        self._sim = sim
-        self._size = int(sim.rules["brain.hidden"])
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._pop, self._size = int(state.tally["pop"][0]), int(state.rules["brain_hidden"][0])
 
     @cached_property
     def _bench(self) -> Bench:
-        sim, state = self._sim, self._sim.state
-        index_plants(state.plants, int(sim.tally["food"]), state.sight.plants)
-        index_creatures(state.rules[0], state.life, sim.pop, state.sight)
+        state = self._state
+        index_plants(state.plants, int(state.tally["food"][0]), state.sight.plants)
+        index_creatures(state.rules[0], state.life, self._pop, state.sight)
         return make_bench(self._size)
 
     def next_thought(self, slot: int) -> Thought:
         """What the creature in this slot will sense and think in the coming tick."""
-        bench, state, sight = self._bench, self._sim.state, self._sim.state.sight
-        place = int(np.flatnonzero(sight.lookers.spots["item"][: self._sim.pop] == slot)[0])
+        bench, state, sight = self._bench, self._state, self._state.sight
+        place = int(np.flatnonzero(sight.lookers.spots["item"][: self._pop] == slot)[0])
         firsts = sight.squads["first"][: sight.survey["squads"][0]]
         squad = int(np.searchsorted(firsts, place, "right")) - 1
         perceive(state.rules[0], state.life, sight, squad, bench)

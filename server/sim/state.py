@@ -20,11 +20,14 @@ RATE_WINDOW = 250  # ticks
 HISTORY_ROWS = 2048
 OBITUARIES = 8192
 CENSUS_EVERY = 20  # ticks
+BINS = 16
+GENERATIONS = 200  # of ancestors that the pedigree keeps
 
 
 def _record(itemsize: int = 0, **fields: str) -> np.dtype[np.void]:
     """A dtype from names by type: `_record(f4="x y")`. A trailing underscore repeats a type."""
-    kinds = {name: kind.rstrip("_") for kind, names in fields.items() for name in names.split()}
+    spelt = {"bins": f"({BINS},)u1"}
+    kinds = {name: spelt.get(kind, kind.rstrip("_")) for kind, names in fields.items() for name in names.split()}
     layout: Any = {"names": list(kinds), "formats": list(kinds.values())} | ({"itemsize": itemsize} if itemsize else {})
     dtype: np.dtype[np.void] = np.dtype(layout, align=True)
     return dtype
@@ -46,12 +49,15 @@ CREATURE = _record(
     u1="biting cause",
     i2="clan",
     # last_bite and died are ticks. killer: an id, once preyed on.
-    i8="id parent last_bite killer died",
+    i8="id parent last_bite killer died founder",
     u8="digest",
     f4_="hue body",
-    i4_="generation offspring kills",
+    i4_="generation offspring kills species row",  # row: its own, in the pedigree
     itemsize=3 * CACHE_LINE,
 )
+# parent_row is -1 for a founder, or when the parent is forgotten. depth is scratch, for pruning.
+ANCESTOR = _record(i8="id born", i4="parent_row generation species depth", f4="diet radius")
+HELM = _record(i8="id", f4="turn thrust bite")  # raw outputs that stand in for those of one creature's brain
 PLANT = _record(f4="x y claim", i4="eater")  # claim: squared distance of the nearest mouth this tick
 SPOT = _record(f4="x y radius diet", u4="item")
 SQUAD = _record(u4="first count", i8="waiting")  # waiting: 1 until a thread takes it
@@ -62,12 +68,17 @@ LEDGER_LOSSES = ("to_upkeep", "to_digestion", "to_retaliation", "to_overflow", "
 HUNTER_INCOME = ("hunted_plants", "hunted_grazers", "hunted_others")
 
 TALLY = _record(
-    i8="seed tick next_id pop food births starved preyed aged bites capped genesis_events"
-    " hunters_established history_rows history_every obituary_count",
+    i8="seed tick next_id pop food births starved preyed aged culled bites capped genesis_events"
+    " hunters_established history_rows history_every obituary_count pedigree_rows",
     f8=" ".join(("growth_due", *LEDGER_INTAKE, *LEDGER_LOSSES, *HUNTER_INCOME)),
 )
 RECENT = _record(i4="kills bites")
-SAMPLE = _record(i8="tick", i4="pop food grazers hunters", f4="diet carnivores radius")
+SAMPLE = _record(
+    i8="tick births starved preyed aged culled",  # totals so far, which stay true when rows are thinned out
+    i4="pop food grazers hunters",
+    f4="diet carnivores radius",
+    bins="diets sizes",  # the share of everyone in each bin, as 255 times its square root
+)
 
 
 class Grid(NamedTuple):
@@ -89,6 +100,8 @@ class Life(NamedTuple):
     weights: Array
     hidden: Array
     roster: Array  # the living slots in order of birth, then the free ones
+    pedigree: Records  # the living and their ancestors, in order of birth. No rule reads it
+    helm: Records  # one row
 
 
 class Annals(NamedTuple):
@@ -97,6 +110,7 @@ class Annals(NamedTuple):
     recent: Records  # a ring, by tick
     history: Records
     obituaries: Records  # a ring, by `obituary_count`
+    bins: Array  # scratch, for a census
 
 
 class Sight(NamedTuple):
@@ -138,7 +152,7 @@ def room_needed(rules: Rules, pop: int, food: int) -> tuple[int, int]:
     return int(creatures), int(max(food, rules["food.max"], 1))
 
 
-def allocate(rules: Rules, pop: int, food: int) -> State:
+def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
     """An empty world with room for `pop` creatures, `food` plants and whatever the rules can add."""
     slots, plots = room_needed(rules, pop, food)
     hidden = int(rules["brain.hidden"])
@@ -152,10 +166,14 @@ def allocate(rules: Rules, pop: int, food: int) -> State:
             weights=zeros((slots + 1, padded(weight_count(hidden))), np.float32),
             hidden=zeros((slots, padded(hidden)), np.float32),
             roster=np.arange(slots, dtype=np.uint32),
+            pedigree=zeros(max(6 * slots + 20_000, ancestors + 3 * slots), ANCESTOR),
+            helm=zeros(1, HELM),
         ),
         plants=zeros(plots, PLANT),
         clans=zeros(CLANS, np.int64),
-        annals=Annals(zeros(RATE_WINDOW, RECENT), zeros(HISTORY_ROWS, SAMPLE), zeros(OBITUARIES, CREATURE)),
+        annals=Annals(
+            zeros(RATE_WINDOW, RECENT), zeros(HISTORY_ROWS, SAMPLE), zeros(OBITUARIES, CREATURE), zeros((2, BINS), int)
+        ),
         sight=Sight(
             plants=_grid(rules, plots, 32, 64),
             bodies=_grid(rules, slots, 32, 64),
@@ -174,13 +192,15 @@ def write_rules(state: State, rules: Rules) -> None:
     state.rules[0] = tuple(rules[name] for name in KNOBS)
 
 
-def with_room(state: State, rules: Rules, more_creatures: int = 0) -> State:
+def with_room(state: State, rules: Rules, more_creatures: int = 0, more_plants: int = 0) -> State:
     """The same world, in larger arrays if these rules or newcomers need them."""
     pop, food = int(state.tally["pop"][0]), int(state.tally["food"][0])
-    slots, plots = room_needed(rules, pop + more_creatures, food)
+    slots, plots = room_needed(rules, pop + more_creatures, food + more_plants)
     if slots <= len(state.life.roster) and plots <= len(state.plants):
         return state
-    larger = allocate(rules, slots, plots)._replace(rules=state.rules, tally=state.tally, annals=state.annals)
+    rows = int(state.tally["pedigree_rows"][0])
+    larger = allocate(rules, slots, plots, rows)._replace(rules=state.rules, tally=state.tally, annals=state.annals)
+    larger.life.pedigree[:rows], larger.life.helm[:] = state.life.pedigree[:rows], state.life.helm
     for old, new in zip(state.life[:3], larger.life[:3], strict=True):
         new[:pop] = old[living(state)]
     larger.plants[:food] = state.plants[:food]

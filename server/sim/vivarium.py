@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..errors import InputError, brief, first_problem
 from .anatomy import MUSCLES, NO_CLAN, SENSES, weight_count
-from .archive import pack_empty
+from .archive import founding_pedigree, pack_empty
 from .rules import CLASSIC, MAX_SEED, most_creatures, most_plants
 from .state import CREATURE, HISTORY_ROWS, SAMPLE, Array
 
@@ -72,7 +72,6 @@ class _Save(_Theirs):
     tick: Serial
     next_id: Serial = Field(alias="nextId")
     growth: float = Field(0, alias="foodAcc")
-    births: Serial = 0
     genesis_events: Serial = Field(0, alias="genesisEvents")
     food: Annotated[list[_Place], Field(max_length=most_plants(CLASSIC), fail_fast=True)]
     creatures: Annotated[list[_Creature], Field(max_length=most_creatures(CLASSIC), fail_fast=True)]
@@ -92,13 +91,12 @@ def convert(document: dict[str, Any]) -> dict[str, Any]:
         "seed": abs(save.seed),
         "tick": save.tick,
         "next_id": max([save.next_id, 1, *(creature.id + 1 for creature in creatures)]),
-        "births": save.births,
         "genesis_events": save.genesis_events,
         "growth_due": save.growth % 1,
     }
     with np.errstate(over="ignore"):  # whatever float32 cannot hold is refused later, as not finite
         rows = [_fields(creature) for creature in creatures]
-        return body | {
+        body |= {
             "creatures": {
                 name: np.array([row.get(name, 0) for row in rows], CREATURE[name]) for name in body["creatures"]
             },
@@ -107,6 +105,7 @@ def convert(document: dict[str, Any]) -> dict[str, Any]:
             "plants": {axis: np.array([_on_torus(plant)[axis] for plant in save.food], "f4") for axis in "xy"},
             "history": _history(save.history),
         }
+    return body | {"pedigree": founding_pedigree(body["creatures"], save.tick)}
 
 
 def _on_torus(place: _Place) -> dict[str, float]:
@@ -119,6 +118,7 @@ def _fields(creature: _Creature) -> dict[str, Any]:
         **dict(creature),
         **dict(creature.genome.g),
         **_on_torus(creature),
+        "founder": creature.id,  # Vivarium keeps no descent
         "heading": creature.heading % (2 * np.pi),
         "phase": creature.phase % (2 * np.pi),
         "hue": creature.genome.g.hue % 360,
@@ -149,4 +149,7 @@ def _history(history: _History) -> dict[str, Array]:
     hunters = np.rint(pop * carnivores)  # Vivarium counts no guilds, so its carnivores stand in for hunters
     columns = {"tick": tick, "pop": pop, "food": food, "grazers": pop - hunters, "hunters": hunters}
     columns |= {"diet": diet, "carnivores": carnivores, "radius": radius}
-    return {name: column.astype(SAMPLE[name]) for name, column in columns.items()}
+    rows = np.zeros(len(tick), SAMPLE)
+    for name, column in columns.items():
+        rows[name] = column
+    return {name: rows[name] for name in SAMPLE.names or ()}

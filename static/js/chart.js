@@ -26,6 +26,8 @@ export class Chart {
   columns = { tick: [] };
   /** @type {Mark[]} */
   marks = [];
+  /** Other futures, each drawn faintly from a tick on. @type {{from: number, columns: Columns}[]} */
+  ghosts = [];
   /** @type {number | null} */
   #pointer = null;
   #tip = make("p", { className: "tip", hidden: true });
@@ -55,23 +57,31 @@ export class Chart {
     if (!this.surface.width) return;
     const context = this.surface.begin();
     if (!ticks.length) return;
-    const last = Math.max(ticks[ticks.length - 1], this.marks.at(-1)?.tick ?? 0, 100);
+    const last = Math.max(
+      ticks[ticks.length - 1],
+      this.marks.at(-1)?.tick ?? 0,
+      100,
+      ...this.ghosts.map(({ columns }) => columns.tick.at(-1) ?? 0),
+    );
     /** @param {number} tick */
     const across = (tick) => SIDE + (tick / last) * (this.surface.width - 2 * SIDE);
     const tops = [this.#top(false), this.#top(true)];
     this.#drawAxes(context, across, last, tops);
     this.#drawMarks(context, across);
 
-    context.lineWidth = 1.2;
-    context.lineJoin = "bevel";
-    for (const { key, colour, right } of this.series) {
-      const values = this.columns[key];
-      context.beginPath();
-      for (let row = 0; row < ticks.length; row++) {
-        context.lineTo(across(ticks[row]), this.#up(values[row] / tops[right ? 1 : 0]));
+    for (const { from, columns } of [...this.ghosts, { from: 0, columns: this.columns }]) {
+      const ghostly = columns !== this.columns;
+      context.globalAlpha = ghostly ? 0.4 : 1;
+      context.setLineDash(ghostly ? [3, 2] : []);
+      for (const { key, colour, right } of this.series) {
+        context.beginPath();
+        for (let row = 0; row < columns.tick.length; row++) {
+          if (columns.tick[row] >= from)
+            context.lineTo(across(columns.tick[row]), this.#up(columns[key][row] / tops[right ? 1 : 0]));
+        }
+        context.strokeStyle = colour;
+        context.stroke();
       }
-      context.strokeStyle = colour;
-      context.stroke();
     }
     this.#showValues(context, across);
   }
@@ -90,7 +100,16 @@ export class Chart {
   /** @param {boolean} right @returns {number} the top of that axis, or 0 if nothing uses it */
   #top(right) {
     const used = this.series.filter((series) => Boolean(series.right) === right);
-    return used.length && roundUp(Math.max(0.1, ...used.map(({ key }) => Math.max(...this.columns[key]))), AXIS_TOPS);
+    return (
+      used.length &&
+      roundUp(
+        Math.max(
+          0.1,
+          ...used.map(({ key }) => Math.max(...[this, ...this.ghosts].map(({ columns }) => Math.max(...columns[key])))),
+        ),
+        AXIS_TOPS,
+      )
+    );
   }
 
   /**

@@ -5,6 +5,7 @@ const TAP_SLOP = 7;
 /**
  * @typedef {object} Gestures
  * @property {(dx: number, dy: number) => void} pan
+ * @property {(x: number, y: number) => boolean} brush Offered a one-pointer drag first. Returns whether it took it.
  * @property {(factor: number, x: number, y: number) => void} zoom
  * @property {(event: PointerEvent) => () => void} press
  *   Called as a pointer goes down, while what was aimed at is still there. Returns what to do if it proves a tap.
@@ -39,7 +40,7 @@ export function listenForGestures(element, gestures) {
       const after = Math.hypot(event.clientX - other.x, event.clientY - other.y);
       gestures.pan(dx / 2, dy / 2);
       if (before && after) gestures.zoom(after / before, (event.clientX + other.x) / 2, (event.clientY + other.y) / 2);
-    } else {
+    } else if (!gestures.brush(event.clientX, event.clientY)) {
       gestures.pan(dx, dy);
     }
     Object.assign(last, { x: event.clientX, y: event.clientY });

@@ -7,7 +7,10 @@ from terrarium.sim.state import living
 from tests.helpers import CLASSIC
 from tests.page.actions import loner, on_screen, step
 
-LIT = "[...document.querySelector('#net').getContext('2d').getImageData(130, 0, 160, 430).data].filter((v, i) => i % 4 === 3 && v).length"
+LIT = """() => {
+    const { data } = document.querySelector("#net").getContext("2d").getImageData(130, 0, 160, 430);
+    return data.filter((value, index) => index % 4 === 3 && value).length;
+}"""
 
 
 @pytest.fixture
@@ -42,7 +45,7 @@ def test_hovering_isolates_a_neuron_and_names_it_by_the_rules(page, mature):
     expect(page.locator("#net-note")).to_contain_text("Hover")
     everything = page.evaluate(LIT)
     page.locator("#net").hover(position={"x": 120, "y": 24 + 3 * 399 / 31})
-    threat = Minds(sim).next_thought(living(sim.state)[5]).senses[3]
+    threat = Minds(sim.state).next_thought(living(sim.state)[5]).senses[3]
     expect(page.locator("#net-note")).to_have_text(f"threat, far left: {threat:.2f}")
     assert page.evaluate(LIT) < 0.7 * everything
 
@@ -71,7 +74,7 @@ def test_the_card_outlives_the_creature_says_why_and_offers_its_child(page, doom
     step(page, 30)
     expect(page.locator("#cause")).to_have_text(f"Killed by #{doomed['killer']} at tick {doomed['died']:,}.")
     page.get_by_role("button", name="Follow its child").click()
-    expect(page.locator("#creature-line")).to_have_text(f"Child of #{doomed['id']}")
+    expect(page.locator("#creature-line")).to_contain_text(f"child of #{doomed['id']}")
 
 
 def test_the_camera_follows_a_bloodline_by_itself(page, doomed):

@@ -46,8 +46,9 @@ def test_wheel_zooms_about_the_pointer_drag_pans_and_fit_returns(page):
 def test_motion_is_interpolated_the_short_way_across_an_edge(page):
     halfway = page.evaluate("""() => {
         const flock = new T.model.flock.constructor();
+        const ids = Uint32Array.of(7);
         const at = (x, heading, tick) => {
-            return { ids: Uint32Array.of(7), places: Float32Array.of(x, 5), looks: Uint8Array.of(heading, 0, 0, 0, 0), tick };
+            return { ids, places: Float32Array.of(x, 5), looks: Uint8Array.of(heading, 0, 0, 0, 0), tick };
         };
         flock.update(at(2556, 250, 1), T.model.about, 1000);
         flock.update(at(4, 5, 2), T.model.about, 1033);

@@ -14,7 +14,7 @@ BARREN = {"creature.startCount": 0, "pop.injectFloor": 0}
 
 
 def brains(sim):
-    return sim.state.life.weights[living(sim.state), :653]
+    return sim.state.life.weights[living(sim.state), :661]
 
 
 def one_generation(rules):
@@ -106,4 +106,4 @@ def test_without_the_floor_extinction_is_final_and_announced():
     sim = world(rules={"pop.injectFloor": 0, "food.max": 0})
     sim.step(2000)
     assert sim.pop == 0
-    assert [event.kind for event in sim.chronicle.events] == ["extinction"]
+    assert [event.kind for event in sim.chronicle.events if "speci" not in event.kind] == ["extinction"]

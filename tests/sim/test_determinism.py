@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from terrarium import World
 from terrarium.habitats.evolution.habitat import Evolution
+from terrarium.habitats.evolution.questions import Reflexes
 from terrarium.sim.state import living
 from tests.helpers import hash_of, saved, terrarium, world
 
@@ -41,7 +42,9 @@ def test_batching_does_not_matter(batches):
 def test_the_cpu_does_not_matter(preset):
     generic = os.environ | {"NUMBA_CPU_NAME": "generic"}
     output = terrarium("run", "--preset", preset, "--seed", 1, "--ticks", 2000, "--json", env=generic).stdout
-    assert json.loads(output.splitlines()[-1])["hash"] == after(2000, preset=preset)
+    here = World(preset, 1)
+    here.step(2000)
+    assert json.loads(output.splitlines()[-1]) == here.snapshot()
 
 
 @pytest.mark.parametrize("name", ["world.terrarium", "world.json"])
@@ -67,6 +70,7 @@ def test_watching_does_not_matter():
         habitat.view({1, int(habitat.sim.creatures()["id"][-1])})
         habitat.status()
         habitat.dump()
+        Reflexes(id=int(habitat.sim.creatures()["id"][0])).answer(habitat)
     assert hash_of(habitat.sim) == after(600, preset="wild")
 
 
@@ -82,7 +86,7 @@ def test_the_hash_feels_the_least_change_to_what_decides_the_future(part, mature
         sim.set_rules({"food.energy": 40.000001})
     else:
         row = {"plant": sim.state.plants["x"], "energy": life.creatures["energy"][slot:]}
-        row |= {"memory": life.hidden[slot], "weight": life.weights[slot, 652:]}
+        row |= {"memory": life.hidden[slot], "weight": life.weights[slot, 660:]}
         row[part][0] = np.nextafter(row[part][0], np.float32(0))
     assert hash_of(sim.copy()) != before
 

@@ -9,7 +9,6 @@ from tests.helpers import world
 
 # Output of Vivarium: means over its seeds of samples every 250 ticks, from tick 4,000 to 8,000.
 VIVARIUM = {"pop": 368.258, "avgRadius": 3.58, "avgDiet": 0.1}
-VIVARIUM_POP_AT_HALF_FOOD = 169.532
 
 
 def steady_state(seeds, rules=None):
@@ -23,16 +22,19 @@ def steady_state(seeds, rules=None):
     return {name: np.mean([sample[name] for sample in samples]) for name in VIVARIUM}
 
 
-def test_the_steady_state_agrees_with_vivarium():
-    ours = steady_state(range(1, 9))
-    assert ours["pop"] == pytest.approx(VIVARIUM["pop"], rel=0.1)
-    assert ours["avgRadius"] == pytest.approx(VIVARIUM["avgRadius"], abs=0.15)
-    assert ours["avgDiet"] == pytest.approx(VIVARIUM["avgDiet"], abs=0.05)
+@pytest.fixture(scope="module")
+def usual():
+    return steady_state(range(1, 9))
 
 
-def test_half_the_food_feeds_about_half_as_many():
-    ours = steady_state(range(1, 5), {"food.spawnPerTick": 5})
-    assert ours["pop"] == pytest.approx(VIVARIUM_POP_AT_HALF_FOOD, rel=0.15)
+def test_the_steady_state_agrees_with_vivarium(usual):
+    assert usual["pop"] == pytest.approx(VIVARIUM["pop"], rel=0.1)
+    assert usual["avgRadius"] == pytest.approx(VIVARIUM["avgRadius"], abs=0.15)
+    assert usual["avgDiet"] == pytest.approx(VIVARIUM["avgDiet"], abs=0.05)
+
+
+def test_half_the_food_feeds_about_half_as_many(usual):
+    assert steady_state(range(1, 9), {"food.spawnPerTick": 5})["pop"] / usual["pop"] == pytest.approx(0.5, abs=0.05)
 
 
 def test_evolved_brains_eat_far_more_than_random_ones_in_the_same_bodies(mature):
@@ -42,7 +44,7 @@ def test_evolved_brains_eat_far_more_than_random_ones_in_the_same_bodies(mature)
         sim.set_rules({"pop.softCap": 0, "pop.injectFloor": 0, "creature.metabBase": 0, "creature.metabPerArea": 0})
         sim.set_rules({"creature.moveCost": 0, "food.spawnPerTick": 3})  # nobody is born or starves
         if scramble:
-            sim.state.life.weights[living(sim.state), :653] = np.random.default_rng(0).normal(0, 0.5, (sim.pop, 653))
+            sim.state.life.weights[living(sim.state), :661] = np.random.default_rng(0).normal(0, 0.5, (sim.pop, 661))
         before = sim.tally["from_plants"]
         sim.step(200)
         return sim.tally["from_plants"] - before

@@ -8,7 +8,7 @@ def time_spent(governor, cost_by_threads, seconds=20):
     spent = Counter()
     for _ in range(seconds * 100):
         threads = governor.choose()
-        governor.report(0.01, 0.01 / cost_by_threads[threads])
+        governor.report(0.01, 1000 / cost_by_threads[threads])
         spent[threads] += 1 / (seconds * 100)
     return spent
 

@@ -36,7 +36,7 @@ def sim(request, mature):
 
 def test_senses_and_brain_match_the_twin(sim):
     sim.step(3)
-    twin, minds = Twin(sim), Minds(sim)
+    twin, minds = Twin(sim), Minds(sim.state)
     for creature, slot in zip(twin.creatures, living(sim.state), strict=True):
         thought = minds.next_thought(slot)
         hidden, outputs = twin.think(creature, thought.senses)
@@ -80,7 +80,7 @@ def test_whole_ticks_match_the_twin(sim):
 
 def test_first_thoughts_match_vivarium():
     sim = World.load(FIXTURES / "vivarium-save.json.gz")._sim
-    slots, minds = dict(zip(sim.creatures()["id"], living(sim.state), strict=True)), Minds(sim)
+    slots, minds = dict(zip(sim.creatures()["id"], living(sim.state), strict=True)), Minds(sim.state)
     expected = json.loads((FIXTURES / "vivarium-first-thought.json").read_text())
     assert len(expected) == 22
     for theirs in expected:
@@ -91,7 +91,7 @@ def test_first_thoughts_match_vivarium():
 
 def test_the_inspector_foresees_the_very_thought_of_the_next_tick(mature):
     sim = mature("wild")
-    minds = Minds(sim)
+    minds = Minds(sim.state)
     foreseen = {
         (i, slot): minds.next_thought(slot).hidden
         for i, slot in zip(sim.creatures()["id"], living(sim.state), strict=True)

@@ -3,7 +3,10 @@
 from ...habitat import Kind
 from ...worldfile import KIND
 from .builders import opener
-from .commands import COMMANDS
+from .changes import CHANGES
+from .edits import EDITS
+from .glances import GLANCES
 from .lens import EvolutionLens
+from .questions import QUESTIONS
 
-EVOLUTION = Kind(KIND, COMMANDS, EvolutionLens, opener)
+EVOLUTION = Kind(KIND, (*GLANCES, *QUESTIONS, *EDITS, *CHANGES), EvolutionLens, opener)

@@ -38,7 +38,7 @@ def restorer(parts: Parts, changes: Mapping[str, float]) -> Builder:
         from ...sim.engine import Simulation
         from .habitat import Evolution
 
-        sim = Simulation.restore(parts, threads=None)
+        sim = Simulation(parts, threads=None)
         sim.set_rules(changes, "command line")
         return Evolution(sim)
 

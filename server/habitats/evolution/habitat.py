@@ -10,14 +10,16 @@ from ...saves import Save
 from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE, Cause
 from ...sim.census import snapshot
 from ...sim.engine import Simulation
+from ...sim.knobs import KNOBS
 from ...sim.mind import Minds
-from ...sim.rules import PRESETS, capacity_of
+from ...sim.rules import PRESETS, Rules, capacity_of
 from ...sim.senses import sense_names
 from ...sim.state import Array, Records, living
-from ...worldfile import to_save
+from ...sim.timeline import Timeline
+from ...worldfile import save_of, to_save
 from .builders import label_of
 from .portraits import Studio
-from .view import ID_MASK, View
+from .view import CHARTED, DIET, ENERGY, HEADING, HUE, ID_MASK, RADIUS, View
 
 OPENING_SPEED = 5
 OPENING_TICKS = 6000  # by then hunters are overdue, and hurrying would only hide the grazers
@@ -29,7 +31,11 @@ class Evolution:
     def __init__(self, sim: Simulation) -> None:
         self.sim = sim
         self._world = secrets.token_hex(4)  # lets a page tell a new world from a reconnection
+        self.timeline = Timeline(sim)
+        self._seeks = 0
         self._about: dict[str, Any] = {}
+        self._ghosts: list[dict[str, Any]] = []
+        self._haunting: tuple[object, object] = None, None
         self._studio = Studio(sim)
         self._viewed = int(sim.tally["obituary_count"])
         self._young = sim.preset == "wild" and not any(event.kind == "hunters" for event in sim.chronicle.events)
@@ -39,16 +45,36 @@ class Evolution:
         return self.sim.tick
 
     @property
+    def horizon(self) -> int:
+        return self.timeline.latest
+
+    @property
     def label(self) -> str:
         return label_of(self.sim.preset, int(self.sim.tally["seed"]))
 
     def warm_up(self) -> None:
         self.sim.warm_up()
         for slot in living(self.sim.state)[:1]:
-            Minds(self.sim).next_thought(slot)
+            Minds(self.sim.state).next_thought(slot)
 
     def step(self, ticks: int) -> None:
-        self.sim.step(ticks)
+        self.timeline.step(ticks)
+
+    def seek(self, tick: int) -> None:
+        self.timeline.seek(tick)
+        self._seeks += 1
+        self._about, self._studio, self._young = {}, Studio(self.sim), False
+        self._viewed = int(self.sim.tally["obituary_count"])
+
+    def usual_rules(self) -> Rules:
+        """The preset's, for a world of this size."""
+        rules, usual = self.sim.rules, PRESETS[self.sim.preset]
+        area = rules["world.width"] * rules["world.height"] / (usual["world.width"] * usual["world.height"])
+        scaled = {name: usual[name] * (area if knob.scaling == 2 else 1) for name, knob in KNOBS.items()}
+        return {
+            name: rules[name] if knob.fixed else round(scaled[name], 0 if knob.whole else 6)
+            for name, knob in KNOBS.items()
+        }
 
     def opening_speed(self) -> float | None:
         self._young &= self.tick < OPENING_TICKS and not self.sim.tally["hunters_established"]
@@ -57,7 +83,9 @@ class Evolution:
     def status(self) -> dict[str, Any]:
         return snapshot(self.sim)
 
-    def dump(self) -> Save:
+    def dump(self, at_horizon: bool = False) -> Save:
+        if at_horizon and self.timeline.end:
+            return save_of(self.timeline.end.body)
         return to_save(self.sim.parts())
 
     def view(self, interests: Set[Hashable]) -> View:
@@ -67,27 +95,32 @@ class Evolution:
         guilds = np.count_nonzero(diet < GRAZER_BELOW), np.count_nonzero(diet > HUNTER_ABOVE)
         return View(
             about=self._describe(),
-            counts=[int(n) for n in (sim.tick, sim.pop, len(plants), *guilds, creatures["generation"].max(initial=0))],
+            counts=[int(n) for n in (sim.tick, sim.pop, len(plants), *guilds, self.timeline.earliest, self.horizon)],
             places=np.stack([creatures["x"], creatures["y"]]),
             ids=(creatures["id"] & ID_MASK).astype(np.uint32),
             looks=self._looks(creatures, diet),
+            species=creatures["species"].copy(),
+            species_hues=[(each.id, each.hue) for each in sim.taxonomy.living()],
+            ages=creatures["age"].copy(),
             plants=np.stack([plants["x"], plants["y"]]),
             kills=self._latest_kills(),
             history=sim.state.annals.history[: tally["history_rows"]].copy(),
             history_every=int(tally["history_every"]),
             events=tuple(sim.chronicle.events),
+            ghosts=self._other_futures(),
             portraits=self._studio.portraits({wanted for wanted in interests if isinstance(wanted, int)}, creatures),
         )
 
     def _looks(self, creatures: Records, diet: Array) -> Array:
         rules, radius, last_bite = self.sim.rules, creatures["radius"].copy(), creatures["last_bite"]
         looks = np.empty((5, len(creatures)), np.uint8)
-        looks[0] = creatures["heading"] * (255.99 / (2 * np.pi))
-        looks[1] = radius * (255.49 / rules["creature.maxRadius"]) + 0.5
-        looks[2] = creatures["hue"] * (255.99 / 360)
-        looks[3] = diet * 255 + 0.5
-        looks[4] = np.minimum(creatures["energy"] / capacity_of(rules, radius), 1) * 127
-        looks[4] |= (last_bite > max(self.tick - _FLASH, 0)).view(np.uint8) << 7
+        looks[HEADING] = creatures["heading"] * (255.99 / (2 * np.pi))
+        looks[RADIUS] = radius * (255 / rules["creature.maxRadius"])
+        looks[RADIUS] &= 254
+        looks[HUE] = creatures["hue"] * (255.99 / 360)
+        looks[DIET] = diet * 255 + 0.5
+        looks[ENERGY] = np.minimum(creatures["energy"] / capacity_of(rules, radius), 1) * 127
+        looks[ENERGY] |= (last_bite > max(self.tick - _FLASH, 0)).view(np.uint8) << 7
         return looks
 
     def _latest_kills(self) -> Records:
@@ -96,21 +129,36 @@ class Evolution:
         self._viewed = count
         return latest[latest["cause"] == Cause.PREYED]
 
+    def _other_futures(self) -> list[dict[str, Any]]:
+        ghost, end = self.timeline.ghost, self.timeline.end
+        if ghost is not self._haunting[0] or end is not self._haunting[1]:
+            self._haunting, self._ghosts = (ghost, end), []
+            if ghost:
+                self._ghosts.append({"forked": ghost.forked, "columns": _charted(ghost.history), "events": []})
+            if end:
+                self._ghosts.append(
+                    {"forked": None, "columns": _charted(end.body["history"]), "events": end.body["events"]}
+                )
+        return self._ghosts
+
     def _describe(self) -> dict[str, Any]:
         sim = self.sim
         if self._about.get("rules") is not sim.rules:
-            width, height = sim.rules["world.width"], sim.rules["world.height"]
-            usual = PRESETS[sim.preset]
-            area = width * height / (usual["world.width"] * usual["world.height"])
+            usual = self.usual_rules()
             self._about = {
                 "world": self._world,
+                "epoch": f"{self._world} {self._seeks}",  # when it changes, what a page was sent no longer holds
                 "preset": sim.preset,
                 "seed": int(sim.tally["seed"]),
-                "width": width,
-                "height": height,
+                "width": sim.rules["world.width"],
+                "height": sim.rules["world.height"],
                 "rules": sim.rules,
-                "usualGrowth": usual["food.spawnPerTick"] * area,
-                "usualFloor": max(round(usual["pop.injectFloor"] * area), 1),
+                "usualGrowth": usual["food.spawnPerTick"],
+                "usualFloor": max(usual["pop.injectFloor"], 1),
                 "senses": sense_names(sim.rules),
             }
         return self._about
+
+
+def _charted(history: dict[str, Array]) -> dict[str, Any]:
+    return {name: history[name].tolist() for name in CHARTED}

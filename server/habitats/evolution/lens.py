@@ -8,7 +8,8 @@ import numpy as np
 
 from ...sim.chronicle import Event
 from ...sim.state import Array
-from .view import View
+from .tints import Tint, tinted
+from .view import CHARTED, View
 
 _STEPS = 2**16  # a coordinate is 16 bits across the window
 _MOST_PLANTS = 60_000  # in one frame; beyond it an even sample shows the same meadows
@@ -47,6 +48,9 @@ class EvolutionLens:
         self.window: Window | None = None  # None is the whole world
         self.interest: Hashable = None  # the selected creature's id
         self.lingering = False
+        self.tint: Tint = "lineage"
+        self.highlight: tuple[int, ...] = ()  # species
+        self._ghosts: list[dict[str, Any]] | None = None
         self._about: dict[str, Any] = {}
         self._tick = 0
         self._history = 0, 0  # its sampling interval, and the rows sent
@@ -59,11 +63,13 @@ class EvolutionLens:
     def frame(self, view: View) -> dict[str, Any]:
         frame: dict[str, Any] = {"counts": view.counts}
         if view.about is not self._about:
-            if view.about["world"] != self._about.get("world"):
+            if view.about["epoch"] != self._about.get("epoch"):
                 self._tick, self._history, self._event = view.counts[0], (0, 0), None
                 self._has_weights = False
             frame["about"] = self._about = view.about
         frame |= self._scenery(view) | self._new_kills(view) | self._new_history(view) | self._new_events(view)
+        if view.ghosts is not self._ghosts:
+            frame["ghosts"] = self._ghosts = view.ghosts
         if isinstance(self.interest, int) and (portrait := view.portraits.get(self.interest)):
             frame["selected"] = portrait.facts
             if not self._has_weights:
@@ -74,10 +80,11 @@ class EvolutionLens:
         width, height = view.about["width"], view.about["height"]
         window = self.window or Window(0, 0, width, height)
         across, down = Span.over(window.left, window.width, width), Span.over(window.top, window.height, height)
-        if window.width < 0.9 * width or window.height < 0.9 * height:
-            return _pack(view, across, down, window)
+        looks = tinted(view, self.tint, self.highlight)
+        if window.width < 0.9 * width or window.height < 0.9 * height or looks is not view.looks:
+            return _pack(view, looks, across, down, window)
         if not view.whole:
-            view.whole.update(_pack(view, across, down, window))
+            view.whole.update(_pack(view, looks, across, down, window))
         return view.whole
 
     def _new_kills(self, view: View) -> dict[str, Any]:
@@ -97,7 +104,7 @@ class EvolutionLens:
         if first and first == len(view.history):
             return {}
         rows = view.history[first:]
-        return {"history": {"first": first, "columns": {name: rows[name].tolist() for name in rows.dtype.names}}}
+        return {"history": {"first": first, "columns": {name: rows[name].tolist() for name in CHARTED}}}
 
     def _new_events(self, view: View) -> dict[str, Any]:
         sent, self._event = self._event, view.events[-1] if view.events else None
@@ -106,14 +113,14 @@ class EvolutionLens:
         return {"events": [asdict(event) for event in view.events if not sent or event.number >= sent.number]}
 
 
-def _pack(view: View, across: Span, down: Span, window: Window) -> dict[str, Any]:
+def _pack(view: View, looks: Array, across: Span, down: Span, window: Window) -> dict[str, Any]:
     seen, places = _place(view.places, across, down, window)
     plants = _place(view.plants, across, down, window)[1]
     return {
         "window": [across.start, down.start, across.length, down.length],
         "ids": view.ids[seen].tobytes(),
         "places": places.tobytes(),
-        "looks": view.looks[:, seen].tobytes(),
+        "looks": looks[:, seen].tobytes(),
         "plants": plants[:, :: plants.shape[1] // _MOST_PLANTS + 1].tobytes(),
     }
 

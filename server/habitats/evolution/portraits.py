@@ -12,7 +12,7 @@ from ...sim.rules import capacity_of
 from ...sim.state import Array, Record, Records, living
 from .view import ID_MASK, Portrait
 
-_PLAIN = "x y heading radius diet hue fov range energy age generation offspring kills parent"
+_PLAIN = "x y heading radius diet hue fov range energy age generation offspring kills parent founder"
 _COMPARED = 2000  # brains, when looking for the likest
 
 
@@ -22,7 +22,7 @@ class Studio:
         self._portraits: dict[int, Portrait] = {}
 
     def portraits(self, wanted: Set[int], creatures: Records) -> dict[int, Portrait]:
-        portraits, minds = {}, Minds(self._sim)
+        portraits, minds = {}, Minds(self._sim.state)
         for number in wanted:
             found = np.flatnonzero(creatures["id"] & ID_MASK == number & ID_MASK)
             if len(found):
@@ -35,6 +35,8 @@ class Studio:
     def _facts(self, creature: Record) -> dict[str, Any]:
         rules = self._sim.rules
         return {name: creature[name].item() for name in ("id", *_PLAIN.split())} | {
+            "species": self._sim.taxonomy.name_of(int(creature["species"])),
+            "steered": bool(creature["id"] == self._sim.state.life.helm["id"][0]),
             "capacity": capacity_of(rules, float(creature["radius"])),
             "lifespan": rules["creature.maxAge"] + rules["creature.ageVariance"] * float(creature["longevity"]),
         }
@@ -50,7 +52,7 @@ class Studio:
         if "death" not in facts:
             obituaries = self._sim.state.annals.obituaries
             found = obituaries[(obituaries["id"] & ID_MASK == number & ID_MASK) & (obituaries["id"] > 0)]
-            facts = facts | {"death": {"cause": "unknown"}}
+            facts = facts | {"death": {"cause": "unborn" if number >= self._sim.tally["next_id"] else "unknown"}}
             for obituary in found[:1]:
                 death = {"cause": Cause(obituary["cause"]).name.lower(), "tick": int(obituary["died"])}
                 facts |= self._facts(obituary) | {"death": death | {"killer": int(obituary["killer"])}}

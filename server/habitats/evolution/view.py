@@ -7,6 +7,8 @@ from ...sim.chronicle import Event
 from ...sim.state import Array, Records
 
 ID_MASK = 2**32 - 1  # ids travel as their low 32 bits, which tell apart any creatures alive together
+HEADING, RADIUS, HUE, DIET, ENERGY = range(5)  # the rows of `looks`
+CHARTED = ("tick", "pop", "food", "grazers", "hunters", "diet", "carnivores", "radius")  # of the history
 
 
 @dataclass(frozen=True)
@@ -19,15 +21,19 @@ class Portrait:
 
 @dataclass(frozen=True)
 class View:
-    about: dict[str, Any]  # the same object for as long as the world and its rules last
-    counts: list[int]  # tick, pop, food, grazers, hunters, the highest generation
+    about: dict[str, Any]  # the same object for as long as the rules last and time runs forward
+    counts: list[int]  # tick, pop, food, grazers, hunters, and the two ends of the timeline
     places: Array  # rows x and y, a column for each creature in order of birth
     ids: Array
-    looks: Array  # byte rows: heading, radius, hue, diet, and energy with a bite in its top bit
+    looks: Array  # bytes. Energy has a bite in its top bit, and radius leaves its low bit for `tints`
+    species: Array
+    species_hues: list[tuple[int, int]]  # of the living, by rising number
+    ages: Array
     plants: Array  # rows x and y
     kills: Records  # obituaries of the latest victims
     history: Records
     history_every: int
     events: tuple[Event, ...]
+    ghosts: list[dict[str, Any]]  # other futures, for the charts; the same object until they change
     portraits: dict[int, Portrait]
     whole: dict[str, Any] = field(default_factory=dict)  # the whole world packed, once a lens has needed it

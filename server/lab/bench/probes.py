@@ -15,6 +15,7 @@ from ...sim.kernels.grid import index_creatures, index_plants
 from ...sim.kernels.jit import inline, instruction, kernel
 from ...sim.kernels.lanes import LANES, least, load, spread
 from ...sim.kernels.motion import move
+from ...sim.kernels.pedigree import make_room
 from ...sim.kernels.plants import regrow
 from ...sim.kernels.squads import sense_squad
 from ...sim.kernels.upkeep import bury, pay_upkeep
@@ -70,7 +71,8 @@ def timed_ticks(state: State, ticks: int, bench: Bench, spent: Array) -> int:
         breed(rules, tally, life, state.clans)
         mark = _lap(spent, BREED, mark)
         regrow(rules, tally, plants)
-        take_census(tally, life, state.annals)
+        make_room(tally, life)
+        take_census(rules, tally, life, state.annals)
         mark = _lap(spent, REGROW, mark)
     return work
 

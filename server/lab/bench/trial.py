@@ -45,7 +45,7 @@ class Trial:
         return path
 
     def mature(self, preset: str, scale: int = 1, threads: int | None = 1) -> Simulation:
-        sim = Simulation.restore(from_save(saves.read(self.mature_file(preset, scale)), print), threads)
+        sim = Simulation(from_save(saves.read(self.mature_file(preset, scale)), print), threads)
         sim.warm_up()
         sim.step(150)  # a loaded world's slots are in order, which flatters the cache; this shuffles them again
         return sim

@@ -1,7 +1,9 @@
 """What a tick writes down. Nothing here changes the world's future."""
 
+import numpy as np
+
 from ..anatomy import GRAZER_BELOW, HUNTER_ABOVE
-from ..state import CENSUS_EVERY, Annals, Life, Record
+from ..state import BINS, CENSUS_EVERY, Annals, Array, Life, Record
 from .jit import inline, kernel
 
 # Hunters count as established once this many, and this share of everyone, have killed.
@@ -9,7 +11,7 @@ PROVEN_HUNTERS, PROVEN_SHARE = 10, 0.03
 
 
 @kernel
-def take_census(tally: Record, life: Life, annals: Annals) -> None:
+def take_census(rules: Record, tally: Record, life: Life, annals: Annals) -> None:
     """Follow the hunters' fortunes, and add a row to the history when one is due."""
     if tally.tick % CENSUS_EVERY:
         return
@@ -36,7 +38,24 @@ def take_census(tally: Record, life: Life, annals: Annals) -> None:
         row, everyone = annals.history[tally.history_rows], max(tally.pop, 1)
         row.tick, row.pop, row.food, row.grazers, row.hunters = tally.tick, tally.pop, tally.food, grazers, hunters
         row.diet, row.carnivores, row.radius = diet / everyone, carnivores / everyone, radius / everyone
+        row.births, row.starved, row.preyed = tally.births, tally.starved, tally.preyed
+        row.aged, row.culled = tally.aged, tally.culled
+        _count_bins(rules, tally, life, annals.bins, row)
         tally.history_rows += 1
+
+
+@inline
+def _count_bins(rules: Record, tally: Record, life: Life, bins: Array, row: Record) -> None:
+    for number in range(BINS):
+        bins[0, number] = bins[1, number] = 0
+    per_unit = BINS / (rules.max_radius - rules.min_radius)
+    for slot in life.roster[: tally.pop]:
+        creature = life.creatures[slot]
+        bins[0, min(int(creature.diet * BINS), BINS - 1)] += 1
+        bins[1, min(max(int((creature.radius - rules.min_radius) * per_unit), 0), BINS - 1)] += 1
+    for number in range(BINS):
+        row.diets[number] = 255 * np.sqrt(bins[0, number] / max(tally.pop, 1)) + 0.5
+        row.sizes[number] = 255 * np.sqrt(bins[1, number] / max(tally.pop, 1)) + 0.5
 
 
 @inline

@@ -1,12 +1,13 @@
 """How creatures come to be: born to a parent, or founded from nothing."""
 
-from ..anatomy import NO_CLAN, Cause, weight_count
+from ..anatomy import NO_CLAN, STOCK, Cause, weight_count
 from ..state import Array, Life, Record
 from .body import capacity
 from .chance import Purpose, between, direction, key_for, uniform
 from .heredity import Genes, digest, inherit_genes, inherit_weights, invent_genes, invent_weights
 from .jit import inline, kernel, phase
 from .maths import TAU, wrap
+from .pedigree import FORGOTTEN, enrol
 
 _weight_count = inline(weight_count)
 
@@ -54,6 +55,7 @@ def _bear_child(rules: Record, tally: Record, life: Life, parent_slot: int) -> N
     slot = _new_life(tally, life)
     parent, child = life.creatures[parent_slot], life.creatures[slot]
     child.parent, child.generation, child.clan = parent.id, parent.generation + 1, parent.clan
+    child.species, child.founder = parent.species, parent.founder
     parent.offspring += 1
     tally.births += 1
 
@@ -71,6 +73,7 @@ def _bear_child(rules: Record, tally: Record, life: Life, parent_slot: int) -> N
     inherited, weights = life.weights[parent_slot, :size], life.weights[slot, :size]
     inherit_weights(rules, key_for(tally, child.id, Purpose.WEIGHTS.value), inherited, weights)
     child.digest = digest(weights)
+    enrol(tally, life, child, parent.row)
 
 
 @kernel
@@ -80,6 +83,7 @@ def found(rules: Record, tally: Record, life: Life, count: int, clan: int, chose
         slot = _new_life(tally, life)
         founder = life.creatures[slot]
         founder.parent, founder.generation, founder.clan = 0, 0, clan
+        founder.species, founder.founder = STOCK, founder.id
 
         place = key_for(tally, founder.id, Purpose.PLACE.value)
         founder.x = wrap(uniform(place, 0) * rules.world_width, rules.world_width)
@@ -89,14 +93,16 @@ def found(rules: Record, tally: Record, life: Life, count: int, clan: int, chose
         weights = life.weights[slot, : _weight_count(rules.brain_hidden)]
         invent_weights(key_for(tally, founder.id, Purpose.WEIGHTS.value), weights)
         founder.digest = digest(weights)
+        enrol(tally, life, founder, FORGOTTEN)
 
         founder.energy, founder.body = min(rules.energy_start, capacity(rules, founder.radius)), 0
         tally.from_founders += founder.energy
 
 
 @kernel
-def digest_all(rules: Record, tally: Record, life: Life) -> None:
-    for slot in life.roster[: tally.pop]:
+def digest_from(rules: Record, tally: Record, life: Life, first: int) -> None:
+    """For brains that were written from outside: those of the `first` eldest creature and all younger."""
+    for slot in life.roster[first : tally.pop]:
         life.creatures[slot].digest = digest(life.weights[slot, : _weight_count(rules.brain_hidden)])
 
 

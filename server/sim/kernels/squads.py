@@ -9,7 +9,7 @@ from .atomics import add, exchange, pause, publish, read
 from .bench import Bench, lay_out, put_back
 from .brain import remember, think
 from .jit import inline, kernel, phase
-from .motion import move
+from .motion import move, steer
 from .prefetch import Errand, prefetch
 from .senses import sense
 
@@ -46,6 +46,8 @@ def _take_squads(rules: Record, life: Life, sight: Sight, bench: Bench, hand: in
             count = sight.squads[squad].count
             perceive(rules, life, sight, squad, bench)
             remember(rules.brain_hidden, life.hidden, count, bench)
+            if life.helm[0].id:
+                steer(life, count, bench)
             move(rules, bench.rows)
             put_back(life.creatures, count, bench)
             taken += 1

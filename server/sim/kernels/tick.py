@@ -11,6 +11,7 @@ from .feeding import bite, graze
 from .grid import index_creatures, index_plants
 from .heredity import ANY_GENES
 from .jit import kernel
+from .pedigree import make_room
 from .plants import regrow
 from .squads import sense_think_move
 from .upkeep import bury, pay_upkeep
@@ -42,7 +43,8 @@ def advance(state: State, ticks: int, bench: Bench, signals: Array, hands: int) 
 
         recent = state.annals.recent[tally.tick % RATE_WINDOW]
         recent.kills, recent.bites = tally.preyed - kills, tally.bites - bites
-        take_census(tally, life, state.annals)
+        make_room(tally, life)
+        take_census(rules, tally, life, state.annals)
         if died_out or reseeded or tally.hunters_established != hunters:
             return done
     return ticks

@@ -54,6 +54,7 @@ def _record_death(tally: Record, creature: Record, obituaries: Records) -> None:
     tally.starved += creature.cause == Cause.STARVED
     tally.preyed += creature.cause == Cause.PREYED
     tally.aged += creature.cause == Cause.AGED
+    tally.culled += creature.cause == Cause.CULLED
     tally.to_remains += np.float64(creature.energy) + creature.body
     creature.died = tally.tick
     obituaries[tally.obituary_count % len(obituaries)] = creature

@@ -6,11 +6,23 @@ import { percent, whole } from "../numbers.js";
 import { GRAZER, HUNTER, PLANT } from "./palette.js";
 
 /** @type {Record<string, string>} */
-const MARK_COLOURS = { rule: "#f5cf7a", genesis: "#8fb8ff", extinction: "#ffffff", hunters: HUNTER };
+const MARK_COLOURS = { rule: "#f5cf7a", hand: "#e9a6ff", genesis: "#8fb8ff", extinction: "#ffffff", hunters: HUNTER };
 
-/** @param {import("./model.js").WorldEvent[]} events @returns {import("../chart.js").Mark[]} */
-export const marksOf = (events) =>
-  events.map(({ tick, text, kind }) => ({ tick, text, colour: MARK_COLOURS[kind] ?? "#93aeb0" }));
+/** @param {{kind: string}} event */
+export const isRoutine = ({ kind }) => kind === "speciation" || kind === "species-lost";
+
+/** @param {{kind: string}} event */
+export const colourOf = ({ kind }) => MARK_COLOURS[kind] ?? "#6f8c8e";
+
+/** @param {import("./model.js").Model} model @returns {import("../chart.js").Mark[]} */
+export const marksOf = ({ events }) =>
+  events.filter((event) => !isRoutine(event)).map((event) => ({ ...event, colour: colourOf(event) }));
+
+/** @param {Chart[]} charts @param {import("./model.js").Model} model */
+export function showCharts(charts, model) {
+  const ghosts = model.ghosts.map(({ forked, columns }) => ({ from: forked ?? model.counts.tick, columns }));
+  for (const chart of charts) Object.assign(chart, { columns: model.history, marks: marksOf(model), ghosts }).draw();
+}
 
 export function makeCharts() {
   return [

@@ -1,48 +1,13 @@
 /** The dock: play, step and the three sliders, which show the server's values and so agree in every tab. */
 
-import { byId, find, setText } from "../dom.js";
+import { byId, find } from "../dom.js";
 import { percent, short, whole } from "../numbers.js";
+import { Slider } from "../slider.js";
 import { complain } from "../toasts.js";
 
 /** @type {(number | "max")[]} */
 const SPEEDS = [0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 40, "max"];
 const TICKS_A_SECOND = 60;
-/** Milliseconds for which a slider stays where the hand left it, while the server catches up. */
-const GRACE = 400;
-
-class Slider {
-  #touched = -Infinity;
-  #sending = false;
-  #again = false;
-
-  /** @param {string} id @param {(position: number) => Promise<unknown>} send */
-  constructor(id, send) {
-    this.input = find(id, HTMLInputElement);
-    this.text = byId(`${id}-value`);
-    this.send = send;
-    this.input.addEventListener("input", () => this.moved());
-  }
-
-  /** One command is in flight at a time, and the last position always goes. */
-  async moved() {
-    this.#touched = performance.now();
-    this.#again = true;
-    if (this.#sending) return;
-    this.#sending = true;
-    while (this.#again) {
-      this.#again = false;
-      await this.send(this.input.valueAsNumber).catch(complain);
-    }
-    this.#sending = false;
-  }
-
-  /** @param {number} position @param {string} text @param {string} [spoken] */
-  show(position, text, spoken = text) {
-    if (!this.#sending && performance.now() - this.#touched > GRACE) this.input.valueAsNumber = position;
-    setText(this.text, text);
-    if (this.input.ariaValueText !== spoken) this.input.ariaValueText = spoken;
-  }
-}
 
 export class Controls {
   /** @param {import("./model.js").Model} model @param {import("../link.js").Link} link */
@@ -88,7 +53,7 @@ export class Controls {
     document.body.classList.toggle("paused", run.paused);
     byId("play").ariaLabel = run.paused ? "Play" : "Pause";
     for (const control of document.querySelectorAll("[data-control]"))
-      control.toggleAttribute("disabled", !run.inControl);
+      control.toggleAttribute("disabled", !run.inControl || control.hasAttribute("data-idle"));
 
     const speed = run.opening ?? run.speed;
     const name = speed === "max" ? speed : `${speed}×`;

@@ -13,7 +13,8 @@ function pixelsOf(colours) {
   return new Uint32Array(context.getImageData(0, 0, colours.length, 1).data.buffer);
 }
 
-const [WATER_PIXEL, PLANT_PIXEL] = pixelsOf([WATER, "#35562c"]);
+const [WATER_PIXEL, PLANT_PIXEL, FADED_PIXEL] = pixelsOf([WATER, "#35562c", "#2a3a40"]);
+const HUE_PIXELS = pixelsOf(Array.from({ length: 256 }, (_, hue) => `hsl(${(hue * 360) / 256} 80% 58%)`));
 /** By sixteenths of diet, then sixteenths of energy. */
 const CREATURE_PIXELS = pixelsOf(
   Array.from({ length: 256 }, (_, index) => {
@@ -32,8 +33,9 @@ export class Crowd {
    * @param {CanvasRenderingContext2D} context
    * @param {import("./model.js").Model} model
    * @param {import("../camera.js").Camera} camera
+   * @param {boolean} tinted
    */
-  paint(context, { flock, plants }, camera) {
+  paint(context, { flock, plants }, camera, tinted) {
     const { width, height } = camera;
     if (this.#image.width !== width || this.#image.height !== height) {
       this.#image = new ImageData(width, height);
@@ -51,7 +53,8 @@ export class Crowd {
       );
     }
     for (let index = 0; index < flock.count; index++) {
-      const pixel = CREATURE_PIXELS[(flock.diet[index] & 0xf0) | ((flock.vigour[index] & 127) >> 3)];
+      const plain = CREATURE_PIXELS[(flock.diet[index] & 0xf0) | ((flock.vigour[index] & 127) >> 3)];
+      const pixel = flock.radius[index] & 1 ? FADED_PIXEL : tinted ? HUE_PIXELS[flock.hue[index]] : plain;
       const bulk = flock.diet[index] > 153 ? 1 : 0;
       this.#dot(camera.screenX(flock.x[index]), camera.screenY(flock.y[index]), size + bulk, pixel);
     }

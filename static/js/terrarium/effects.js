@@ -29,7 +29,7 @@ export function paintTrails(context, flock, camera, density) {
   ])) {
     context.beginPath();
     for (let index = 0; index < flock.count; index++) {
-      if (flock.diet[index] > HUNTER_ABOVE * 255 !== hunters) continue;
+      if (flock.diet[index] > HUNTER_ABOVE * 255 !== hunters || flock.radius[index] & 1) continue;
       const [x, y] = [flock.x[index], flock.y[index]];
       const [screenX, screenY] = [camera.screenX(x), camera.screenY(y)];
       context.moveTo(screenX, screenY);

@@ -19,7 +19,7 @@ export class Flock {
   heading = new Float32Array(0);
   /** The tick as shown now, with its fraction. */
   clock = 0;
-  /** Bytes, as they came; `radius` times `radiusUnit` is world units. */
+  /** Bytes, as they came; `radius` times `radiusUnit` is world units, and its low bit marks one to be faded. */
   radius = new Uint8Array(0);
   radiusUnit = 1;
   hue = new Uint8Array(0);

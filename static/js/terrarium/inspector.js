@@ -23,10 +23,15 @@ const FACTS = [
 /** @type {Record<string, string>} */
 const KIN = { child: "its child", parent: "its parent", sibling: "its sibling", likest: "its closest kin" };
 
+/** @param {Facts} facts */
+const descent = ({ parent, generation }) =>
+  parent ? `child of #${parent}` : generation ? "parent unknown" : "a founder";
+
 /** @param {NonNullable<Facts["death"]>} death */
 function causeOf({ cause, tick = 0, killer = 0 }) {
   const when = `at tick ${whole(tick)}`;
   if (cause === "preyed") return `Killed by #${killer} ${when}.`;
+  if (cause === "unborn") return "It is not born yet.";
   if (cause === "starved") return `Starved ${when}.`;
   if (cause === "aged") return `Died of old age ${when}.`;
   return cause === "culled" ? `Culled ${when}.` : "It died unwatched.";
@@ -65,7 +70,7 @@ export class Inspector {
     if (!facts) return;
     const known = facts.radius !== undefined;
     setText(byId("creature-name"), `${known ? guildOf(facts.diet) : "Creature"} #${facts.id}`);
-    setText(byId("creature-line"), known ? (facts.parent ? `Child of #${facts.parent}` : "A founder") : "");
+    setText(byId("creature-line"), known ? `${facts.species} · ${descent(facts)}` : "");
     for (const [index, [, describe]] of FACTS.entries()) setText(this.#values[index], known ? describe(facts) : "–");
     this.#showDeath(facts);
     this.#net.show(this.model.about?.senses ?? [], thought, weights);

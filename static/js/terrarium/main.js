@@ -6,7 +6,7 @@ import { listenForGestures } from "../gestures.js";
 import { listenForKeys } from "../keys.js";
 import { Link } from "../link.js";
 import { toast } from "../toasts.js";
-import { makeCharts, marksOf } from "./charts.js";
+import { makeCharts, showCharts } from "./charts.js";
 import { Controls } from "./controls.js";
 import { Inspector } from "./inspector.js";
 import { announce, paintLegend, showMasthead } from "./masthead.js";
@@ -28,7 +28,20 @@ export const selection = new Selection(model, camera, (message) => link.tell(mes
 export const charts = makeCharts();
 const controls = new Controls(model, link);
 const inspector = new Inspector(model, selection);
-const worlds = new Worlds(model, link);
+const worlds = new Worlds(model, link, camera);
+
+/** Loaded when first wanted, so that a plain visit pays nothing for it. @type {import("./study/study.js").Study | null} */
+export let study = null;
+/** @type {Promise<import("./study/study.js").Study> | undefined} */
+let studying;
+
+function openBooks() {
+  studying ??= import("./study/study.js").then(({ Study }) => {
+    study = new Study({ model, link, camera, stage, selection });
+    return study;
+  });
+  return studying;
+}
 
 let offline = "Connecting…";
 let lookedAt = "";
@@ -60,6 +73,7 @@ function onFrame(frame) {
 function onOpen() {
   lookedAt = "";
   selection.announce();
+  study?.reconnected();
 }
 
 /** @param {string} reason */
@@ -86,6 +100,7 @@ function animate(now) {
   if (model.about) lookedAt = view;
   if (model.about && (moved || looked || fresh || stage.dirty)) stage.paint(model, selection);
   if (fresh) inspector.show();
+  if (fresh) study?.onFrame();
   fresh = false;
   if (now - lastReading > READING_PACE) updateReadings(now);
 }
@@ -94,10 +109,12 @@ function animate(now) {
 function updateReadings(now) {
   lastReading = now;
   showMasthead(model, offline);
+  if (model.counts.latest > model.counts.tick) openBooks();
+  study?.show();
   controls.show();
   if (!unread) return;
   unread = false;
-  for (const chart of charts) Object.assign(chart, { columns: model.history, marks: marksOf(model.events) }).draw();
+  showCharts(charts, model);
 }
 
 /**
@@ -120,6 +137,10 @@ toggle("trails", (pressed) => (stage.showTrails = pressed));
 toggle("cone", (pressed) => (stage.showCone = pressed));
 toggle("show-charts", (pressed) => (byId("charts").hidden = !pressed), !narrow.matches);
 toggle("follow", (pressed) => selection.follow(pressed), false);
+byId("show-study").addEventListener("click", async () => (await openBooks()).toggleDrawer());
+for (const button of byId("dossier-tabs").querySelectorAll("button")) {
+  button.addEventListener("click", async () => (await openBooks()).dossier.toggle(button.dataset.page ?? ""));
+}
 selection.addEventListener("change", () => {
   byId("follow").ariaPressed = String(selection.following);
   stage.dirty = true;
@@ -140,8 +161,10 @@ listenForGestures(byId("stage"), {
     selection.follow(false);
     camera.pan(dx, dy);
   },
+  brush: (x, y) => Boolean(study?.brush.drag(x, y)),
   zoom: (factor, x, y) => (selection.following ? camera.zoomAt(factor) : camera.zoomAt(factor, x, y)),
   press({ clientX, clientY, pointerType }) {
+    if (study?.brush.active) return () => study?.brush.dab(clientX, clientY);
     const id = selection.nearest(clientX, clientY, pointerType === "touch" ? 40 : 26);
     return () => selection.choose(id);
   },

@@ -17,6 +17,7 @@ import { Flock } from "./flock.js";
  *
  * @typedef {object} About
  * @property {string} world differs between any two worlds
+ * @property {string} epoch differs after a rewind too
  * @property {string} preset
  * @property {number} seed
  * @property {number} width
@@ -27,6 +28,11 @@ import { Flock } from "./flock.js";
  * @property {string[]} senses
  *
  * @typedef {{number: number, tick: number, kind: string, text: string, source: string}} WorldEvent
+ *
+ * @typedef {object} Ghost a future that the world is not in
+ * @property {number | null} forked the tick at which it was left; null for one that playing on would repeat
+ * @property {import("../chart.js").Columns} columns
+ * @property {WorldEvent[]} events
  *
  * @typedef {object} Frame
  * @property {Partial<Run>} run what has changed
@@ -40,6 +46,7 @@ import { Flock } from "./flock.js";
  * @property {ArrayBuffer} [kills]
  * @property {{first: number, columns: import("../chart.js").Columns}} [history]
  * @property {WorldEvent[]} [events]
+ * @property {Ghost[]} [ghosts]
  * @property {import("./selection.js").Facts} [selected]
  * @property {ArrayBuffer} [weights]
  */
@@ -62,11 +69,13 @@ export class Model {
   };
   /** @type {About | null} */
   about = null;
-  counts = { tick: 0, pop: 0, food: 0, grazers: 0, hunters: 0, generation: 0 };
+  counts = { tick: 0, pop: 0, food: 0, grazers: 0, hunters: 0, earliest: 0, latest: 0 };
   /** @type {import("../chart.js").Columns} */
   history = { tick: [] };
   /** @type {WorldEvent[]} */
   events = [];
+  /** @type {Ghost[]} */
+  ghosts = [];
   flock = new Flock();
   /** Every x, then every y; the youngest last. */
   plants = new Float32Array(0);
@@ -79,21 +88,23 @@ export class Model {
   absorb(frame, now) {
     Object.assign(this.run, frame.run);
     const newWorld = Boolean(frame.about && frame.about.world !== this.about?.world);
+    const jumped = Boolean(frame.about && frame.about.epoch !== this.about?.epoch);
     this.about = frame.about ?? this.about;
-    if (newWorld) {
+    this.ghosts = frame.ghosts ?? this.ghosts;
+    if (jumped) {
       this.flock = new Flock();
       this.events = [];
     }
     if (!frame.counts || !this.about) return { newWorld, happened: [] };
 
-    const [tick, pop, food, grazers, hunters, generation] = frame.counts;
-    this.counts = { tick, pop, food, grazers, hunters, generation };
+    const [tick, pop, food, grazers, hunters, earliest, latest] = frame.counts;
+    this.counts = { tick, pop, food, grazers, hunters, earliest, latest };
     this.plants = locate(frame.plants, frame.window);
     const [ids, looks] = [new Uint32Array(frame.ids), new Uint8Array(frame.looks)];
     this.flock.update({ ids, looks, places: locate(frame.places, frame.window), tick }, this.about, now);
     if (frame.history) this.#extendHistory(frame.history);
     const happened = this.#extendEvents(frame.events ?? []);
-    return { newWorld, happened: newWorld ? [] : happened };
+    return { newWorld, happened: jumped ? [] : happened };
   }
 
   /** @param {NonNullable<Frame["history"]>} history */

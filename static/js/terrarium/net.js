@@ -8,8 +8,8 @@ import { clamp, percent, TAU } from "../numbers.js";
  * @typedef {{from: Neuron, to: Neuron, signal: number}} Synapse
  */
 
-const EXCITING = "#ffc766";
-const INHIBITING = "#5db4ff";
+export const EXCITING = "#ffc766";
+export const INHIBITING = "#5db4ff";
 const LEVELS = 6;
 const EYES = 24;
 const CHANNELS = 4;

@@ -19,6 +19,9 @@
  * @property {number} offspring
  * @property {number} kills
  * @property {number} parent
+ * @property {number} founder
+ * @property {string} species
+ * @property {boolean} steered
  * @property {Record<keyof Thought, ArrayBuffer>} [thought]
  * @property {{cause: string, tick?: number, killer?: number}} [death]
  * @property {{id: number, relation: string} | null} [kin]

@@ -33,6 +33,7 @@ export function shortcuts(controls, camera, selection) {
     { label: "T", does: "Trails", keys: { t: press("trails") } },
     { label: "V", does: "The selected creature's cone of vision", keys: { v: press("cone") } },
     { label: "C", does: "Charts", keys: { c: press("show-charts") } },
+    { label: "S", does: "Study: descent, causes, rules, tools and the timeline", keys: { s: press("show-study") } },
     { label: "?", does: "This list", keys: { "?": press("help") } },
   ];
 }

@@ -4,7 +4,7 @@ import { TAU } from "../numbers.js";
 import { fierceness } from "./palette.js";
 import { EXTENT, paintSprout, paintSwimmer } from "./swimmer.js";
 
-const HUES = 16;
+const HUES = 32;
 const DIETS = 5;
 export const STROKES = 6;
 /** Device pixels to a body radius. A sprite shrunk much below its own size would shimmer. */
@@ -26,8 +26,9 @@ class Wardrobe {
   /** @type {(ImageBitmap | undefined)[]} */
   #sprites = new Array(HUES * DIETS * STROKES);
 
-  /** @param {number} unit */
-  constructor(unit) {
+  /** @param {number} unit @param {boolean} solid */
+  constructor(unit, solid) {
+    this.solid = solid;
     this.unit = unit;
     /** Where the body's centre is in a sprite. */
     this.x = Math.ceil(EXTENT.behind * unit);
@@ -53,15 +54,18 @@ class Wardrobe {
     const look = { hue: ((hue + 0.5) * 360) / HUES, fierce: diet / (DIETS - 1), stroke: (stroke * TAU) / STROKES };
     return bitmap(this.x + Math.ceil(EXTENT.ahead * this.unit), 2 * this.y, (context) => {
       context.setTransform(this.unit, 0, 0, this.unit, this.x, this.y);
-      paintSwimmer(context, look);
+      paintSwimmer(context, { ...look, solid: this.solid });
     });
   }
 }
 
-const WARDROBES = UNITS.map((unit) => new Wardrobe(unit));
+const WARDROBES = [false, true].map((solid) => UNITS.map((unit) => new Wardrobe(unit, solid)));
 
-/** @param {number} pixels to a typical radius */
-export const wardrobeFor = (pixels) => WARDROBES.find(({ unit }) => unit * 1.1 >= pixels) ?? WARDROBES[2];
+/** @param {number} pixels to a typical radius @param {boolean} solid */
+export function wardrobeFor(pixels, solid) {
+  const sizes = WARDROBES[Number(solid)];
+  return sizes.find(({ unit }) => unit * 1.1 >= pixels) ?? sizes[sizes.length - 1];
+}
 
 export const SPROUT = bitmap(64, 64, (context) => {
   context.setTransform(32, 0, 0, 32, 32, 32);

@@ -15,12 +15,15 @@ const MOST_CLOSE_UPS = 160;
 const TYPICAL_RADIUS = 4;
 /** World units that a plant's glow reaches. Where glows overlap, a meadow shows. */
 const MEADOW_REACH = 52;
+const FADED = 0.2;
 const TICKS_A_STROKE = 14;
 
 export class Stage {
   bursts = new Bursts();
   showTrails = true;
   showCone = true;
+  /** Whether hues stand for something that the viewer chose, which nothing else should then outshine. */
+  tinted = false;
   /** Whether it must be painted again even if nothing has moved. */
   dirty = true;
   #crowd = new Crowd();
@@ -57,11 +60,11 @@ export class Stage {
     const context = this.surface.context;
     this.#inCssPixels();
     if (flock.count > MOST_SPRITES || plants.length > 2 * MOST_PLANT_SPRITES || camera.zoom < 0.17) {
-      this.#crowd.paint(context, model, camera);
+      this.#crowd.paint(context, model, camera, this.tinted);
     } else {
       this.#paintLight(context, model);
       this.#paintPlants(context, plants);
-      if (this.showTrails) paintTrails(context, flock, camera, this.surface.density);
+      if (this.showTrails && !this.tinted) paintTrails(context, flock, camera, this.surface.density);
       this.bursts.paint(context, camera, flock.clock, bodySize);
       this.#paintCreatures(context, flock);
     }
@@ -92,6 +95,7 @@ export class Stage {
       );
     }
     for (let index = 0; index < flock.count; index++) {
+      if (this.tinted || flock.radius[index] & 1) continue;
       const x = camera.screenX(flock.x[index]);
       const reach = 3.4 * flock.radius[index] * flock.radiusUnit * bodySize;
       const strength = 0.12 + (flock.vigour[index] & 127) / 300;
@@ -127,22 +131,23 @@ export class Stage {
     const { camera, bodySize } = this;
     const pixels = TYPICAL_RADIUS * bodySize * this.surface.density;
     const close = (pixels > LARGEST_UNIT || bodySize > 2.2) && flock.count <= MOST_CLOSE_UPS;
-    const wardrobe = close ? null : wardrobeFor(pixels);
+    const wardrobe = close ? null : wardrobeFor(pixels, this.tinted);
     const beats = stillness.matches ? 0 : flock.clock / TICKS_A_STROKE;
     for (let index = 0; index < flock.count; index++) {
       const radius = flock.radius[index] * flock.radiusUnit * bodySize;
       const energy = Math.min((flock.vigour[index] & 127) / 90, 1);
-      const biting = flock.vigour[index] > 127;
+      const faded = flock.radius[index] & 1;
+      const biting = flock.vigour[index] > 127 && !faded;
       const beat = (beats + flock.ids[index] * 0.618) % 1;
       const unit = wardrobe?.unit ?? 1;
       this.#place(camera.screenX(flock.x[index]), camera.screenY(flock.y[index]), flock.heading[index], radius / unit);
       if (wardrobe) {
-        context.globalAlpha = 0.45 + 0.55 * energy;
+        context.globalAlpha = faded ? FADED : this.tinted ? 1 : 0.45 + 0.55 * energy;
         wardrobe.stamp(context, flock.hue[index], flock.diet[index], Math.floor(beat * STROKES));
       } else {
         const [hue, fierce] = [(flock.hue[index] * 360) / 256, fierceness(flock.diet[index] / 255)];
-        context.globalAlpha = 1;
-        paintSwimmer(context, { hue, fierce, stroke: beat * TAU, energy, close, biting });
+        context.globalAlpha = faded ? FADED : 1;
+        paintSwimmer(context, { hue, fierce, stroke: beat * TAU, energy, close, biting, solid: this.tinted });
       }
       if (biting) {
         // A grazer's nip does next to no harm, and must not outshine the hunt.

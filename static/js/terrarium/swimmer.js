@@ -16,14 +16,18 @@ export const EXTENT = { behind: 2.9, ahead: 1.8, aside: 1.25 };
  * @property {number} [energy] from 0 to 1
  * @property {boolean} [close] whether it is large enough for fine detail
  * @property {boolean} [biting]
+ * @property {boolean} [solid] whether the rim takes the fill's hue, when that is what there is to read
  */
 
 /**
  * @param {Brush} context
  * @param {Look} look
  */
-export function paintSwimmer(context, { hue, fierce, stroke, energy = 1, close = false, biting = false }) {
-  const rim = rimHue(fierce);
+export function paintSwimmer(
+  context,
+  { hue, fierce, stroke, energy = 1, close = false, biting = false, solid = false },
+) {
+  const rim = solid ? hue : rimHue(fierce);
   if (close) paintFins(context, rim, fierce, stroke);
   traceBody(context, fierce, stroke, close && biting);
   const light = mix(20, 52, energy);

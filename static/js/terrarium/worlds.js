@@ -3,6 +3,7 @@
 import { byId, find, make, setText } from "../dom.js";
 import { whole } from "../numbers.js";
 import { complain, toast } from "../toasts.js";
+import { readCreature, release } from "./creatures.js";
 
 const MAX_FILE = 2 * 2 ** 30;
 
@@ -10,8 +11,9 @@ export class Worlds {
   #dialog = find("new-dialog", HTMLDialogElement);
   #newestKept = NaN;
 
-  /** @param {import("./model.js").Model} model @param {import("../link.js").Link} link */
-  constructor(model, link) {
+  /** @param {import("./model.js").Model} model @param {import("../link.js").Link} link @param {import("../camera.js").Camera} camera */
+  constructor(model, link, camera) {
+    this.camera = camera;
     this.model = model;
     this.link = link;
     byId("new-world").addEventListener("click", () => this.#openDialog());
@@ -48,7 +50,7 @@ export class Worlds {
     );
     const newest = kept[0]?.number ?? 0;
     if (newest > this.#newestKept && inControl) {
-      toast("The last world was kept.", { action: ["Bring it back", () => this.#bringBack(newest)] });
+      toast("The world as it was has been kept.", { action: ["Bring it back", () => this.#bringBack(newest)] });
     }
     this.#newestKept = newest;
   }
@@ -88,6 +90,8 @@ export class Worlds {
   async #load(file) {
     if (!file) return;
     if (file.size > MAX_FILE) throw new Error(`${file.name} is too large: the limit is 2,048 MiB.`);
+    const creature = await readCreature(file).catch(() => null);
+    if (creature) return release(this.link, this.camera, creature, 10);
     toast(`Loading ${file.name}…`, { topic: "load" });
     const response = await fetch(this.link.address("/api/world"), { method: "PUT", body: file }).catch(() => null);
     if (response?.ok) return toast(`Loaded ${file.name}.`, { topic: "load" });

@@ -1,0 +1,48 @@
+"""How a creature would turn right now for one plant, one prey or one predator, anywhere in its sight.
+
+Copies of it are set far apart in an empty world, each with one thing to look at, for the tick's own kernels.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from .anatomy import SECTORS
+from .engine import Simulation
+from .mind import Minds
+from .state import allocate
+
+RINGS = 8  # distances tried in each sector; within a sector, an eye cannot tell bearings apart
+STIMULI = ("plant", "prey", "predator")
+_CASES = SECTORS * RINGS
+_COPIES = len(STIMULI) * _CASES + 1  # the last sees nothing
+_ROW, _APART = 13, 500  # further than one copy can see another's stimulus
+_SIZE_RATIO = 1.4
+
+
+def turn_map(sim: Simulation, creature: int) -> dict[str, Any]:
+    """Turns from -1 (left) to 1 (right): for each stimulus, by sector and then by distance; and for an empty view."""
+    slot, life = sim.slot_of(creature), sim.state.life
+    me, pop = life.creatures[slot], _COPIES + 2 * _CASES
+    room = {"world.width": _ROW * _APART, "world.height": _ROW * _APART}
+    state = allocate(sim.rules | room | dict.fromkeys(("pop.softCap", "pop.injectFloor", "food.max"), 0), pop, _CASES)
+    state.tally["pop"], state.tally["food"] = pop, _CASES
+
+    everyone = state.life.creatures[:pop]
+    everyone[:], state.life.weights[:pop], state.life.hidden[:pop] = me, life.weights[slot], life.hidden[slot]
+    copies, prey, predators = np.split(everyone, [_COPIES, _COPIES + _CASES])
+    copies["y"], copies["x"] = (np.array(np.divmod(np.arange(_COPIES), _ROW)) + 0.5) * _APART
+    copies["heading"] = 0
+
+    sector, ring = np.divmod(np.arange(_CASES), RINGS)
+    bearing, distance = me["fov"] * ((sector + 0.5) / SECTORS - 0.5), me["range"] * (ring + 0.5) / RINGS
+    for number, things in enumerate((state.plants[:_CASES], prey, predators)):
+        lookers = copies[number * _CASES :][:_CASES]
+        things["x"], things["y"] = lookers["x"] + distance * np.cos(bearing), lookers["y"] + distance * np.sin(bearing)
+    prey["diet"], prey["radius"] = 0, max(me["radius"] / _SIZE_RATIO, sim.rules["creature.minRadius"])
+    predators["diet"], predators["radius"] = 1, min(me["radius"] * _SIZE_RATIO, sim.rules["creature.maxRadius"])
+
+    minds = Minds(state)
+    turns = np.tanh([minds.next_thought(copy).outputs[0] for copy in range(_COPIES)])
+    maps = turns[:-1].reshape(len(STIMULI), SECTORS, RINGS).tolist()
+    return dict(zip(STIMULI, maps, strict=True)) | {"nothing": float(turns[-1])}

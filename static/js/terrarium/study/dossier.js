@@ -1,0 +1,56 @@
+/** The inspector's second column: why the creature acts as it does, its family, and hands on it. */
+
+import { byId } from "../../dom.js";
+import { complain } from "../../toasts.js";
+import { Explanation } from "./explanation.js";
+import { Family } from "./family.js";
+import { Helm } from "./helm.js";
+import { Pages } from "./pages.js";
+import { exportFile } from "./tools.js";
+
+export class Dossier {
+  /** @param {import("./study.js").Page} page @param {import("./brush.js").Brush} brush */
+  constructor(page, brush) {
+    const { link, selection, model } = page;
+    this.selection = selection;
+    this.helm = new Helm(page);
+    this.explanation = new Explanation(page);
+    this.pages = new Pages(
+      "dossier",
+      { why: this.explanation, family: new Family(page), handle: { refresh() {} } },
+      model,
+    );
+    selection.addEventListener("change", () => selection.id === null && this.pages.open(""));
+
+    /** @type {Record<string, (id: number) => unknown>} */
+    const actions = {
+      "take-over": (id) => this.helm.toggle(id),
+      clone: (id) => link.command("clone", { id }),
+      move: () => brush.choose("move"),
+      "cull-one": (id) => link.command("cull", { id }),
+      "export-creature": (id) => exportFile(link, { what: "creature", id }),
+    };
+    for (const [button, act] of Object.entries(actions)) {
+      byId(button).addEventListener(
+        "click",
+        () => selection.facts && Promise.resolve(act(selection.facts.id)).catch(complain),
+      );
+    }
+  }
+
+  /** @param {string} name */
+  toggle(name) {
+    this.pages.open(name === this.pages.current ? "" : name);
+    this.onFrame();
+  }
+
+  show() {
+    this.pages.subject = `${this.selection.facts?.id}`;
+    this.pages.tend();
+    byId("take-over").ariaPressed = String(this.helm.holds());
+  }
+
+  onFrame() {
+    if (this.pages.current === "why") this.explanation.showThought();
+  }
+}

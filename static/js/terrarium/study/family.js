@@ -1,0 +1,59 @@
+/** The selected creature's parent, living children and line of descent. */
+
+import { byId, make } from "../../dom.js";
+import { percent, whole } from "../../numbers.js";
+
+/**
+ * @typedef {{id: number, generation: number, diet: number, radius: number, alive: boolean}} Ancestor
+ * @typedef {{ancestors: Ancestor[], children: number[], childCount: number, species: {name: string, born: number}[]}} Kin
+ */
+
+export class Family {
+  #shown = "";
+
+  /** @param {import("./study.js").Page} page */
+  constructor({ link, selection }) {
+    this.link = link;
+    this.selection = selection;
+  }
+
+  async refresh() {
+    const facts = this.selection.facts;
+    if (!facts?.founder) return;
+    /** @type {Kin} */
+    const kin = await this.link.command("family", { id: facts.id });
+    const state = JSON.stringify([facts.id, kin]);
+    if (state === this.#shown) return;
+    this.#shown = state;
+
+    const { ancestors, children, childCount, species } = kin;
+    const founding =
+      facts.founder === facts.id ? "It is a founder of this world." : `All from founder #${facts.founder}.`;
+    byId("family").replaceChildren(
+      make("h3", {}, "Parent"),
+      make("p", {}, ...(facts.parent ? this.#name(facts.parent, ancestors[0]?.alive) : ["None on record."])),
+      make("h3", {}, `Living children: ${childCount}`),
+      make("p", {}, ...children.flatMap((id) => this.#name(id, true))),
+      make("h3", {}, `Line of descent: ${ancestors.length} on record`),
+      make("ol", { id: "ancestors", tabIndex: 0 }, ...ancestors.map((each) => this.#ancestor(each))),
+      make("h3", {}, "Species by species"),
+      make(
+        "ol",
+        { id: "species-line" },
+        ...species.map(({ name, born }) => make("li", {}, make("i", {}, name), `, from tick ${whole(born)}`)),
+      ),
+      make("p", {}, founding),
+    );
+  }
+
+  /** @param {Ancestor} ancestor */
+  #ancestor({ id, alive, generation, diet, radius }) {
+    const about = ` generation ${whole(generation)} · ${percent(diet)} meat · radius ${radius.toFixed(1)}`;
+    return make("li", {}, ...this.#name(id, alive), make("span", { className: "quiet" }, about));
+  }
+
+  /** The living can be visited. @param {number} id @param {boolean | undefined} alive */
+  #name(id, alive) {
+    return [alive ? make("button", { className: "link", onclick: () => this.selection.seek(id) }, `#${id}`) : `#${id}`];
+  }
+}

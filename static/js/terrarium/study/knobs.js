@@ -1,0 +1,94 @@
+/** Every rule as a field, made from the server's own table of them. */
+
+import { byId, find, make } from "../../dom.js";
+import { whole } from "../../numbers.js";
+import { complain } from "../../toasts.js";
+
+/**
+ * @typedef {object} Knob
+ * @property {string} name
+ * @property {string} meaning
+ * @property {string} unit
+ * @property {number} low
+ * @property {number} high
+ * @property {number} usual
+ * @property {boolean} whole
+ * @property {boolean} fixed
+ */
+
+export class Knobs {
+  /** @type {{knob: Knob, row: HTMLElement, input: HTMLInputElement, reset: HTMLButtonElement}[]} */
+  #fields = [];
+  #world = "";
+  #filter = find("knob-filter", HTMLInputElement);
+
+  /** @param {import("./study.js").Page} page */
+  constructor({ model, link }) {
+    this.model = model;
+    this.link = link;
+    this.#filter.addEventListener("input", () => this.#show());
+    byId("reset-rules").addEventListener("click", () => {
+      this.#set(Object.fromEntries(this.#fields.map(({ knob }) => [knob.name, knob.usual])));
+    });
+  }
+
+  async refresh() {
+    const world = this.model.about?.world ?? "";
+    if (world !== this.#world) {
+      /** @type {Knob[]} */
+      const knobs = await this.link.command("knobs");
+      this.#fields = knobs.map((knob) => this.#field(knob));
+      byId("knobs").replaceChildren(...this.#fields.map(({ row }) => row));
+      this.#world = world;
+    }
+    this.#show();
+  }
+
+  /** @param {Knob} knob */
+  #field(knob) {
+    const { name, low, high, usual } = knob;
+    const input = make("input", { type: "number", id: `knob-${name}`, min: `${low}`, max: `${high}` });
+    input.step = knob.whole ? "1" : "any";
+    input.addEventListener("change", async () => {
+      if (Number.isNaN(input.valueAsNumber)) complain(`${name} must be a number.`);
+      else if (await this.#set({ [name]: input.valueAsNumber })) return;
+      input.valueAsNumber = this.model.about?.rules[name] ?? usual;
+    });
+    const reset = make("button", { className: "plain", title: `Reset to ${usual}`, ariaLabel: `Reset ${name}` }, "↺");
+    reset.addEventListener("click", () => this.#set({ [name]: usual }));
+    const bounds = `${low} to ${whole(high)} ${knob.unit}${knob.fixed ? "; fixed once a world is made" : ""}.`;
+    const label = make("label", { htmlFor: input.id }, name);
+    const row = make(
+      "div",
+      { className: "knob" },
+      label,
+      input,
+      reset,
+      make("p", { className: "quiet" }, `${knob.meaning} ${bounds}`),
+    );
+    return { knob, row, input, reset };
+  }
+
+  #show() {
+    const sought = this.#filter.value.trim().toLowerCase();
+    for (const { knob, row, input, reset } of this.#fields) {
+      const value = this.model.about?.rules[knob.name] ?? knob.usual;
+      if (input !== document.activeElement) input.valueAsNumber = value;
+      input.disabled = knob.fixed || !this.model.run.inControl;
+      reset.disabled = input.disabled || value === knob.usual;
+      row.classList.toggle("altered", value !== knob.usual);
+      row.hidden = !`${knob.name} ${knob.meaning}`.toLowerCase().includes(sought);
+    }
+  }
+
+  /** @param {Record<string, number>} rules @returns {Promise<boolean>} whether the server took them */
+  async #set(rules) {
+    try {
+      await this.link.command("set", { rules });
+      return true;
+    } catch (error) {
+      complain(error);
+      return false;
+    }
+  }
+}
