@@ -60,7 +60,6 @@ _TABLE = (
     Knob("creature.biteRange", 4, 0, 60, "units", "Reach for another creature's centre, beyond the body."),
     Knob("creature.biteDamage", 18, 0, 5000, "energy", "Damage of a bite by the largest body; it falls with area."),
     _share("creature.jaws", 0, "How far a bite's damage depends on the squared lead in diet over its victim."),
-    Knob("creature.gape", 0, 0, 4, "ratio", "Radius over its victim's that a biter needs for full damage; 0 is none."),
     Knob("creature.retaliation", 0.42, 0, 5, "ratio", "Damage a biter takes, as a share of its victim's own bite."),
     Knob("creature.carcassFactor", 0.7, 0, 20, "energy/area", "Meat that a kill yields beyond what the victim held."),
     _share("creature.bodyYield", 0, "Share of the victim's body, which its parent paid for, that a kill yields."),

@@ -47,9 +47,6 @@ def _wound(rules: Record, tally: Record, biter: Record, victim: Record) -> None:
     full_bite = rules.bite_damage / area(rules.max_radius)
     lead = max(np.float64(biter.diet) - victim.diet, 0.0)
     damage = full_bite * area(biter.radius) * (1 - rules.jaws + rules.jaws * lead * lead)
-    if rules.gape > 0:
-        grip = min(biter.radius / (rules.gape * victim.radius), 1.0)
-        damage *= grip * grip
 
     meat = min(damage, max(victim.energy, 0.0))
     victim.energy -= meat
