@@ -16,6 +16,7 @@ from .options import Json, say
 _SECTIONS = {
     "speed": ("speed", "measure"),
     "scale": ("speed", "measure_scale"),
+    "bookkeeping": ("speed", "measure_bookkeeping"),
     "phases": ("phases", "measure"),
     "memory": ("memory", "measure"),
     "live": ("server", "measure"),
@@ -71,8 +72,8 @@ def _parse_peer(text: str) -> tuple[str, str]:
 
 
 def _print_table(figures: list[dict[str, Any]]) -> None:
-    print(f"{'':<48}{'median':>11}{'least':>11}{'most':>11}")
+    print(f"{'':<54}{'median':>11}{'least':>11}{'most':>11}")
     for figure in figures:
         numbers = (figure[key] for key in ("median", "min", "max"))
         cells = "".join(f"{f'{number:,.0f}' if number >= 100 else f'{number:.3g}':>11}" for number in numbers)
-        print(f"{figure['name']:<48}{cells}  {figure['unit']}")
+        print(f"{figure['name']:<54}{cells}  {figure['unit']}")

@@ -61,7 +61,7 @@ HELM = _record(i8="id", f4="turn thrust bite")  # raw outputs that stand in for 
 PLANT = _record(f4="x y claim", i4="eater")  # claim: squared distance of the nearest mouth this tick
 SPOT = _record(f4="x y radius diet", u4="item")
 SQUAD = _record(u4="first count", i8="waiting")  # waiting: 1 until a thread takes it
-SURVEY = _record(i8="squads", f8="stride")  # stride: the furthest anyone can move this tick
+SURVEY = _record(i8="pop squads", f8="stride")  # stride: the furthest anyone can move this tick
 
 LEDGER_INTAKE = ("from_plants", "from_founders", "from_carcasses")
 LEDGER_LOSSES = ("to_upkeep", "to_digestion", "to_retaliation", "to_overflow", "to_remains")
@@ -121,6 +121,7 @@ class Sight(NamedTuple):
     lookers: Grid  # the creatures again, in bands tall enough that neighbours in it see much the same
     squads: Records  # runs of `lookers` that sense together, a vector lane each
     survey: Records  # one row
+    shortlist: Array  # scratch: the slots of those with something within reach
 
 
 class State(NamedTuple):
@@ -180,6 +181,7 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
             lookers=lookers,
             squads=zeros(slots // 8 + lookers.bands + 1, SQUAD),
             survey=zeros(1, SURVEY),
+            shortlist=zeros(slots, np.uint32),
         ),
     )
     write_rules(state, rules)

@@ -8,7 +8,7 @@ from numba.core import cgutils
 
 from ...sim.kernels.annals import take_census
 from ...sim.kernels.bench import Bench, put_back
-from ...sim.kernels.brain import remember, think
+from ...sim.kernels.brain import remember
 from ...sim.kernels.breeding import breed
 from ...sim.kernels.feeding import bite, graze
 from ...sim.kernels.grid import index_creatures, index_plants
@@ -17,7 +17,7 @@ from ...sim.kernels.lanes import LANES, least, load, spread
 from ...sim.kernels.motion import move
 from ...sim.kernels.pedigree import make_room
 from ...sim.kernels.plants import regrow
-from ...sim.kernels.squads import sense_squad
+from ...sim.kernels.squads import sense_squad, think_squad
 from ...sim.kernels.upkeep import bury, pay_upkeep
 from ...sim.state import Array, State
 
@@ -53,17 +53,17 @@ def timed_ticks(state: State, ticks: int, bench: Bench, spent: Array) -> int:
         index_creatures(rules, life, tally.pop, sight)
         mark = _lap(spent, INDEX, mark)
         for squad in range(sight.survey[0].squads):
-            count = sense_squad(rules, life, sight, squad, bench)
+            count, errand = sight.squads[squad].count, sense_squad(rules, life, sight, squad, bench)
             mark = _lap(spent, SENSE, mark)
-            think(rules.brain_hidden, life.weights, life.hidden, count, bench)
+            think_squad(rules, life, count, bench, errand)
             remember(rules.brain_hidden, life.hidden, count, bench)
             mark = _lap(spent, THINK, mark)
             move(rules, bench.rows)
             put_back(life.creatures, count, bench)
             mark = _lap(spent, MOVE, mark)
-        bite(rules, tally, life, sight.bodies, sight.survey[0].stride)
+        bite(rules, tally, life, sight)
         mark = _lap(spent, BITE, mark)
-        graze(rules, tally, life, plants, sight.plants, sight.survey[0].stride)
+        graze(rules, tally, life, plants, sight)
         mark = _lap(spent, GRAZE, mark)
         pay_upkeep(rules, tally, life)
         bury(tally, life, state.annals.obituaries)

@@ -7,7 +7,10 @@ import time
 from collections.abc import Sequence
 
 from ...errors import InputError
+from ...sim.crew import Crew
 from ...sim.engine import Simulation
+from ...sim.taxonomy import SURVEY_EVERY
+from ...sim.timeline import Timeline
 from .trial import Figures, Trial
 
 _ROUNDS = 10
@@ -51,6 +54,21 @@ def measure_scale(trial: Trial) -> Figures:
     yield f"scale {trial.large}: population", "creatures", sims[1].pop
     yield f"scale {trial.large}: one thread", "creature-ticks/s", large
     yield f"scale {trial.large}: cost over scale 1", "ratio", small / large
+
+
+def measure_bookkeeping(trial: Trial) -> Figures:
+    """The same ticks twice: by the kernel alone, and with the species survey and rewind keyframes."""
+    for preset in ("classic", "wild"):
+        bare, crew, timeline = trial.mature(preset), Crew(), Timeline(trial.mature(preset))
+        alone = kept = 0.0
+        while alone < trial.seconds:
+            started, left = time.perf_counter(), SURVEY_EVERY
+            while left:
+                left -= crew.advance(bare.state, left)
+            between = time.perf_counter()
+            timeline.step(SURVEY_EVERY)
+            alone, kept = alone + between - started, kept + time.perf_counter() - between
+        yield f"{preset}: time with species and rewind, over without", "ratio", kept / alone
 
 
 def _peer_rate(name: str, command: str, seed: int) -> float:

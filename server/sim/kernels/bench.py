@@ -18,10 +18,16 @@ class Bench(NamedTuple):
     rows: Array
     slots: Array  # of the members
     sums: Array  # a row for each member: what its hidden neurons add up to
+    fetched: Array  # one number: how far among the lookers this thread has fetched brains
 
 
 def make_bench(hidden: int) -> Bench:
-    return Bench(zeros((_ROWS, LANES), np.float32), zeros(LANES, np.uint32), zeros((LANES, padded(hidden)), np.float32))
+    return Bench(
+        zeros((_ROWS, LANES), np.float32),
+        zeros(LANES, np.uint32),
+        zeros((LANES, padded(hidden)), np.float32),
+        zeros(1, int),
+    )
 
 
 @inline

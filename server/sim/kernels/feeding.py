@@ -3,24 +3,40 @@
 import numpy as np
 
 from ..anatomy import GRAZER_BELOW, HUNTER_ABOVE, Cause
-from ..state import Grid, Life, Record, Records
+from ..state import Grid, Life, Record, Records, Sight
 from .body import area
-from .grid import band_of, column_of, gap_between, lap_of, run_of
+from .grid import band_of, cell_of, column_of, gap_between, lap_of, run_of
 from .jit import inline, phase
+from .prefetch import prefetch
 
 NOBODY = -1
 
 
 @phase
-def bite(rules: Record, tally: Record, life: Life, bodies: Grid, stride: float) -> None:
+def bite(rules: Record, tally: Record, life: Life, sight: Sight) -> None:
     """Each creature with open jaws bites its nearest neighbour within reach, the eldest biter first."""
-    for number in range(tally.pop):
-        biter = life.creatures[life.roster[number]]
-        reach = biter.radius + rules.bite_range
-        if (biter.biting != 0) & (biter.body_gap <= (reach + biter.speed + stride) ** 2) and biter.cause == Cause.ALIVE:
-            slot = _nearest_body(life.creatures, bodies, biter, reach, stride)
+    biters, count, stride, bodies = sight.shortlist, 0, sight.survey[0].stride, sight.bodies
+    for number, slot in enumerate(life.roster[: tally.pop]):
+        prefetch(life.creatures, life.roster[min(number + 32, tally.pop - 1)], 0)
+        biter = life.creatures[slot]
+        biters[count] = slot
+        count += (biter.biting != 0) & (biter.body_gap <= (biter.radius + rules.bite_range + biter.speed + stride) ** 2)
+    for number in range(count):
+        _fetch_surroundings(
+            bodies, life.creatures, biters[min(number + 4, count - 1)], biters[min(number + 8, count - 1)]
+        )
+        biter = life.creatures[biters[number]]
+        if biter.cause == Cause.ALIVE:
+            slot = _nearest_body(life.creatures, bodies, biter, biter.radius + rules.bite_range, stride)
             if slot != NOBODY:
                 _wound(rules, tally, biter, life.creatures[slot])
+
+
+@inline
+def _fetch_surroundings(grid: Grid, creatures: Records, soon: int, later: int) -> None:
+    prefetch(grid.start, cell_of(grid, creatures[later].x, creatures[later].y), 0)
+    prefetch(grid.spots, grid.start[cell_of(grid, creatures[soon].x, creatures[soon].y)], 0)
+    prefetch(creatures, soon, 1)
 
 
 @inline
@@ -73,14 +89,19 @@ def _wound(rules: Record, tally: Record, biter: Record, victim: Record) -> None:
 
 
 @phase
-def graze(rules: Record, tally: Record, life: Life, plants: Records, grid: Grid, stride: float) -> None:
+def graze(rules: Record, tally: Record, life: Life, plants: Records, sight: Sight) -> None:
     """Every plant within someone's reach goes to the nearest of them."""
-    for number in range(tally.pop):
-        slot = life.roster[number]
-        grazer = life.creatures[slot]
-        reach = grazer.radius + rules.eat_range
-        if grazer.plant_gap <= (reach + stride) ** 2 and grazer.cause == Cause.ALIVE:
-            _claim_plants(plants, grid, grazer, slot, reach)
+    hungry, count, stride = sight.shortlist, 0, sight.survey[0].stride
+    lookers = sight.lookers.spots[: sight.survey[0].pop]
+    for number, spot in enumerate(lookers):  # by place, so that the grid is read in order
+        prefetch(life.creatures, lookers[min(number + 24, len(lookers) - 1)].item, 0)
+        prefetch(plants, number, 0)
+        prefetch(sight.plants.spots, number, 0)
+        grazer = life.creatures[spot.item]
+        hungry[count] = spot.item
+        count += (grazer.plant_gap <= (grazer.radius + rules.eat_range + stride) ** 2) & (grazer.cause == Cause.ALIVE)
+    for slot in hungry[:count]:
+        _claim_plants(plants, sight.plants, life.creatures, slot, life.creatures[slot].radius + rules.eat_range)
 
     standing = 0
     for number in range(tally.food):
@@ -95,7 +116,8 @@ def graze(rules: Record, tally: Record, life: Life, plants: Records, grid: Grid,
 
 
 @inline
-def _claim_plants(plants: Records, grid: Grid, grazer: Record, slot: int, reach: float) -> None:
+def _claim_plants(plants: Records, grid: Grid, creatures: Records, slot: int, reach: float) -> None:
+    grazer = creatures[slot]
     left, right = column_of(grid, grazer.x - reach), column_of(grid, grazer.x + reach)
     for band in range(band_of(grid, grazer.y - reach), band_of(grid, grazer.y + reach) + 1):
         for lap in range(lap_of(left, grid.columns), lap_of(right, grid.columns) + 1):
@@ -104,7 +126,7 @@ def _claim_plants(plants: Records, grid: Grid, grazer: Record, slot: int, reach:
                 gap = gap_between(grid, grazer, grid.spots[number])
                 if gap <= reach * reach:
                     plant = plants[grid.spots[number].item]
-                    if plant.eater == NOBODY or np.float32(gap) < plant.claim:  # elders claim first
+                    if plant.eater == NOBODY or (np.float32(gap), grazer.id) < (plant.claim, creatures[plant.eater].id):
                         plant.eater, plant.claim = slot, gap
 
 

@@ -43,11 +43,17 @@ def gap_between(grid: Grid, a: Record, b: Record) -> float:
 
 
 @inline
-def _count_in(grid: Grid, number: int, x: float, y: float) -> None:
+def cell_of(grid: Grid, x: float, y: float) -> np.uint64:
     column = min(int(x * (grid.columns / grid.width)), grid.columns - 1)
     band = min(int(y * (grid.bands / grid.height)), grid.bands - 1)
-    cell = np.uint64(band * grid.columns + column)
+    return np.uint64(band * grid.columns + column)
+
+
+@inline
+def _count_in(grid: Grid, number: int, x: float, y: float) -> None:
+    cell = cell_of(grid, x, y)
     grid.cells[number] = cell
+    prefetch(grid.spots, number, 0)  # cheaper now, in order, than when they are filled at random
     grid.start[cell + np.uint64(2)] += 1
 
 
@@ -111,5 +117,5 @@ def index_creatures(rules: Record, life: Life, count: int, sight: Sight) -> None
         for first in range(np.int64(lookers.start[band * lookers.columns]), end, LANES):
             sight.squads[squads].first, sight.squads[squads].count = first, min(LANES, end - first)
             squads += 1
-    sight.survey[0].squads = squads
+    sight.survey[0].pop, sight.survey[0].squads = count, squads
     sight.survey[0].stride = stride + 0.05  # the slack covers rounding

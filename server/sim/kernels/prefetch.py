@@ -7,12 +7,12 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from ..state import CACHE_LINE, Array
+from ..state import CACHE_LINE, Array, Records
 from .jit import inline, instruction
 from .lanes import LANES
 
 _I32 = ir.IntType(32)
-_LINES_A_STEP = 3 if LANES == 16 else 2
+_LINES_A_STEP = 5 if LANES == 16 else 3
 
 
 @instruction
@@ -32,19 +32,20 @@ def prefetch(_: Any, array: Any, row: Any, line: Any) -> Any:
 
 
 class Errand(NamedTuple):
-    """Fetching a squad's brains a few lines at a time, while the processor is busy with its sight."""
+    """Fetching brains a few lines at a time, in the order that they will be needed, while other work goes on."""
 
     weights: Array
-    slots: Array
-    member: int
+    lookers: Records
+    place: int  # among the lookers
     line: int
 
 
 @inline
 def fetch_some(errand: Errand) -> Errand:
-    weights, slots, member, line = errand
+    weights, lookers, place, line = errand
+    slot = lookers[np.uint64(min(place, len(lookers) - 1))].item
     for ahead in range(_LINES_A_STEP):
-        prefetch(weights, slots[np.uint64(member & (LANES - 1))], line + ahead)
+        prefetch(weights, slot, line + ahead)
     line += _LINES_A_STEP
     finished = line * CACHE_LINE >= weights.strides[0]
-    return Errand(weights, slots, member + finished, 0 if finished else line)
+    return Errand(weights, lookers, place + finished, 0 if finished else line)

@@ -20,16 +20,16 @@ from .body import capacity, lifespan, top_speed
 from .jit import inline
 from .lanes import LANES, Lanes, lane, load, maximum, minimum, spread, sqrt, store, where
 from .maths import sine, tanh
-from .prefetch import Errand
+from .prefetch import Errand, fetch_some
 from .vision import look, open_eyes
 
 
 @inline
-def sense(rules: Record, sight: Sight, rows: Array, errand: Errand) -> None:
+def sense(rules: Record, sight: Sight, rows: Array, errand: Errand) -> Errand:
     radius, diet, reach = load(rows, RADIUS, 0), load(rows, DIET, 0), load(rows, RANGE, 0)
     eyes = open_eyes(rows, radius + (max(rules.eat_range, rules.bite_range) + 2 * sight.survey[0].stride))
     plant_gaps, _which, plant_gap, errand = look(eyes, sight.plants, False, errand)
-    body_gaps, who, body_gap, _ = look(eyes, sight.bodies, True, errand)
+    body_gaps, who, body_gap, errand = look(eyes, sight.bodies, True, errand)
     # Feeding looks closer only for those with something this near.
     store(rows, PLANT_GAP, 0, plant_gap)
     store(rows, BODY_GAP, 0, body_gap)
@@ -38,6 +38,7 @@ def sense(rules: Record, sight: Sight, rows: Array, errand: Errand) -> None:
         for k in range(LANES):
             other = sight.bodies.spots[int(lane(who[sector], k))]
             rows[SEEN_RADIUS, k], rows[SEEN_DIET, k] = other.radius, other.diet
+        errand = fetch_some(fetch_some(errand))
         plant = _proximity(plant_gaps[sector], reach)
         near = where(diet > rules.senses_blind_above, 0.0, _proximity(body_gaps[sector], reach))
         its_diet = load(rows, SEEN_DIET, 0)
@@ -58,6 +59,7 @@ def sense(rules: Record, sight: Sight, rows: Array, errand: Errand) -> None:
     store(rows, EYES + 2, 0, age / maximum(lifespan(rules, load(rows, LONGEVITY, 0)), 1.0))
     store(rows, EYES + 3, 0, sine(0.1 * age + load(rows, PHASE, 0)))
     store(rows, EYES + 4, 0, spread(1))
+    return errand
 
 
 @inline

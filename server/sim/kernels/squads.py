@@ -4,11 +4,14 @@ A squad reads only the grids and its own members, so who takes it cannot matter.
 takes whatever is left, so a helper that the system has put aside costs at most the squad it holds.
 """
 
+import numpy as np
+
 from ..state import Array, Life, Record, Sight, State
 from .atomics import add, exchange, pause, publish, read
 from .bench import Bench, lay_out, put_back
 from .brain import remember, think
 from .jit import inline, kernel, phase
+from .lanes import LANES
 from .motion import move, steer
 from .prefetch import Errand, prefetch
 from .senses import sense
@@ -18,22 +21,28 @@ ROUND, FINISHED, SHIFT, SIGNALS = 0, 8, 16, 24
 
 
 @inline
-def sense_squad(rules: Record, life: Life, sight: Sight, squad: int, bench: Bench) -> int:
-    """Put a squad and its senses on the bench. Returns how many members it has."""
+def sense_squad(rules: Record, life: Life, sight: Sight, squad: int, bench: Bench) -> Errand:
+    """Put a squad and its senses on the bench."""
     first, count = sight.squads[squad].first, sight.squads[squad].count
     lay_out(life.creatures, sight.lookers.spots[first : first + count], bench)
     for k in range(count):
         prefetch(life.hidden, bench.slots[k], 0)
     for following in sight.lookers.spots[first + count : first + 2 * count]:
         prefetch(life.creatures, following.item, 0)
-    sense(rules, sight, bench.rows, Errand(life.weights, bench.slots, 0, 0))
-    return int(count)
+    # The errand goes on from where the last squad left it, unless that was somewhere else in the world.
+    place = bench.fetched[0] if first <= bench.fetched[0] <= first + 3 * LANES else np.int64(first)
+    return sense(rules, sight, bench.rows, Errand(life.weights, sight.lookers.spots, min(place, first + LANES), 0))
+
+
+@inline
+def think_squad(rules: Record, life: Life, count: int, bench: Bench, errand: Errand) -> None:
+    bench.fetched[0] = think(rules.brain_hidden, life.weights, life.hidden, count, bench, errand).place
 
 
 @kernel
 def perceive(rules: Record, life: Life, sight: Sight, squad: int, bench: Bench) -> None:
     """Leave on the bench what one squad senses and thinks. Changes nothing in the world."""
-    think(rules.brain_hidden, life.weights, life.hidden, sense_squad(rules, life, sight, squad, bench), bench)
+    think_squad(rules, life, sight.squads[squad].count, bench, sense_squad(rules, life, sight, squad, bench))
 
 
 @phase
