@@ -22,12 +22,8 @@ class Bench(NamedTuple):
 
 
 def make_bench(hidden: int) -> Bench:
-    return Bench(
-        zeros((_ROWS, LANES), np.float32),
-        zeros(LANES, np.uint32),
-        zeros((LANES, padded(hidden)), np.float32),
-        zeros(1, int),
-    )
+    rows, sums = zeros((_ROWS, LANES), np.float32), zeros((LANES, padded(hidden)), np.float32)
+    return Bench(rows, zeros(LANES, np.uint32), sums, zeros(1, np.int64))
 
 
 @inline

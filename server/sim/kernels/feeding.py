@@ -22,9 +22,8 @@ def bite(rules: Record, tally: Record, life: Life, sight: Sight) -> None:
         biters[count] = slot
         count += (biter.biting != 0) & (biter.body_gap <= (biter.radius + rules.bite_range + biter.speed + stride) ** 2)
     for number in range(count):
-        _fetch_surroundings(
-            bodies, life.creatures, biters[min(number + 4, count - 1)], biters[min(number + 8, count - 1)]
-        )
+        soon, later = biters[min(number + 4, count - 1)], biters[min(number + 8, count - 1)]
+        _fetch_surroundings(bodies, life.creatures, soon, later)
         biter = life.creatures[biters[number]]
         if biter.cause == Cause.ALIVE:
             slot = _nearest_body(life.creatures, bodies, biter, biter.radius + rules.bite_range, stride)

@@ -4,7 +4,7 @@ A squad reads only the grids and its own members, so who takes it cannot matter.
 takes whatever is left, so a helper that the system has put aside costs at most the squad it holds.
 """
 
-import numpy as np
+import numba
 
 from ..state import Array, Life, Record, Sight, State
 from .atomics import add, exchange, pause, publish, read
@@ -30,7 +30,7 @@ def sense_squad(rules: Record, life: Life, sight: Sight, squad: int, bench: Benc
     for following in sight.lookers.spots[first + count : first + 2 * count]:
         prefetch(life.creatures, following.item, 0)
     # The errand goes on from where the last squad left it, unless that was somewhere else in the world.
-    place = bench.fetched[0] if first <= bench.fetched[0] <= first + 3 * LANES else np.int64(first)
+    place = bench.fetched[0] if first <= bench.fetched[0] <= first + 3 * LANES else numba.int64(first)
     return sense(rules, sight, bench.rows, Errand(life.weights, sight.lookers.spots, min(place, first + LANES), 0))
 
 
