@@ -165,7 +165,7 @@ def test_a_dead_creature_is_explained_and_its_child_offered(serve, mature, tmp_p
 def test_a_young_wild_world_hurries_to_its_first_hunters_while_someone_watches(serve):
     server = serve("--seed", 1, "--paused")
     with server.viewer() as viewer:
-        viewer.until(lambda _: viewer.run["opening"] == 5)
+        viewer.until(lambda _: viewer.run["opening"] == 3)
         viewer.command("step", ticks=4000)
         viewer.until(lambda _: viewer.run["opening"] is None)
         assert viewer.latest["counts"][4] >= 10  # hunters

@@ -21,7 +21,7 @@ from .builders import label_of
 from .portraits import Studio
 from .view import CHARTED, DIET, ENERGY, HEADING, HUE, ID_MASK, RADIUS, View
 
-OPENING_SPEED = 5
+OPENING_SPEED = 3
 OPENING_TICKS = 6000  # by then hunters are overdue, and hurrying would only hide the grazers
 _FLASH = 3  # ticks for which a bite shows
 _LATEST_DEATHS = 1024
