@@ -1,6 +1,6 @@
 """Repeat the experiments of docs/food-web.md.
 
-.venv/bin/python examples/food_web.py [--seeds 10] [--first 101] [--ticks 50000] [--plot FILE]
+.venv/bin/python examples/food_web.py [--seeds 10] [--first 111] [--ticks 50000] [--plot FILE]
 """
 
 import argparse
@@ -59,7 +59,7 @@ def plot(samples: list[web.Sample], seed: int, path: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Repeat the food web experiments.")
     parser.add_argument("--seeds", type=int, default=10, help="how many")
-    parser.add_argument("--first", type=int, default=101, help="the first seed")
+    parser.add_argument("--first", type=int, default=111, help="the first seed")
     parser.add_argument("--ticks", type=int, default=50_000)
     parser.add_argument("--plot", metavar="FILE", help="draw the first seed's history; needs the [plot] extra")
     options = parser.parse_args()

@@ -1,7 +1,6 @@
 """The Starlette app: the page, its socket and the HTTP routes, behind the guard."""
 
 import contextlib
-import mimetypes
 from collections.abc import AsyncIterator
 from pathlib import Path
 
@@ -11,23 +10,27 @@ from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
-from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket
 
 from .api import Api
 from .errors import InputError
+from .game.board import Replay
+from .game.routes import GameRoutes, Host
 from .guard import Access, Guard
-from .hub import Hub
+from .habitats.evolution.builders import replayer
+from .hub import VISITORS_ONLY_WATCH, Hub
+from .pages import STATIC, static_files
 from .runner import Runner
 
-# Inside the package once installed; beside it in a checkout.
-STATIC = next(path for up in Path(__file__).parents[:2] if (path := up / "static").is_dir())
 
-mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse for modules
-
-
-def create_app(runner: Runner, access: Access) -> Starlette:
+def create_app(runner: Runner, access: Access, data: Path) -> Starlette:
     hub, api = Hub(runner), Api(runner, access)
+
+    def show(replay: Replay) -> None:
+        changes = {replay.trigger.knob: replay.trigger.value} if replay.trigger else {}
+        runner.load(replayer(replay.recipe, replay.fired, changes), "game").result()
+
+    game = GameRoutes(data, Host(lambda request: None if access.in_control(request) else VISITORS_ONLY_WATCH, show))
 
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -37,6 +40,7 @@ def create_app(runner: Runner, access: Access) -> Starlette:
             yield
         finally:
             await run_in_threadpool(runner.stop)
+            await run_in_threadpool(game.close)
 
     async def page(_: Request) -> Response:
         return FileResponse(STATIC / "index.html")
@@ -51,7 +55,8 @@ def create_app(runner: Runner, access: Access) -> Starlette:
             Route("/api/status", api.status),
             Route("/api/world", api.download, methods=["GET"]),
             Route("/api/world", api.upload, methods=["PUT"]),
-            Mount("/static", StaticFiles(directory=STATIC)),
+            Mount("/game", game.app),
+            static_files(),
         ],
         middleware=[Middleware(Guard, access=access)],
         exception_handlers={InputError: _refused, OSError: _disk_failed},

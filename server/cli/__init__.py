@@ -7,9 +7,11 @@ import typer
 
 from ..errors import InputError
 from .bench import bench
+from .game import game
 from .knobs import knobs
 from .run import run
 from .serve import serve
+from .sweep import sweep
 
 app = typer.Typer(
     help="A live terrarium of evolving creatures. With no command, it serves.",
@@ -17,8 +19,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (serve, run, knobs, bench):
+for _command in (serve, run, knobs, sweep, bench):
     app.command()(_command)
+app.add_typer(game, name="game")
 
 
 def main() -> None:

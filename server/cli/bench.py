@@ -21,6 +21,7 @@ _SECTIONS = {
     "memory": ("memory", "measure"),
     "live": ("server", "measure"),
     "page": ("page", "measure"),
+    "sweep": ("sweep", "measure"),
     "start": ("server", "measure_start"),
 }
 
@@ -37,7 +38,7 @@ def bench(
 ) -> None:
     """Measure speed, memory, the live server and the page. All of it takes some minutes."""
     from ..lab.bench.trial import Trial, summarise
-    from ..sim.crew import usable_cores
+    from ..sim.cores import usable_cores
 
     for section in only or []:
         if section not in _SECTIONS:

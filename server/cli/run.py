@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import InputError
+from ..sim.census_row import flattened
 from .options import Json, Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
 
 if TYPE_CHECKING:
@@ -128,8 +129,7 @@ def _csv_writer(path: Path | None) -> Iterator[Callable[[Snapshot], None]]:
 
             def write_row(row: Snapshot) -> None:
                 nonlocal rows
-                flat = {name: value for name, value in row.items() if name != "dietHist"}
-                flat |= {f"dietHist{number}": count for number, count in enumerate(row["dietHist"])}
+                flat = flattened(row)
                 writer.writerows([flat.values()] if rows else [flat.keys(), flat.values()])
                 rows += 1
 

@@ -1,17 +1,16 @@
 """`terrarium serve`."""
 
 import contextlib
-import errno
 import logging
 import os
-import signal
 import socket
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import InputError, brief
+from ..errors import InputError
+from .listening import EVERYWHERE, address_of, listen, run_server
 from .options import Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
 
 if TYPE_CHECKING:
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
     from ..habitat import Builder
     from ..runner import Runner
     from ..saves.store import Store
-
-MAX_COMMAND_BYTES = 2**20
 
 
 def serve(
@@ -49,7 +46,7 @@ def serve(
     elif (preset, seed, scale) != (None, None, None):
         asked = maker(make_recipe(preset, seed, scale, changes))
 
-    with _listen(host, port) as listener, contextlib.closing(Store(data_folder(), EVOLUTION.name)) as store:
+    with listen(host, port) as listener, contextlib.closing(Store(data_folder(), EVOLUTION.name)) as store:
         notices: list[str] = []
         if store.folder.name != EVOLUTION.name:
             notices.append(f"Another server is using the data folder, so this one saves in {store.folder.name}.")
@@ -60,7 +57,7 @@ def serve(
         for notice in notices:
             say(notice)
         access = Access.for_host(host)
-        _announce(host, listener.getsockname()[1], access)
+        _announce(host, listener, access)
         _run_server(runner, access, listener)
 
 
@@ -85,48 +82,24 @@ def _first_world(store: "Store", asked: "Builder | None", changes: dict[str, flo
     return asked
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, TypeError, ValueError) as error:
-        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-            advice = f"stop what is there (another Terrarium?) or choose another, such as --port {port % 65535 + 1}"
-            raise InputError(f"Port {port} is already in use: {advice}.") from error
-        raise InputError(f"Cannot listen on {brief(host)}, port {port}: {error}.") from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply would wait behind a frame
-    return listener
-
-
-def _announce(host: str, port: int, access: "Access") -> None:
-    everywhere = host in ("0.0.0.0", "::", "")
-    name = "localhost" if everywhere or host == "127.0.0.1" else f"[{host}]" if ":" in host else host
+def _announce(host: str, listener: socket.socket, access: "Access") -> None:
+    address = address_of(host, listener)
     if access.token is None:
-        print(f"Terrarium is at http://{name}:{port}/ (Ctrl-C stops it)", flush=True)
+        print(f"Terrarium is at {address} (Ctrl-C stops it)", flush=True)
         return
-    print(f"Terrarium is at http://{name}:{port}/?token={access.token} (keep this link to yourself)")
-    print(f"Visitors may watch at http://{socket.gethostname() if everywhere else name}:{port}/", flush=True)
+    print(f"Terrarium is at {address}?token={access.token} (keep this link to yourself)")
+    print(
+        f"Visitors may watch at {address_of(socket.gethostname() if host in EVERYWHERE else host, listener)}",
+        flush=True,
+    )
 
 
 def _run_server(runner: "Runner", access: "Access", listener: socket.socket) -> None:
-    import uvicorn
-
     from ..app import create_app
+    from ..saves.store import data_folder
 
-    server = uvicorn.Server(
-        uvicorn.Config(
-            create_app(runner, access),
-            log_level="warning",
-            ws_per_message_deflate=False,  # it would run on the event loop, once for each viewer
-            ws_max_size=MAX_COMMAND_BYTES,
-            timeout_graceful_shutdown=2,
-        )
-    )
-    # Closing the terminal saves too. Uvicorn raises a signal again after handling it, which then ends here.
-    for name in ("SIGHUP", "SIGINT", "SIGTERM"):
-        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
-            signal.signal(getattr(signal, name), lambda *_: setattr(server, "should_exit", True))
     sys.setswitchinterval(0.001)  # the runner and the event loop each hold the GIL briefly, and must not wait long
-    server.run([listener])
+    run_server(create_app(runner, access, data_folder()), listener)
     runner.stop()  # a second Ctrl-C skips the app's own shutdown
     if not runner.ready:
         os._exit(0)  # LLVM cannot be interrupted, and crashes if Python is torn down around it

@@ -110,9 +110,11 @@ class Server:
 
 
 @contextlib.contextmanager
-def serving(data: Path, *arguments: object, environment: Mapping[str, str] | None = None) -> Iterator[Server]:
+def serving(
+    data: Path, *arguments: object, environment: Mapping[str, str] | None = None, game: bool = False
+) -> Iterator[Server]:
     """On a free loopback port, unless `arguments` name another."""
-    command = [*TERRARIUM, "serve", "--port", "0", *map(str, arguments)]
+    command = [*TERRARIUM, *["game"] * game, "serve", "--port", "0", *map(str, arguments)]
     variables = os.environ | {"TERRARIUM_DATA_DIR": str(data)} | dict(environment or {})
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as process:
         try:

@@ -1,6 +1,5 @@
 """The threads that run a world's ticks, and the choice of how many."""
 
-import os
 import queue
 import threading
 import time
@@ -8,6 +7,7 @@ import time
 import numpy as np
 
 from ..errors import InputError, brief
+from .cores import usable_cores
 from .governor import Governor
 from .kernels.bench import Bench, make_bench
 from .kernels.squads import SHIFT, SIGNALS, assist
@@ -18,10 +18,6 @@ MAX_THREADS = 64
 _WORTH_SHARING = 4000  # creature-ticks; less is done before a helper has woken
 
 _Shift = tuple[State, int, int]  # a world, the shift's number, and how many hands work it
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Crew:

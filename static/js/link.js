@@ -1,25 +1,13 @@
 /** The page's line to its world: frames down, commands up, and back by itself after a break. */
 
 import { decode } from "./msgpack.js";
-
-/** The token leaves the address bar, so that sharing the address shares only the view. */
-function takeToken() {
-  const address = new URL(location.href);
-  const token = address.searchParams.get("token");
-  if (token) {
-    sessionStorage.setItem("token", token);
-    address.searchParams.delete("token");
-    history.replaceState(null, "", address);
-  }
-  return token ?? sessionStorage.getItem("token");
-}
+import { withToken } from "./token.js";
 
 export class Link {
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
-  #token = takeToken();
   #ref = 0;
   #unacknowledged = 0;
   #delay = 200;
@@ -32,13 +20,6 @@ export class Link {
     this.path = path;
     this.handlers = handlers;
     this.#connect();
-  }
-
-  /** @param {string} path */
-  address(path) {
-    const address = new URL(path, location.href);
-    if (this.#token) address.searchParams.set("token", this.#token);
-    return address;
   }
 
   /**
@@ -68,7 +49,7 @@ export class Link {
   }
 
   #connect() {
-    const socket = new WebSocket(this.address(this.path).href.replace(/^http/, "ws"));
+    const socket = new WebSocket(withToken(this.path).href.replace(/^http/, "ws"));
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.handlers.onOpen();

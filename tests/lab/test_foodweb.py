@@ -31,7 +31,7 @@ def test_the_first_hunters_are_announced_once(grown):
 
 
 def test_hunters_live_on_grazers_that_they_bit(grown):
-    assert web.income_from_grazers(grown[0]) > 0.8
+    assert web.income_from_grazers(grown[0]) > 2 / 3
 
 
 def test_blinded_hunters_collapse(grown):

@@ -27,13 +27,13 @@ def visit(browser):
     """Opens the page, with its modules' exports as `T`. Any error that a script throws fails the test."""
     contexts, errors = [], []
 
-    def visit(url, width=1440, height=900, ready=True, **options):
+    def visit(url, width=1440, height=900, ready=True, module="terrarium", **options):
         contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.on("console", lambda log: log.type == "error" and log.args and errors.append(log.text))
         page.goto(url)
-        page.evaluate("async () => { window.T = await import('/static/js/terrarium/main.js'); }")
+        page.evaluate("async (name) => { window.T = await import(`/static/js/${name}/main.js`); }", module)
         if ready:
             expect(page.locator("#veil")).to_be_hidden()
         return page

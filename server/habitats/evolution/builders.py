@@ -18,11 +18,22 @@ def label_of(preset: str, seed: int) -> str:
 
 
 def maker(recipe: Recipe) -> Builder:
+    return replayer(recipe, None, {})
+
+
+def replayer(recipe: Recipe, tick: int | None, changes: Mapping[str, float]) -> Builder:
+    """A new world whose timeline already holds a change of rules at `tick`, if one is given."""
+
     def build() -> Habitat:
         from ...sim.engine import Simulation
         from .habitat import Evolution
 
-        return Evolution(Simulation.create(recipe, threads=None))
+        habitat = Evolution(Simulation.create(recipe, threads=None))
+        if tick:
+            habitat.step(tick)
+            habitat.timeline.edit(lambda sim: sim.set_rules(changes, "trigger"))
+            habitat.seek(0)
+        return habitat
 
     return build
 

@@ -3,6 +3,7 @@
 import { byId, find, make, setText } from "../dom.js";
 import { whole } from "../numbers.js";
 import { complain, toast } from "../toasts.js";
+import { withToken } from "../token.js";
 import { readCreature, release } from "./creatures.js";
 
 const MAX_FILE = 2 * 2 ** 30;
@@ -93,7 +94,7 @@ export class Worlds {
     const creature = await readCreature(file).catch(() => null);
     if (creature) return release(this.link, this.camera, creature, 10);
     toast(`Loading ${file.name}…`, { topic: "load" });
-    const response = await fetch(this.link.address("/api/world"), { method: "PUT", body: file }).catch(() => null);
+    const response = await fetch(withToken("/api/world"), { method: "PUT", body: file }).catch(() => null);
     if (response?.ok) return toast(`Loaded ${file.name}.`, { topic: "load" });
     const reason = (await response?.json().catch(() => null))?.error ?? "It could not be sent to the server.";
     toast(`${file.name} was not loaded. ${reason}`, { topic: "load", tone: "error" });

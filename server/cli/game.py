@@ -1,0 +1,188 @@
+"""`terrarium game`: the science game, played on this machine's own ledger with no server."""
+
+import contextlib
+import json
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import InputError
+from ..jsonfile import parse_json, read_json
+from .listening import address_of, listen, run_server
+from .options import Settings, parse_settings, say
+
+if TYPE_CHECKING:
+    from ..game.service import Game, Reply
+
+game = typer.Typer(help="Play the science game. Replies are JSON; docs/game.md has the rules.", no_args_is_help=True)
+
+Name = Annotated[str | None, typer.Option("--challenge", help="Its id; see `terrarium game list`.")]
+Positional = Annotated[str | None, typer.Argument(metavar="[CHALLENGE]", help="The same as --challenge.")]
+Document = Annotated[str | None, typer.Option(metavar="JSON|@FILE")]
+AlwaysJson = Annotated[bool, typer.Option("--json", hidden=True)]
+
+
+@game.command("list")
+def list_challenges(_: AlwaysJson = False) -> None:
+    """The challenges."""
+    from ..game.challenges import CHALLENGES
+
+    _print([challenge.summary() for challenge in CHALLENGES.values()])
+
+
+@game.command()
+def show(name: Positional = None, challenge: Name = None, _: AlwaysJson = False) -> None:
+    """One challenge in full."""
+    from ..game.challenges import challenge_named
+    from ..game.worlds import describe
+
+    if not (challenge := challenge or name):
+        raise InputError("Name a challenge with --challenge.")
+    _print(describe(challenge_named(challenge)))
+
+
+@game.command()
+def start(name: Positional = None, challenge: Name = None, _: AlwaysJson = False) -> None:
+    """Open a graded attempt."""
+    _play(lambda service, me: service.start(me, {"challenge": challenge or name}))
+
+
+@game.command()
+def status(_: AlwaysJson = False) -> None:
+    """Your wallet, attempt and job."""
+    _play(lambda service, me: service.me(me))
+
+
+@game.command()
+def wallet(_: AlwaysJson = False) -> None:
+    """Your tokens, and your best on each challenge."""
+    _play(lambda service, me: service.me(me)["wallet"])
+
+
+@game.command()
+def abandon(_: AlwaysJson = False) -> None:
+    """Give up the open attempt."""
+    _play(lambda service, me: service.abandon(me))
+
+
+@game.command()
+def experiment(
+    challenge: Name = None,
+    settings: Settings = None,
+    config: Document = None,
+    founders: Document = None,
+    recipe: Document = None,
+    trigger: Document = None,
+    ticks: int | None = None,
+    seed: int | None = None,
+    _: AlwaysJson = False,
+) -> None:
+    """Run one practice seed, and see its trajectory."""
+    body = _recipe(recipe, config, founders, trigger, settings) | {"challenge": challenge, "ticks": ticks, "seed": seed}
+    _play(lambda service, me: _await(service, service.experiment(me, body)))
+
+
+@game.command()
+def score(
+    challenge: Name = None,
+    settings: Settings = None,
+    config: Document = None,
+    founders: Document = None,
+    recipe: Document = None,
+    trigger: Document = None,
+    _: AlwaysJson = False,
+) -> None:
+    """Have a recipe judged. In an attempt this is on hidden seeds, and ends it."""
+    body = {"challenge": challenge, "recipe": _recipe(recipe, config, founders, trigger, settings)}
+    _play(lambda service, me: _await(service, service.score(me, body)))
+
+
+@game.command()
+def guess(knob: Annotated[str, typer.Option()], value: Annotated[float, typer.Option()], _: AlwaysJson = False) -> None:
+    """Answer the inference challenge."""
+    _play(lambda service, me: service.guess(me, {"knob": knob, "value": value}))
+
+
+@game.command()
+def match(a: Document = None, b: Document = None, _: AlwaysJson = False) -> None:
+    """Set two clans against each other. Each is {"founders": [...]}, or just that list."""
+    sides = {name: _document(text, f"--{name}") for name, text in (("a", a), ("b", b))}
+    body = {name: {"founders": side} if isinstance(side, list) else side for name, side in sides.items()}
+    _play(lambda service, me: _await(service, service.match(me, body)))
+
+
+@game.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8787,
+    host: Annotated[str, typer.Option(help="Any other address opens it to the network.")] = "127.0.0.1",
+) -> None:
+    """Serve the game alone. This is the part that is safe to host in public."""
+    from ..game.app import create_game_app
+    from ..guard import is_loopback
+    from ..saves.store import data_folder
+
+    with listen(host, port) as listener:
+        app, address = create_game_app(data_folder(), public=not is_loopback(host)), address_of(host, listener)
+        print(f"The game is at {address} and its board at {address}board (Ctrl-C stops it)", flush=True)
+        run_server(app, listener)
+
+
+def _document(text: str | None, flag: str) -> Any:
+    from ..game.requests import MAX_BODY
+
+    if text is None:
+        return None
+    return read_json(Path(text[1:]), MAX_BODY) if text.startswith("@") else parse_json(text, flag)
+
+
+def _recipe(
+    recipe: str | None, config: str | None, founders: str | None, trigger: str | None, settings: Settings
+) -> Any:
+    """--recipe, with the other flags laid over it."""
+    whole = {} if recipe is None else _document(recipe, "--recipe")
+    knobs = {} if config is None else _document(config, "--config")
+    if not isinstance(whole, dict) or not isinstance(knobs, dict) or not isinstance(whole.get("config") or {}, dict):
+        raise InputError("A recipe and its config must each be a JSON object.")
+    parts = {"founders": _document(founders, "--founders"), "trigger": _document(trigger, "--trigger")}
+    knobs = (whole.get("config") or {}) | knobs | parse_settings(settings)
+    return whole | {name: part for name, part in parts.items() if part is not None} | {"config": knobs}
+
+
+def _print(reply: object) -> None:
+    print(json.dumps(reply, indent=2))
+
+
+def _play(move: Callable[["Game", str], object]) -> None:
+    from ..game.service import Game
+    from ..saves.store import data_folder
+
+    with contextlib.closing(Game(data_folder())) as service:
+        _print(move(service, service.local_player()))
+
+
+def _await(service: "Game", job: "Reply") -> object:
+    try:
+        with _bar(job["progress"]["total"]) as show_progress:
+            while job["status"] in ("queued", "running"):
+                time.sleep(0.1)
+                job = service.job(job["jobId"])
+                show_progress(job["progress"]["done"])
+    except KeyboardInterrupt:
+        job = service.cancel(job["jobId"])
+    if "error" in job:
+        say(f"terrarium: {job['error']}")
+        raise typer.Exit(1)
+    return job["result"]
+
+
+@contextlib.contextmanager
+def _bar(total: int) -> Iterator[Callable[[int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Ticks", total=total)
+        yield lambda done: bar.update(task, completed=done)

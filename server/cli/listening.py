@@ -1,0 +1,50 @@
+"""Taking a port and running an app on it, for both servers."""
+
+import errno
+import signal
+import socket
+from typing import TYPE_CHECKING
+
+from ..errors import InputError, brief
+
+if TYPE_CHECKING:
+    from starlette.applications import Starlette
+
+MAX_COMMAND_BYTES = 2**20
+EVERYWHERE = ("0.0.0.0", "::", "")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError, ValueError) as error:
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            advice = f"stop what is there (another Terrarium?) or choose another, such as --port {port % 65535 + 1}"
+            raise InputError(f"Port {port} is already in use: {advice}.") from error
+        raise InputError(f"Cannot listen on {brief(host)}, port {port}: {error}.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply would wait behind a frame
+    return listener
+
+
+def address_of(host: str, listener: socket.socket) -> str:
+    name = "localhost" if host in (*EVERYWHERE, "127.0.0.1") else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{listener.getsockname()[1]}/"
+
+
+def run_server(app: "Starlette", listener: socket.socket) -> None:
+    import uvicorn
+
+    server = uvicorn.Server(
+        uvicorn.Config(
+            app,
+            log_level="warning",
+            ws_per_message_deflate=False,  # it would run on the event loop, once for each viewer
+            ws_max_size=MAX_COMMAND_BYTES,
+            timeout_graceful_shutdown=2,
+        )
+    )
+    # Closing the terminal saves too. Uvicorn raises a signal again after handling it, which then ends here.
+    for name in ("SIGHUP", "SIGINT", "SIGTERM"):
+        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
+            signal.signal(getattr(signal, name), lambda *_: setattr(server, "should_exit", True))
+    server.run([listener])

@@ -1,0 +1,169 @@
+"""`terrarium sweep`."""
+
+import importlib.util
+import json
+import math
+import re
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import InputError, brief, first_problem
+from .options import Json, Load, Preset, Scale, Settings, loaded, parse_settings, say
+
+if TYPE_CHECKING:
+    from ..lab.sweep.dispatch import Hire
+    from ..lab.sweep.folder import Folder
+    from ..lab.sweep.plan import Plan
+    from ..lab.sweep.report import Cell
+
+_SHOWN = ("pop", "food", "avgDiet", "avgRadius", "carnFrac")
+
+
+def sweep(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the results. The same command resumes in it.")],
+    vary: Annotated[list[str] | None, typer.Option(metavar="KNOB=A,B,…", help="Repeat it for a grid.")] = None,
+    seeds: Annotated[str | None, typer.Option(help="Such as 1-10 or 1,4,9. Default: 1-5.")] = None,
+    ticks: Annotated[int | None, typer.Option(min=1, help="For each run.")] = None,
+    every: Annotated[int | None, typer.Option(min=1, help="Ticks between samples. Default: 250.")] = None,
+    preset: Preset = None,
+    settings: Settings = None,
+    scale: Scale = None,
+    load: Load = None,
+    manifest: Annotated[Path | None, typer.Option(metavar="FILE", help="Repeat the sweep that wrote this.")] = None,
+    workers: Annotated[int | None, typer.Option(min=1, max=1024, help="Processes. Default: one a core.")] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Run a grid of knob values on many seeds, and report means with 95% intervals."""
+    from pydantic import ValidationError
+
+    from ..lab.sweep.folder import Folder, read_manifest
+    from ..lab.sweep.plan import Plan, digest_of
+    from ..lab.workers import cluster, processes
+    from ..sim.cores import usable_cores
+    from ..sim.rules import DEFAULT_PRESET
+
+    if manifest:
+        if any(option is not None for option in (seeds, ticks, every, preset, scale, load)) or vary or settings:
+            raise InputError("--manifest holds the whole plan, so only --out, --workers and --scheduler go with it.")
+        plan, file = read_manifest(manifest)
+    elif ticks is None:
+        raise InputError("Say how long each run is with --ticks.")
+    else:
+        file = load.expanduser().read_bytes() if load and loaded(load, preset, None, scale) else None
+        try:
+            plan = Plan(
+                preset=None if file else preset or DEFAULT_PRESET,
+                scale=1 if scale is None else scale,
+                start=digest_of(file) if file else None,
+                set=parse_settings(settings),
+                vary=_parse_grid(vary or []),
+                seeds=_parse_seeds("1-5" if seeds is None else seeds),
+                ticks=ticks,
+                every=every or 250,
+            )
+        except ValidationError as error:
+            raise InputError(f"The sweep is not valid: {first_problem(error)}.") from None
+    plan.check(file)
+
+    hire = partial(cluster, scheduler) if scheduler else partial(processes, min(workers or usable_cores(), plan.size))
+    folder = Folder(out)
+    try:
+        with folder.claimed(plan, file):
+            failures = _run(plan, file, folder, hire)
+            _report(plan, folder, as_json)
+    except OSError as error:
+        raise InputError(f"Cannot write in {out}: {error.strerror or error}.") from error
+    if failures:
+        say(f"{failures} of {plan.size} runs failed. The same command tries those again.")
+        raise typer.Exit(1)
+
+
+def _parse_grid(options: list[str]) -> dict[str, list[float]]:
+    grid = {}
+    for option in options:
+        name, _, values = (part.strip() for part in option.partition("="))
+        if name in grid:
+            raise InputError(f"{brief(name)} is varied twice; give all its values at once.")
+        try:
+            grid[name] = [float(value) for value in values.split(",")]
+        except ValueError:
+            raise InputError(f"--vary takes KNOB=A,B,…, such as food.energy=20,40, not {brief(option)}.") from None
+    return grid
+
+
+def _parse_seeds(text: str) -> list[int]:
+    from ..lab.sweep.plan import MAX_RUNS
+
+    seeds: list[int] = []
+    for part in text.split(","):
+        span = re.fullmatch(r"\s*(\d{1,16})\s*(?:[-–]\s*(\d{1,16})\s*)?", part)
+        if not span or int(span[2] or span[1]) < int(span[1]):
+            raise InputError(
+                f"--seeds takes whole numbers and rising ranges, such as 1-10 or 1,4,9, not {brief(text)}."
+            )
+        first, last = int(span[1]), int(span[2] or span[1])
+        if len(seeds) + last - first >= MAX_RUNS:
+            raise InputError(f"A sweep can have {MAX_RUNS:,} runs, and these seeds alone are more.")
+        seeds += range(first, last + 1)
+    return seeds
+
+
+def _run(plan: "Plan", file: bytes | None, folder: "Folder", hire: "Hire") -> int:
+    """Returns how many runs failed."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from ..lab.experiment import run
+    from ..lab.sweep.dispatch import dispatch
+
+    left, failures = [each for each in plan.runs() if folder.samples(each) is None], 0
+    if len(left) < plan.size:
+        say(f"Resuming: {plan.size - len(left)} of {plan.size} runs are done.")
+    endings = dispatch(left, lambda executor, each: executor.submit(run, plan.experiment(each, file)), hire)
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
+    try:
+        with bar, closing(endings):  # type: ignore[type-var]
+            task = bar.add_task("Runs", total=plan.size, completed=plan.size - len(left))
+            for each, outcome in endings:
+                if isinstance(outcome, BaseException):
+                    failures += 1
+                    say(f"Run {each.number} (seed {each.seed}, {each.cell}) failed: {outcome!r:.300}")
+                else:
+                    folder.keep(each, outcome.samples)
+                bar.advance(task)
+    except KeyboardInterrupt:
+        say("Stopped. The same command resumes it.")
+        raise typer.Exit(130) from None
+    return failures
+
+
+def _report(plan: "Plan", folder: "Folder", as_json: bool) -> None:
+    from ..lab.sweep.report import draw_curves, write_tables
+
+    cells = write_tables(plan, folder)
+    if not importlib.util.find_spec("matplotlib"):
+        say("To draw the curves too: .venv/bin/pip install -e '.[plot]', and run this again.")
+    elif cells:
+        draw_curves(cells, folder)
+    if as_json:
+        print(json.dumps([{"knobs": cell.knobs, "runs": cell.runs, "metrics": _figures(cell)} for cell in cells]))
+        return
+    say(f"Means over the second half of each run, ± their 95% intervals. All of it is in {folder.path}.")
+    width = max((len(cell.label) for cell in cells), default=0)
+    print(" " * width, "runs", *(f"{metric:>16}" for metric in _SHOWN))
+    for cell in cells:
+        shown = (_figures(cell)[metric] for metric in _SHOWN)
+        texts = (f"{each['mean']:.4g}" + ("" if each["ci95"] is None else f" ± {each['ci95']:.3g}") for each in shown)
+        print(f"{cell.label:<{width}} {cell.runs:>4}", *(f"{text:>16}" for text in texts))
+
+
+def _figures(cell: "Cell") -> dict[str, dict[str, float | None]]:
+    from ..lab.sweep.report import METRICS
+
+    rows = zip(METRICS, *(part.tolist() for part in cell.settled), strict=True)
+    return {metric: {"mean": mean, "ci95": None if math.isnan(half) else half} for metric, mean, half in rows}

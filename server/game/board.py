@@ -1,0 +1,52 @@
+"""Recent runs, as anyone may see them, and the worlds of those that can be watched."""
+
+import json
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..lab.experiment import Trigger
+from ..sim.recipe import Recipe
+from . import plans, requests
+from .challenges import CHALLENGES, PRACTICE_SEEDS
+from .ledger import Ledger
+from .refusal import Refusal
+
+_SHOWN = 30
+
+
+class Replay(NamedTuple):
+    recipe: Recipe
+    trigger: Trigger | None
+    fired: int | None
+
+
+def recent_runs(ledger: Ledger) -> list[dict[str, Any]]:
+    """Never a job's id, which would open its whole result; nor a recipe, nor anything of an inference attempt."""
+    query = """SELECT number, name, kind, challenge, attempt, shown FROM jobs JOIN players ON player = players.id
+        WHERE shown IS NOT NULL ORDER BY number DESC LIMIT ?"""
+    with ledger.reading() as db:
+        rows = [(row, json.loads(row["shown"])) for row in db.execute(query, (_SHOWN,))]
+    return [
+        {name: row[name] for name in ("number", "name", "kind", "challenge")}
+        | {"graded": bool(row["attempt"]), "summary": shown["summary"], "curves": shown["curves"]}
+        | {"worlds": 0 if row["attempt"] else len(shown["fired"])}
+        for row, shown in rows
+    ]
+
+
+def replay_of(ledger: Ledger, number: int, world: int) -> Replay:
+    """One world, counted from 1, of a practice run or a match."""
+    with ledger.reading() as db:
+        query = "SELECT * FROM jobs WHERE number = ? AND attempt IS NULL AND shown IS NOT NULL"
+        job = db.execute(query, (min(number, 2**62),)).fetchone()
+    fired = json.loads(job["shown"])["fired"] if job else []
+    if not 1 <= world <= len(fired):
+        raise Refusal(404, "There is no such practice run or match to watch.")
+    body, challenge = json.loads(job["request"]), CHALLENGES.get(job["challenge"])
+    if job["kind"] == "match":
+        return Replay(plans.plan_match(requests.parse(requests.MatchRequest, body)).arenas[world - 1], None, None)
+    if job["kind"] == "score" and challenge:
+        scoring = plans.plan_scoring(challenge, requests.parse(requests.ScoreRequest, body), list(PRACTICE_SEEDS))
+        return Replay(replace(scoring.recipe, seed=PRACTICE_SEEDS[world - 1]), scoring.trigger, fired[world - 1])
+    trial = plans.plan_trial(challenge, requests.parse(requests.ExperimentRequest, body))
+    return Replay(trial.recipe, trial.trigger, fired[0])

@@ -1,0 +1,11 @@
+"""Why the game says no."""
+
+from ..errors import InputError
+
+
+class Refusal(InputError):
+    """With the HTTP status that it stands for. A plain `InputError` stands for 400."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status

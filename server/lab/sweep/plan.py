@@ -1,0 +1,87 @@
+"""What a sweep runs. Written out, this is its manifest."""
+
+import hashlib
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from ... import saves
+from ...errors import InputError
+from ...sim.archive import ENGINE
+from ...sim.recipe import make_recipe
+from ...sim.rules import MAX_SEED, changed
+from ...worldfile import from_save
+from ..experiment import Experiment, Resumption, every
+
+MAX_RUNS = 100_000
+MAX_ROWS = 20_000_000
+
+
+class Run(NamedTuple):
+    number: int
+    cell: dict[str, float]
+    seed: int
+
+
+class Plan(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
+
+    format: Literal[1] = 1
+    engine: int = ENGINE
+    preset: str | None  # None when it starts from a save
+    scale: float = 1
+    start: str | None = None  # the SHA-256 of that save, which lies beside the manifest
+    set: dict[str, float] = {}
+    vary: dict[str, Annotated[list[float], Field(min_length=1)]] = {}
+    seeds: Annotated[list[Annotated[int, Field(ge=0, le=MAX_SEED)]], Field(min_length=1)]
+    ticks: Annotated[int, Field(ge=1, le=MAX_SEED)]
+    every: Annotated[int, Field(ge=1)] = 250
+
+    @property
+    def size(self) -> int:
+        return len(self.seeds) * math.prod(map(len, self.vary.values()))
+
+    def cells(self) -> Iterator[dict[str, float]]:
+        return (dict(zip(self.vary, values, strict=True)) for values in itertools.product(*self.vary.values()))
+
+    def runs(self) -> Iterator[Run]:
+        pairs = itertools.product(self.cells(), self.seeds)
+        return (Run(number, cell, seed) for number, (cell, seed) in enumerate(pairs, 1))
+
+    def experiment(self, run: Run, file: bytes | None) -> Experiment:
+        changes = self.set | run.cell
+        start = Resumption(file, run.seed, changes) if file else make_recipe(self.preset, run.seed, self.scale, changes)
+        return Experiment(start, every(self.every, self.ticks))
+
+    def check(self, file: bytes | None) -> None:
+        """Every cell, before any runs."""
+        if self.engine != ENGINE:
+            raise InputError(
+                f"This sweep was planned for engine {self.engine}; this is {ENGINE}, whose results differ."
+            )
+        if self.size > MAX_RUNS:
+            raise InputError(f"A sweep can have {MAX_RUNS:,} runs, and this one has {self.size:,}.")
+        if self.size * (self.ticks // self.every + 2) > MAX_ROWS:
+            raise InputError(f"A sweep can have {MAX_ROWS:,} rows; sample less often with --every.")
+        lists: dict[str, Sequence[float]] = {"--seeds": self.seeds, **self.vary}
+        for name, values in lists.items():
+            if len(set(values)) < len(values):
+                raise InputError(f"{name} has the same value twice, which would count one run as two.")
+            if name in self.set:
+                raise InputError(f"{name} cannot be both set and varied.")
+        if self.start != (digest_of(file) if file is not None else None):
+            raise InputError("The saved world beside the manifest is missing, or is not the one that it names.")
+        rules = None if file is None else from_save(saves.read_stream(BytesIO(file)), lambda note: None).rules
+        for cell in self.cells():
+            if rules:
+                changed(rules, self.set | cell)
+            else:
+                make_recipe(self.preset, 0, self.scale, self.set | cell)
+
+
+def digest_of(file: bytes) -> str:
+    return hashlib.sha256(file).hexdigest()

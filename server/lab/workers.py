@@ -1,0 +1,52 @@
+"""Worker processes, and the executors that a sweep runs on."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+
+from ..errors import InputError, brief
+
+SPAWN = multiprocessing.get_context("spawn")  # a forked child would inherit threads' locks without the threads
+
+
+def settle_in() -> None:
+    """A worker leaves Ctrl-C to its parent, and never outlives it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@contextlib.contextmanager
+def processes(workers: int) -> Iterator[tuple[Executor, int]]:
+    """An executor, and how many runs to keep in its hands."""
+    others = set(SPAWN.active_children())
+    with ProcessPoolExecutor(workers, SPAWN, settle_in) as pool:
+        try:
+            yield pool, workers
+        except BaseException:
+            for worker in set(SPAWN.active_children()) - others:
+                worker.kill()
+            raise
+
+
+@contextlib.contextmanager
+def cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: .venv/bin/pip install -e '.[cluster]'") from None
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot reach a Dask scheduler at {brief(address)}: {error}") from error
+    with client:
+        yield client.get_executor(pure=False), 2 * max(sum(client.nthreads().values()), 1)

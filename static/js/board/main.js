@@ -1,0 +1,136 @@
+/** The game's board. Its addresses are relative, because the game is served both under /game and at the root. */
+
+import { byId, make, showText } from "../dom.js";
+import { whole } from "../numbers.js";
+import { complain } from "../toasts.js";
+import { withToken } from "../token.js";
+
+/**
+ * @typedef {{id: string, title: string, goal: string, budget: number, bounty: number}} Challenge
+ *
+ * @typedef {object} Run
+ * @property {number} number
+ * @property {string} name
+ * @property {string} kind
+ * @property {string | null} challenge
+ * @property {boolean} graded
+ * @property {string} summary
+ * @property {number[][]} curves
+ * @property {number} worlds how many of its worlds can be watched
+ */
+
+const REFRESH = 3000;
+const SVG = "http://www.w3.org/2000/svg";
+
+/** @param {string} path @param {object} [body] */
+async function call(path, body) {
+  const response = await fetch(withToken(path), body && { method: "POST", body: JSON.stringify(body) });
+  const reply = await response.json();
+  if (!response.ok) throw new Error(reply.error);
+  return reply;
+}
+
+/** @param {Challenge} challenge */
+function challengeCard({ id, title, goal, budget, bounty }) {
+  const terms = `${id} · bounty ${whole(bounty)} · budget ${whole(budget)} ticks`;
+  return make(
+    "li",
+    { className: "panel" },
+    make("h3", {}, title),
+    make("p", {}, goal),
+    make("p", { className: "quiet" }, terms),
+  );
+}
+
+/** @param {Run} run */
+function curvesOf({ curves, kind }) {
+  const top = Math.max(1, ...curves.flat());
+  const caption = kind === "match" ? "A (blue) and B in game 1" : "population";
+  const svg = document.createElementNS(SVG, "svg");
+  const attributes = {
+    viewBox: `0 ${-0.03 * top} 1 ${1.06 * top}`,
+    preserveAspectRatio: "none",
+    "aria-hidden": "true",
+  };
+  for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, value);
+  for (const [index, curve] of curves.entries()) {
+    const line = svg.appendChild(document.createElementNS(SVG, "polyline"));
+    line.setAttribute("points", curve.map((pop, at) => `${at / (curve.length - 1 || 1)},${top - pop}`).join(" "));
+    Object.assign(line.style, {
+      stroke: kind === "match" ? ["#5db4ff", "#ffc766"][index] : "#6fe8bdc0",
+      vectorEffect: "non-scaling-stroke",
+    });
+  }
+  return make("figure", {}, svg, make("figcaption", {}, `${caption}, 0 to ${whole(top)}`));
+}
+
+/** @param {Run} run */
+function watchControls({ number, worlds, kind }) {
+  const options = Array.from({ length: worlds }, (_, index) => `${kind === "match" ? "game" : "seed"} ${index + 1}`);
+  const which = make(
+    "select",
+    { ariaLabel: "Which world", hidden: worlds < 2 },
+    ...options.map((text) => make("option", {}, text)),
+  );
+  const button = make("button", {}, "Watch in the terrarium");
+  button.addEventListener("click", () => {
+    call(`runs/${number}/watch`, { game: which.selectedIndex + 1 }).then(() => location.assign("/"), complain);
+  });
+  return make("div", { className: "row" }, button, which);
+}
+
+/** @param {Run} run @param {boolean} watchable */
+function runCard(run, watchable) {
+  const what =
+    run.kind === "match" ? "match" : `${run.challenge ?? "free"} ${run.kind}, ${run.graded ? "graded" : "practice"}`;
+  const words = make(
+    "div",
+    {},
+    make("h3", {}, make("bdi", {}, run.name), ` · ${what}`),
+    make("p", { className: "quiet" }, run.summary),
+  );
+  if (watchable && run.worlds) words.append(watchControls(run));
+  return make("li", { className: "panel run" }, words, curvesOf(run));
+}
+
+/** @type {Map<string, string>} */
+const shown = new Map();
+
+/**
+ * Leaves a list alone while its data is the same, so that focus stays put.
+ * @template T
+ * @param {string} id
+ * @param {T[]} items
+ * @param {(item: T) => HTMLElement} card
+ * @param {string} none
+ */
+function fill(id, items, card, none) {
+  if (shown.get(id) === JSON.stringify(items)) return;
+  shown.set(id, JSON.stringify(items));
+  byId(id).replaceChildren(...(items.length ? items.map(card) : [make("li", { className: "quiet" }, none)]));
+}
+
+/** @param {{name: string, tokens: number}} leader */
+const leaderRow = ({ name, tokens }) =>
+  make("li", { className: "row" }, make("bdi", {}, name), make("b", {}, whole(tokens)));
+
+async function refresh() {
+  try {
+    const [challenges, { leaderboard }, { runs, watchable }] = await Promise.all(
+      ["challenges", "leaderboard", "runs"].map((path) => call(path)),
+    );
+    fill("challenges", challenges, challengeCard, "");
+    fill("leaders", leaderboard, leaderRow, "Nobody has played yet.");
+    fill("runs", runs, (run) => runCard(run, watchable), "None yet. Try: terrarium game experiment --challenge bloom");
+    byId("to-terrarium").hidden = !watchable;
+    showText(byId("trouble"), "");
+  } catch (error) {
+    showText(
+      byId("trouble"),
+      error instanceof TypeError ? "The server is not answering. Trying again…" : String(error),
+    );
+  }
+}
+
+refresh();
+setInterval(() => document.hidden || refresh(), REFRESH);

@@ -1,0 +1,22 @@
+/** The token that lets this tab change things on a server that is open to the network. */
+
+/** It leaves the address bar, so that sharing the address shares only the view. */
+function takeToken() {
+  const address = new URL(location.href);
+  const given = address.searchParams.get("token");
+  if (given) {
+    sessionStorage.setItem("token", given);
+    address.searchParams.delete("token");
+    history.replaceState(null, "", address);
+  }
+  return given ?? sessionStorage.getItem("token");
+}
+
+const token = takeToken();
+
+/** @param {string} path */
+export function withToken(path) {
+  const address = new URL(path, location.href);
+  if (token) address.searchParams.set("token", token);
+  return address;
+}

@@ -1,0 +1,104 @@
+"""Each challenge can be won by thought, and not without it."""
+
+import json
+
+import numpy as np
+import pytest
+
+from terrarium import InputError
+from terrarium.game import plans, requests
+from terrarium.game.challenges import CANDIDATES, CHALLENGES
+from terrarium.game.hidden import Hidden
+from terrarium.lab.live import wait_for
+from terrarium.sim.rules import CLASSIC
+
+
+def trigger(*values):
+    return {"trigger": dict(zip(("metric", "dir", "theta", "knob", "value"), values, strict=True))}
+
+
+GIANTS = {"creature.speedSmall": 0.6, "creature.speedBig": 3, "creature.metabPerArea": 0.001, "creature.eatRange": 0}
+PLAYS = {
+    "bloom": ({}, {"config": {"food.spawnPerTick": 2}, "founders": [{"count": 760}]}),
+    "goldilocks": ({"config": {"pop.softCap": 180}}, {}),
+    "giants": ({"config": GIANTS}, {"founders": [{"count": 150, "radius": 9}]}),
+    "pacifism": ({"config": {"creature.biteDamage": 0}}, {}),
+    "hinge": (trigger("pop", "below", 60, "food.spawnPerTick", 12), trigger("pop", "above", 0, "food.spawnPerTick", 3)),
+    "hinge-toxin": (trigger("pop", "below", 20, "food.energy", 120), trigger("pop", "below", 20, "food.energy", 40)),
+}
+
+
+def result_of(game, job):
+    return wait_for(lambda: game.job(job["jobId"]).get("result"))
+
+
+@pytest.mark.parametrize("name", PLAYS)
+def test_a_naive_play_fails_and_a_good_one_is_paid(name, game):
+    me, challenge, (good, naive) = game.local_player(), CHALLENGES[name], PLAYS[name]
+    cost = game.start(me, {"challenge": name})["scoreCost"]
+    failed = result_of(game, game.score(me, {"recipe": naive}))
+    assert (failed["pass"], failed["reward"], game.me(me)["attempt"]) == (False, 0, None)
+
+    game.start(me, {"challenge": name})
+    passed = result_of(game, game.score(me, {"challenge": name} | good))
+    assert (passed["pass"], passed["ticksUsed"]) == (True, cost)
+    assert [run["seed"] for run in passed["runs"]] == list(range(1, challenge.seeds + 1))
+    assert passed["wallet"]["tokens"] == challenge.bounty + (challenge.budget - cost) // 1000
+
+
+def test_the_default_rules_make_no_food_web(game):
+    result = result_of(game, game.score(game.local_player(), {"challenge": "foodweb"}))
+    assert (result["passes"], result["mode"]) == (0, "practice")
+
+
+def features(trajectory):
+    names = ("pop", "food", "avgEnergy", "births", "starved", "preyed", "biteRate")
+    return np.log([[snapshot[name] + 0.5 for name in names] for snapshot in trajectory[:3]])
+
+
+def test_inference_can_be_solved_from_the_replies_alone(game):
+    me, run = game.local_player(), {"ticks": 1000, "seed": 1}
+    # In free practice, learn what each kind of change looks like.
+    hypotheses = [(knob, CLASSIC[knob] * factor) for knob in CANDIDATES for factor in (2.25, 0.53)]
+    looks = [result_of(game, game.experiment(me, run | {"config": dict([each])}))["trajectory"] for each in hypotheses]
+    knobs = set()
+    for _ in range(6):
+        game.start(me, {"challenge": "inference"})
+        result = result_of(game, game.experiment(me, run))
+        assert (result["ticksUsed"], "hash" in json.dumps(result)) == (2000, False)
+        knob, value = hypotheses[np.argmin([abs(features(look) - features(result["altered"])).sum() for look in looks])]
+        assert game.guess(me, {"knob": knob, "value": value})["reward"] == 268
+        knobs.add(knob)
+    assert len(knobs) >= 3
+
+
+def test_guessing_that_nothing_changed_fails_and_ends_the_attempt(game):
+    me = game.local_player()
+    for knob in CANDIDATES:
+        game.start(me, {"challenge": "inference"})
+        assert game.guess(me, {"knob": knob, "value": CLASSIC[knob]})["reward"] == 0
+        with pytest.raises(InputError, match="open attempt at inference"):
+            game.guess(me, {"knob": knob, "value": 1})
+
+
+def test_hidden_values_are_fresh_for_each_attempt_and_each_install(data_folder, tmp_path):
+    ours, theirs = Hidden(data_folder / "game"), Hidden(tmp_path)
+    assert len({seed for hidden in (ours, theirs) for key in ("a 1", "a 2") for seed in hidden.seeds(key, 5)}) == 20
+    assert Hidden(tmp_path).seeds("a 1", 5) == theirs.seeds("a 1", 5)
+    factors = np.array([value / CLASSIC[knob] for knob, value in (ours.alteration(str(n)) for n in range(200))])
+    assert ((abs(factors - 2.275) < 0.326) | (abs(factors - 0.53) < 0.071)).all()
+
+
+def match(a, b):
+    request = requests.parse(requests.MatchRequest, {"a": {"founders": [a]}, "b": {"founders": [b]}})
+    return plans.plan_match(request).do(lambda _: None).reply
+
+
+def test_a_clan_against_itself_draws_because_each_seed_is_played_from_both_sides():
+    reply = match(*[{"count": 60, "diet": 0.1, "radius": 3.5}] * 2)
+    assert (reply["winner"], reply["aWins"], reply["bWins"]) == ("draw", 5, 5)
+
+
+def test_grazers_beat_lumbering_carnivores():
+    reply = match({"count": 120, "diet": 1, "radius": 9.5}, {"count": 120, "diet": 0, "radius": 3.3})
+    assert (reply["winner"], reply["bWins"], len(reply["games"])) == ("B", 10, 10)

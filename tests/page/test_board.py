@@ -1,0 +1,38 @@
+import httpx
+from playwright.sync_api import expect
+
+from terrarium.lab.live import serving
+from tests.helpers import CLASSIC
+from tests.page.actions import serious_findings
+
+NAME = "<img src=x onerror=boom()>"
+
+
+def queue(base, path, body):
+    with httpx.Client(base_url=base, trust_env=False) as client:
+        token = client.post("/register", json={"name": NAME}).json()["agentToken"]
+        client.post(path, json=body, headers={"x-agent-token": token}).raise_for_status()
+
+
+def test_a_match_shows_with_its_curves_and_opens_in_the_terrarium(serve, visit):
+    server = serve(*CLASSIC, "--paused")
+    queue(f"{server.url}/game", "/match", {"a": {"founders": [{"count": 2}]}, "b": {"founders": [{"count": 1}]}})
+    page = visit(f"{server.url}/game/board", ready=False, module="board")
+    expect(page.locator("#challenges li")).to_have_count(8)
+    expect(page.locator("#leaders")).to_contain_text(NAME)
+    expect(page.locator("#runs")).to_contain_text(f"{NAME} · match", timeout=60_000)
+    expect(page.locator("#runs polyline")).to_have_count(2)
+    assert serious_findings(page) == []
+    page.get_by_label("Which world").select_option("game 4")
+    page.get_by_role("button", name="Watch").click()
+    expect(page.locator("#world-line")).to_have_text("classic · seed 2 · tick 0")
+    assert server.status()["pop"] == 3
+
+
+def test_the_game_alone_has_a_board_with_nothing_to_watch(data_folder, visit):
+    with serving(data_folder, game=True) as server:
+        queue(server.url, "/experiment", {"challenge": "bloom", "ticks": 300})
+        page = visit(f"{server.url}/board", 390, 844, ready=False, module="board")
+        expect(page.locator("#runs")).to_contain_text("bloom experiment, practice")
+        expect(page.get_by_role("button")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
