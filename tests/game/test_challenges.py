@@ -52,22 +52,26 @@ def test_the_default_rules_make_no_food_web(game):
 
 
 def features(trajectory):
-    names = ("pop", "food", "avgEnergy", "births", "starved", "preyed", "biteRate")
-    return np.log([[snapshot[name] + 0.5 for name in names] for snapshot in trajectory[:3]])
+    """The steady state, each part weighted by how little it varies by chance."""
+
+    def mean(name):
+        return np.mean([snapshot[name] for snapshot in trajectory[5:]])
+
+    return np.log([mean("pop"), mean("avgAge"), mean("predationRate") / mean("biteRate")]) * [3, 5, 1]
 
 
 def test_inference_can_be_solved_from_the_replies_alone(game):
-    me, run = game.local_player(), {"ticks": 1000, "seed": 1}
+    me, run = game.local_player(), {"ticks": 6000}
     # In free practice, learn what each kind of change looks like.
     hypotheses = [(knob, CLASSIC[knob] * factor) for knob in CANDIDATES for factor in (2.25, 0.53)]
-    looks = [result_of(game, game.experiment(me, run | {"config": dict([each])}))["trajectory"] for each in hypotheses]
-    knobs = set()
+    trials = (result_of(game, game.experiment(me, run | {"config": dict([each])})) for each in hypotheses)
+    looks, knobs = [features(trial["trajectory"]) for trial in trials], set()
     for _ in range(6):
         game.start(me, {"challenge": "inference"})
         result = result_of(game, game.experiment(me, run))
-        assert (result["ticksUsed"], "hash" in json.dumps(result)) == (2000, False)
-        knob, value = hypotheses[np.argmin([abs(features(look) - features(result["altered"])).sum() for look in looks])]
-        assert game.guess(me, {"knob": knob, "value": value})["reward"] == 268
+        assert (result["ticksUsed"], "hash" in json.dumps(result)) == (12_000, False)
+        knob, value = hypotheses[np.linalg.norm(looks - features(result["altered"]), axis=1).argmin()]
+        assert game.guess(me, {"knob": knob, "value": value})["reward"] == 258
         knobs.add(knob)
     assert len(knobs) >= 3
 

@@ -11,7 +11,7 @@ SEEDS = (201, 202, 203)
 @pytest.fixture(scope="module", params=SEEDS)
 def grown(request):
     sim = web.wild(request.param)
-    return sim, web.watch(sim, 20_000)
+    return sim, web.watch(sim, 40_000)
 
 
 def test_the_web_lasts_unaided(grown):
@@ -21,7 +21,7 @@ def test_the_web_lasts_unaided(grown):
 
 
 def test_hunters_grow_larger_than_their_prey_and_stay_fewer(grown):
-    late = grown[1][-20:]
+    late = grown[1][-80:]  # size takes some 20,000 ticks to evolve
     assert np.mean([sample.size_ratio for sample in late]) >= 1.4
     assert 0.15 <= np.mean([sample.hunter_share for sample in late]) <= 0.3
 

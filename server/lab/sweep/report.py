@@ -93,6 +93,7 @@ def draw_curves(cells: list[Cell], folder: Folder) -> None:
             axes.plot(cell.ticks, mean, linewidth=1.2, label=cell.label)
             axes.fill_between(cell.ticks, mean - half, mean + half, alpha=0.18)
         axes.set_ylabel(metric)
+        axes.locator_params("x", nbins=5)
     figure.supxlabel("tick (means over seeds, with 95% intervals)", fontsize="medium")
     if len(cells) <= 12:
         figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False)

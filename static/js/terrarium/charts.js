@@ -24,14 +24,19 @@ export function showCharts(charts, model) {
   for (const chart of charts) Object.assign(chart, { columns: model.history, marks: marksOf(model), ghosts }).draw();
 }
 
+/** @param {HTMLElement} figure */
+export function populationChart(figure) {
+  return new Chart(figure, "Population and food over time", [
+    { key: "food", label: "plants", colour: `${PLANT}90`, format: whole },
+    { key: "pop", label: "all", colour: "#e2f1ee", format: whole },
+    { key: "grazers", label: "grazers", colour: GRAZER, format: whole },
+    { key: "hunters", label: "hunters", colour: HUNTER, format: whole },
+  ]);
+}
+
 export function makeCharts() {
   return [
-    new Chart(byId("chart-population"), "Population and food over time", [
-      { key: "food", label: "plants", colour: `${PLANT}90`, format: whole },
-      { key: "pop", label: "all", colour: "#e2f1ee", format: whole },
-      { key: "grazers", label: "grazers", colour: GRAZER, format: whole },
-      { key: "hunters", label: "hunters", colour: HUNTER, format: whole },
-    ]),
+    populationChart(byId("chart-population")),
     new Chart(byId("chart-traits"), "Mean diet, share of carnivores and mean body size over time", [
       { key: "diet", label: "diet", colour: "#f5cf7a", format: (diet) => diet.toFixed(2) },
       { key: "carnivores", label: "carnivores", colour: HUNTER, format: percent },

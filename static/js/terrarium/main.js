@@ -57,8 +57,8 @@ function onFrame(frame) {
     const { width, height } = model.about;
     if (width !== camera.worldWidth || height !== camera.worldHeight) camera.enter(width, height);
     selection.choose(null);
-    stage.bursts.list = [];
   }
+  if (frame.history?.first === 0) stage.bursts.list = []; // time has jumped
   selection.absorb(frame);
   if (frame.kills && model.flock.leap < 8) stage.bursts.add(new Float32Array(frame.kills), model.counts.tick);
   if (frame.about) controls.showRules(frame.about);

@@ -61,10 +61,10 @@ class Wardrobe {
 
 const WARDROBES = [false, true].map((solid) => UNITS.map((unit) => new Wardrobe(unit, solid)));
 
-/** @param {number} pixels to a typical radius @param {boolean} solid */
+/** @param {number} pixels to its radius @param {boolean} solid */
 export function wardrobeFor(pixels, solid) {
   const sizes = WARDROBES[Number(solid)];
-  return sizes.find(({ unit }) => unit * 1.1 >= pixels) ?? sizes[sizes.length - 1];
+  return sizes[Number(pixels > 1.2 * UNITS[0]) + Number(pixels > 1.2 * UNITS[1])];
 }
 
 export const SPROUT = bitmap(64, 64, (context) => {

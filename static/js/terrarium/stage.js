@@ -131,7 +131,6 @@ export class Stage {
     const { camera, bodySize } = this;
     const pixels = TYPICAL_RADIUS * bodySize * this.surface.density;
     const close = (pixels > LARGEST_UNIT || bodySize > 2.2) && flock.count <= MOST_CLOSE_UPS;
-    const wardrobe = close ? null : wardrobeFor(pixels, this.tinted);
     const beats = stillness.matches ? 0 : flock.clock / TICKS_A_STROKE;
     for (let index = 0; index < flock.count; index++) {
       const radius = flock.radius[index] * flock.radiusUnit * bodySize;
@@ -139,6 +138,7 @@ export class Stage {
       const faded = flock.radius[index] & 1;
       const biting = flock.vigour[index] > 127 && !faded;
       const beat = (beats + flock.ids[index] * 0.618) % 1;
+      const wardrobe = close ? null : wardrobeFor(radius * this.surface.density, this.tinted);
       const unit = wardrobe?.unit ?? 1;
       this.#place(camera.screenX(flock.x[index]), camera.screenY(flock.y[index]), flock.heading[index], radius / unit);
       if (wardrobe) {

@@ -4,7 +4,7 @@ import { Chart } from "../../chart.js";
 import { byId, find, make, setText } from "../../dom.js";
 import { percent, short, whole } from "../../numbers.js";
 import { complain } from "../../toasts.js";
-import { colourOf, isRoutine, marksOf } from "../charts.js";
+import { colourOf, isRoutine, marksOf, populationChart, showCharts } from "../charts.js";
 import { GRAZER, HUNTER } from "../palette.js";
 import { PhasePlot, Spread } from "./plots.js";
 
@@ -60,6 +60,7 @@ export class Causes {
     { key: "aged", label: "old age", colour: "#8fb8ff", format: whole },
     { key: "culled", label: "culled", colour: "#e9a6ff", format: whole },
   ]);
+  #population = populationChart(byId("chart-study"));
   #diets = new Spread(byId("spread-diet"), "Diet over time", [245, 207, 122]);
   #sizes = new Spread(byId("spread-size"), "Radius over time", [143, 184, 255]);
   #phase = new PhasePlot(byId("phase"));
@@ -79,6 +80,7 @@ export class Causes {
     const { history, about } = this.model;
     // Just after the history is thinned, the two can be out of step for a frame.
     if (totals.tick[1] === history.tick[1]) setText(byId("crash"), worstFall(history.pop, totals));
+    showCharts([this.#population], this.model);
     Object.assign(this.vital, { columns: ratesOf(totals), marks: marksOf(this.model) }).draw();
     const radii = ["creature.minRadius", "creature.maxRadius"].map((name) => short(about?.rules[name] ?? 0));
     this.#diets.show(new Uint8Array(diets), totals.tick, ["plants", "meat"]);

@@ -33,7 +33,7 @@ export class Scrubber {
     if (!wanted && !rewound) return;
     for (const id of ["fork", "to-present"]) byId(id).toggleAttribute("data-idle", !rewound);
     Object.assign(this.slider.input, { min: earliest, max: latest });
-    const reach = earliest < latest ? `now; it reaches back to tick ${whole(earliest)}` : "nothing to rewind yet";
+    const reach = earliest < latest ? `now; back to ${whole(earliest)}` : "nothing to rewind yet";
     this.slider.show(
       tick,
       rewound ? `tick ${whole(tick)} of ${whole(latest)}; any change forks it` : reach,
