@@ -19,7 +19,7 @@ MAX_BYTES = 2 * 2**30  # of a file, and of what it unpacks to
 MAX_DEPTH = 12
 DTYPES = ("f4", "f8", "u1", "i2", "i4", "i8")
 
-NOT_A_SAVE = "This is not a Terrarium save."
+NOT_A_SAVE = "This is not a Terrarium save: it begins like neither a .terrarium file nor a JSON object."
 CUT_SHORT = "The save is cut short: its end is missing."
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from .envelope import (
     CUT_SHORT,
+    MAGIC,
     VIVARIUM,
     Save,
     check_header,
@@ -72,6 +73,8 @@ def parse(file: BufferedIOBase) -> Any:
 def decode(document: Any) -> Save:
     if isinstance(document, dict) and "magic" not in document and {"version", "creatures"} <= document.keys():
         return Save(VIVARIUM, 1, document)
+    if not isinstance(document, dict) or document.get("magic") != MAGIC:
+        raise InputError(f'This is not a Terrarium save: it is JSON, but without "magic": "{MAGIC}".')
     header = check_header(document)
     if not isinstance(header.get("body"), dict) or is_described(header["body"]):
         raise damaged("its body is not an object")
