@@ -40,6 +40,9 @@ function worstFall(pop, totals) {
     }
   }
   if (from === to) return "The population has not crashed yet.";
+  // Only its steep part, or the everyday deaths around it would outnumber those that caused it.
+  const steep = 0.85 * (pop[from] - pop[to]);
+  for (let peak = from; peak < to; peak++) if (pop[peak] - pop[to] >= steep) from = peak;
   const tolls = Object.entries(DEATHS).map(([name, words]) => ({
     words,
     count: totals[name][to] - totals[name][from],
