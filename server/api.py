@@ -11,9 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from . import saves
-from .guard import Access
 from .habitat import Builder
-from .hub import VISITORS_ONLY_WATCH
 from .runner import Runner
 from .saves.envelope import too_large
 
@@ -21,8 +19,8 @@ _IN_MEMORY = 64 * 2**20  # larger files wait on disk; smaller ones must get out 
 
 
 class Api:
-    def __init__(self, runner: Runner, access: Access) -> None:
-        self._runner, self._access = runner, access
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
         self._copying = asyncio.Lock()  # one spare copy of a large world at a time
 
     async def status(self, _: Request) -> Response:
@@ -44,8 +42,6 @@ class Api:
         return StreamingResponse(_drain(file), headers=headers, media_type="application/octet-stream")
 
     async def upload(self, request: Request) -> Response:
-        if not self._access.in_control(request):
-            return JSONResponse({"error": VISITORS_ONLY_WATCH}, 403)
         oversized = JSONResponse({"error": str(too_large())}, 413)
         if int(request.headers.get("content-length", 0)) > saves.MAX_BYTES:
             return oversized

@@ -12,7 +12,7 @@ from .saves import Save
 
 
 class Habitat(Protocol):
-    """A live world. Only its runner's thread calls it."""
+    """A live world. Only its runner's thread calls it. Subclass it for the defaults."""
 
     @property
     def tick(self) -> int: ...
@@ -20,6 +20,7 @@ class Habitat(Protocol):
     @property
     def horizon(self) -> int:
         """The furthest tick that it has reached: beyond `tick` while it is rewound."""
+        return self.tick
 
     @property
     def label(self) -> str:
@@ -27,11 +28,14 @@ class Habitat(Protocol):
 
     def warm_up(self) -> None:
         """Compile whatever the first tick and the first view would otherwise wait for."""
+        return
 
-    def step(self, ticks: int) -> None: ...
+    def step(self, ticks: int) -> None:
+        """Never blocks: while it waits for something outside it runs fewer ticks, and is asked again soon."""
 
     def opening_speed(self) -> float | None:
         """How fast to show a young world's uneventful start; None once that is over."""
+        return None
 
     def view(self, interests: Set[Hashable]) -> Any:
         """All that lenses need, sharing nothing that a later tick changes."""
@@ -40,12 +44,20 @@ class Habitat(Protocol):
 
     def dump(self, at_horizon: bool = False) -> Save: ...
 
+    def close(self) -> None:
+        """Let go of threads and processes: it has been replaced, or the server is stopping."""
+        return
+
+
+class Halt(Exception):
+    """Raised by `step` to pause a world that is whole but cannot go on. Its view says why."""
+
 
 class Lens(Protocol):
     """One viewer's way of looking, and what that viewer has been sent. Only the event loop calls it."""
 
-    interest: Hashable  # what the view must hold for this viewer, beyond what it holds for all
-    lingering: bool  # whether the viewer asks for slow motion
+    interest: Hashable = None  # what the view must hold for this viewer, beyond what it holds for all
+    lingering: bool = False  # whether the viewer asks for slow motion
 
     def frame(self, view: Any) -> dict[str, Any]: ...
 
@@ -97,6 +109,10 @@ class Kind:
     commands: Sequence[type[Command]]
     lens: Callable[[], Lens]
     opener: Callable[[Save], Builder]  # raises `InputError` for a save that it cannot open
+    fresh: Builder  # for when there is no autosave
+    rate: float = 60  # ticks a second, at first
+    starts_paused: bool = False
+    needs_audience: bool = False  # whether it stands still while nobody watches
 
 
 def parse_message(text: str | None) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
+from functools import partial
 from typing import Any
 
 import msgpack
@@ -26,16 +27,8 @@ class Hub:
         self.runner = runner
         self._viewers: set[_Viewer] = set()
 
-    def open(self) -> None:
-        loop = asyncio.get_running_loop()
-
-        def on_scene() -> None:
-            with contextlib.suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(self._wake_all)
-
-        self.runner.on_scene = on_scene
-
     async def serve(self, socket: WebSocket, in_control: bool) -> None:
+        self.runner.on_scene = partial(self._on_scene, asyncio.get_running_loop())
         await socket.accept()
         if len(self._viewers) >= MAX_VIEWERS:
             await socket.close(1013, f"This world has its limit of {MAX_VIEWERS} viewers.")
@@ -53,6 +46,10 @@ class Hub:
         interests = frozenset(viewer.lens.interest for viewer in self._viewers)
         lingering = any(viewer.lens.lingering and viewer.in_control for viewer in self._viewers)
         self.runner.attend(interests, bool(self._viewers), lingering)
+
+    def _on_scene(self, loop: asyncio.AbstractEventLoop) -> None:
+        with contextlib.suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(self._wake_all)
 
     def _wake_all(self) -> None:
         for viewer in self._viewers:

@@ -15,9 +15,10 @@ _METER_SPAN = 1.0  # seconds
 
 
 class Pace:
-    def __init__(self, paused: bool = False) -> None:
+    def __init__(self, paused: bool = False, rate: float = TICKS_A_SECOND) -> None:
         self.paused = paused
-        self.speed = 1.0  # infinite for "max"
+        self.speed = rate / TICKS_A_SECOND  # infinite for "max"
+        self.deserted = False  # it needs an audience, and has none
         self.opening: float | None = None  # stands in for `speed` while someone watches a young world
         self.may_open = True  # until someone chooses a speed
         self.lingering = False  # a viewer asks for slow motion
@@ -34,7 +35,12 @@ class Pace:
 
     @property
     def wanted_rate(self) -> float:
-        return 0 if self.paused else TICKS_A_SECOND * (SLOW_MOTION if self.slowed else self.opening or self.speed)
+        if self.paused or self.deserted:
+            return 0
+        return TICKS_A_SECOND * (SLOW_MOTION if self.slowed else self.opening or self.speed)
+
+    def choose(self, speed: float) -> None:
+        self.speed, self.opening, self.may_open, self.may_linger = speed, None, False, not self.lingering
 
     def due(self, now: float) -> float:
         """The ticks that should have run by now."""
@@ -62,7 +68,7 @@ class Pace:
             self._marks.popleft()
 
     def measured_rate(self) -> float:
-        if self.paused or len(self._marks) < 2:
+        if not self.wanted_rate or len(self._marks) < 2:
             return 0.0
         (start, first), (end, last) = self._marks[0], self._marks[-1]
         return (last - first) / (end - start) if end > start else 0.0
@@ -92,8 +98,15 @@ class Speed(Control):
     speed: Annotated[float, Field(ge=0.1, le=40)] | Literal["max"]
 
     def apply(self, pace: Pace) -> None:
-        pace.speed = math.inf if self.speed == "max" else self.speed
-        pace.opening, pace.may_open, pace.may_linger = None, False, not pace.lingering
+        pace.choose(math.inf if self.speed == "max" else self.speed)
+
+
+class Rate(Control):
+    name = "rate"
+    rate: Annotated[float, Field(ge=0.1, le=10_000)]  # ticks a second
+
+    def apply(self, pace: Pace) -> None:
+        pace.choose(self.rate / TICKS_A_SECOND)
 
 
 class Step(Control):
@@ -105,4 +118,4 @@ class Step(Control):
         pace.steps += self.ticks
 
 
-CONTROLS = (Pause, Speed, Step)
+CONTROLS = (Pause, Speed, Rate, Step)

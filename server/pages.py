@@ -1,8 +1,10 @@
-"""Where the pages' files are."""
+"""The pages' files, and the parts that the pages share."""
 
 import mimetypes
+import re
 from pathlib import Path
 
+from starlette.responses import HTMLResponse
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
@@ -14,3 +16,12 @@ mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, whic
 
 def static_files() -> Mount:
     return Mount("/static", StaticFiles(directory=STATIC))
+
+
+def page(name: str, alone: bool = False) -> HTMLResponse:
+    """With each `<!-- part: NAME -->` filled in. A page that is served `alone` has no links to the others."""
+
+    def part(mark: re.Match[str]) -> str:
+        return "" if alone and mark[1] == "elsewhere" else (STATIC / "parts" / f"{mark[1]}.html").read_text("utf-8")
+
+    return HTMLResponse(re.sub(r"<!-- part: (\w+) -->", part, (STATIC / f"{name}.html").read_text("utf-8")))

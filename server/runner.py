@@ -15,12 +15,13 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from .errors import InputError
-from .habitat import Builder, Change, Command, Habitat, Kind, Question, Replacement
+from .habitat import Builder, Change, Command, Habitat, Halt, Kind, Question, Replacement
 from .keeper import Keeper
 from .pace import CONTROLS, Control, Pace
 
 FRAMES_A_SECOND = 30
 _SLICE = 0.008  # seconds of ticks between looks at the command queue
+_PATIENCE = 0.005  # seconds between tries at a world that is waiting for something
 _VIEWING_SHARE = 0.05  # of this thread's time, at most
 
 log = logging.getLogger("terrarium")
@@ -42,7 +43,8 @@ class Runner:
         self.kind = kind
         self.commands: tuple[type[Command], ...] = (*kind.commands, *CONTROLS, BringBack)
         self.keeper = keeper
-        self.pace = Pace(paused)
+        self.pace = Pace(paused or kind.starts_paused, kind.rate)
+        self.pace.deserted = kind.needs_audience
         self.on_scene: Callable[[], object] = lambda: None
         self._build: Builder | None = build
         self._habitat: Habitat | None = None
@@ -54,7 +56,8 @@ class Runner:
         self._interests: Set[Hashable] = frozenset()
         self._watched = self._asked = False
         self._stale = True
-        self._next_scene = 0.0
+        self._next_scene = self._next_try = 0.0
+        self._resting: list[Future[None]] = []
         self.scene = Scene(None, self._run_state())
 
     # Any thread may call these.
@@ -99,6 +102,12 @@ class Runner:
 
         return self.call(work)
 
+    def rested(self) -> "Future[None]":
+        """Done once the ticks that `Step` commands asked for have run, or been called off."""
+        future: Future[None] = Future()
+        self._jobs.put(lambda: self._resting.append(future))
+        return future
+
     def status(self) -> "Future[Any]":
         return self.call(lambda habitat: self.pulse() | habitat.status())
 
@@ -117,7 +126,7 @@ class Runner:
 
         def job() -> None:
             self._interests, self._watched, self._stale = interests, watched, True
-            self.pace.lingering = lingering
+            self.pace.lingering, self.pace.deserted = lingering, self.kind.needs_audience and not watched
             self.pace.may_linger |= not lingering
 
         self._jobs.put(job)
@@ -135,7 +144,12 @@ class Runner:
                 self._advance()
             with self._faults():
                 self._publish()
+            while self._resting and not self.pace.steps:
+                if (future := self._resting.pop()).set_running_or_notify_cancel():
+                    future.set_result(None)
         self.keeper.close(None if self._fault else self._habitat)
+        if self._habitat:
+            self._habitat.close()
 
     def _warmed(self, build: Builder | None) -> Habitat:
         """A new world with its kernels compiled, so that `ready` means able to move."""
@@ -157,8 +171,9 @@ class Runner:
             self.on_scene()
 
     def _idle_time(self) -> float:
-        until_scene = self._next_scene - time.monotonic() if self._asked and self._stale else math.inf
-        return max(0, min(self.pace.until_due(), until_scene, 0.5))
+        now = time.monotonic()
+        until_scene = self._next_scene - now if self._asked and self._stale else math.inf
+        return max(0, min(max(self.pace.until_due(), self._next_try - now), until_scene, 0.5))
 
     def _work_queue(self, wait: float) -> None:
         with contextlib.suppress(queue.Empty):
@@ -175,12 +190,18 @@ class Runner:
         pace.opening = habitat.opening_speed() if pace.may_open and self._watched else None
         started = time.monotonic()
         if ticks := int(min(pace.due(started), 1 + _SLICE / self._tick_cost)):
-            habitat.step(ticks)
-            now = time.monotonic()
-            self._tick_cost = max((now - started) / ticks, 1e-7)
-            pace.ran(ticks, now)
+            before = habitat.tick
+            try:
+                habitat.step(ticks)
+            except Halt:
+                pace.paused, pace.steps = True, 0
+            now, ran = time.monotonic(), habitat.tick - before
+            self._next_try = now + _PATIENCE * (ran < ticks)
+            if ran:
+                self._tick_cost = max((now - started) / ran, 1e-7)
+                pace.ran(ran, now)
+                self.keeper.touch()
             pace.due(now)
-            self.keeper.touch()
             self._stale = True
         self.keeper.tend(habitat)
 
@@ -217,7 +238,12 @@ class Runner:
 
     def _replace(self, outgoing: Habitat, build: Builder) -> None:
         incoming = self._warmed(build)
-        self.keeper.keep(outgoing)
+        try:
+            self.keeper.keep(outgoing)
+        except InputError:
+            incoming.close()
+            raise
+        outgoing.close()
         self._habitat, self._notice, self._fault, self._tick_cost, self._stale = incoming, "", "", 1.0, True
         self.pace.steps, self.pace.may_open = 0, self.pace.speed == 1
         self.pace.restart_meter()

@@ -1,10 +1,10 @@
 """`terrarium serve`."""
 
-import contextlib
 import logging
 import os
 import socket
 import sys
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,9 +14,9 @@ from .listening import EVERYWHERE, address_of, listen, run_server
 from .options import Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
 
 if TYPE_CHECKING:
+    from ..exhibits import Exhibits
     from ..guard import Access
     from ..habitat import Builder
-    from ..runner import Runner
     from ..saves.store import Store
 
 
@@ -31,37 +31,41 @@ def serve(
     paused: Annotated[bool, typer.Option("--paused", help="Start paused.")] = False,
 ) -> None:
     """Serve the live terrarium. It resumes the last world unless you ask for another."""
-    from ..guard import Access
-    from ..habitats.evolution import EVOLUTION
+    from ..exhibits import Exhibits
+    from ..habitats import HOME
     from ..habitats.evolution.builders import maker, restorer
-    from ..keeper import Keeper
-    from ..runner import Runner
-    from ..saves.store import Store, data_folder
+    from ..saves.store import data_folder
     from ..sim.recipe import make_recipe
 
-    logging.basicConfig(format="%(message)s")
     changes, asked = parse_settings(settings), None
     if load:
         asked = restorer(loaded(load, preset, seed, scale), changes)
     elif (preset, seed, scale) != (None, None, None):
         asked = maker(make_recipe(preset, seed, scale, changes))
 
-    with listen(host, port) as listener, contextlib.closing(Store(data_folder(), EVOLUTION.name)) as store:
-        notices: list[str] = []
-        if store.folder.name != EVOLUTION.name:
-            notices.append(f"Another server is using the data folder, so this one saves in {store.folder.name}.")
-        runner = Runner(
-            EVOLUTION, _first_world(store, asked, changes, notices), Keeper(store), paused, " ".join(notices)
-        )
+    with listen(host, port) as listener:
+        exhibits = Exhibits(data_folder())
+        exhibits.open(HOME, partial(_first_world, asked, changes), paused)
         del asked  # it holds a whole world, which must go once that is replaced
-        for notice in notices:
-            say(notice)
-        access = Access.for_host(host)
-        _announce(host, listener, access)
-        _run_server(runner, access, listener)
+        host_worlds(exhibits, host, listener)
 
 
-def _first_world(store: "Store", asked: "Builder | None", changes: dict[str, float], notices: list[str]) -> "Builder":
+def host_worlds(exhibits: "Exhibits", host: str, listener: socket.socket) -> None:
+    """Serve until a signal says to stop, then save."""
+    from ..app import create_app
+    from ..guard import Access
+
+    logging.basicConfig(format="%(message)s")
+    access = Access.for_host(host)
+    _announce(host, listener, access)
+    sys.setswitchinterval(0.001)  # the runner and the event loop each hold the GIL briefly, and must not wait long
+    run_server(create_app(exhibits, access), listener)
+    exhibits.close()  # a second Ctrl-C skips the app's own shutdown
+    if exhibits.compiling:
+        os._exit(0)  # LLVM cannot be interrupted, and crashes if Python is torn down around it
+
+
+def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Store", notices: list[str]) -> "Builder":
     from ..habitats.evolution.builders import label_of, maker, restorer
     from ..sim.recipe import make_recipe
     from ..worldfile import from_save, to_save
@@ -92,14 +96,3 @@ def _announce(host: str, listener: socket.socket, access: "Access") -> None:
         f"Visitors may watch at {address_of(socket.gethostname() if host in EVERYWHERE else host, listener)}",
         flush=True,
     )
-
-
-def _run_server(runner: "Runner", access: "Access", listener: socket.socket) -> None:
-    from ..app import create_app
-    from ..saves.store import data_folder
-
-    sys.setswitchinterval(0.001)  # the runner and the event loop each hold the GIL briefly, and must not wait long
-    run_server(create_app(runner, access, data_folder()), listener)
-    runner.stop()  # a second Ctrl-C skips the app's own shutdown
-    if not runner.ready:
-        os._exit(0)  # LLVM cannot be interrupted, and crashes if Python is torn down around it

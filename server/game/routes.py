@@ -12,12 +12,12 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from ..errors import InputError
 from ..jsonfile import parse_json
-from ..pages import STATIC
+from ..pages import page
 from .board import Replay, recent_runs, replay_of
 from .challenges import CHALLENGES, challenge_named
 from .refusal import Refusal
@@ -68,7 +68,7 @@ class GameRoutes:
             Route(path, functools.partial(self._answer, handler), methods=[method])
             for (method, path), handler in self._handlers.items()
         ]
-        board = Route("/board", lambda _: FileResponse(STATIC / "board.html"))
+        board = Route("/board", lambda _: page("board", alone=host is None))
         self.app = Starlette(routes=[*routes, board], exception_handlers={HTTPException: _no_route})
 
     def game(self) -> Game:

@@ -94,18 +94,19 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
         self.socket_url = f"ws://127.0.0.1:{self.port}/ws"
 
-    def status(self) -> dict[str, Any]:
+    def status(self, world: str = "") -> dict[str, Any]:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(f"{self.url}/api/status", timeout=120) as response:
+        with direct.open(f"{self.url}/api/{world and world + '/'}status", timeout=120) as response:
             return dict(json.load(response))
 
-    def ready(self) -> "Server":
-        wait_for(lambda: self.status()["ready"])
+    def ready(self, world: str = "") -> "Server":
+        wait_for(lambda: self.status(world)["ready"])
         return self
 
     @contextlib.contextmanager
-    def viewer(self, query: str = "", **options: Any) -> Iterator[Viewer]:
-        with connect(self.socket_url + query, max_size=None, proxy=None, close_timeout=1, **options) as socket:
+    def viewer(self, suffix: str = "", **options: Any) -> Iterator[Viewer]:
+        """`suffix` is another world's `/NAME`, or a query."""
+        with connect(self.socket_url + suffix, max_size=None, proxy=None, close_timeout=1, **options) as socket:
             yield Viewer(socket)
 
 

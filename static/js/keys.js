@@ -1,6 +1,6 @@
 /** Keyboard shortcuts. One table drives both the keys and the overlay that lists them. */
 
-import { byId, make } from "./dom.js";
+import { byId, find, make } from "./dom.js";
 
 /**
  * @typedef {object} Shortcut
@@ -9,8 +9,16 @@ import { byId, make } from "./dom.js";
  * @property {string} does
  */
 
-/** @param {Shortcut[]} shortcuts */
-export function listenForKeys(shortcuts) {
+/** @param {Shortcut[]} own */
+export function listenForKeys(own) {
+  const help = find("help-dialog", HTMLDialogElement);
+  const toggleHelp = () => (help.open ? help.close() : help.showModal());
+  /** @type {Shortcut[]} */
+  const shortcuts = [...own, { label: "?", does: "This list", keys: { "?": toggleHelp } }];
+  byId("help").addEventListener("click", toggleHelp);
+  for (const button of document.querySelectorAll("[data-close]")) {
+    button.addEventListener("click", () => button.closest("dialog")?.close());
+  }
   byId("keys").append(
     ...shortcuts.flatMap(({ label, does }) => [make("dt", {}, make("kbd", {}, label)), make("dd", {}, does)]),
   );
@@ -33,7 +41,7 @@ export function listenForKeys(shortcuts) {
 function isTaken({ target }, key) {
   if (document.querySelector("dialog[open]")) return key !== "?";
   if (!(target instanceof Element)) return false;
-  if (target.matches("select, input:not([type=range], [type=checkbox])")) return true;
+  if (target.matches("select, textarea, input:not([type=range], [type=checkbox])")) return true;
   if (target.matches("[type=range]")) return key.startsWith("arrow");
   return key === " " && target.matches("button, summary, [type=checkbox]") && !clicked.has(target);
 }

@@ -35,3 +35,12 @@ export function roundUp(value, steps = [1, 2, 5]) {
   const power = 10 ** Math.floor(Math.log10(Math.max(value, 1e-9)));
   return power * (steps.find((step) => step * power >= value) ?? 10);
 }
+
+/** @param {string} text as someone typed it; empty leaves the choice to the server */
+export function typedSeed(text) {
+  const digits = text.replace(/[\s,_]/g, "");
+  if (!/^\d*$/.test(digits) || !Number.isSafeInteger(Number(digits))) {
+    throw new Error("The seed must be a whole number of up to 15 digits, or empty for a random one.");
+  }
+  return digits ? Number(digits) : null;
+}

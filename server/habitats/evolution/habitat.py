@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...habitat import Habitat
 from ...saves import Save
 from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE, Cause
 from ...sim.census import snapshot
@@ -27,7 +28,7 @@ _FLASH = 3  # ticks for which a bite shows
 _LATEST_DEATHS = 1024
 
 
-class Evolution:
+class Evolution(Habitat):
     def __init__(self, sim: Simulation) -> None:
         self.sim = sim
         self._world = secrets.token_hex(4)  # lets a page tell a new world from a reconnection

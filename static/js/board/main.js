@@ -122,7 +122,6 @@ async function refresh() {
     fill("challenges", challenges, challengeCard, "");
     fill("leaders", leaderboard, leaderRow, "Nobody has played yet.");
     fill("runs", runs, (run) => runCard(run, watchable), "None yet. Try: terrarium game experiment --challenge bloom");
-    byId("to-terrarium").hidden = !watchable;
     showText(byId("trouble"), "");
   } catch (error) {
     showText(

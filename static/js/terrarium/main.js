@@ -5,6 +5,7 @@ import { byId, find } from "../dom.js";
 import { listenForGestures } from "../gestures.js";
 import { listenForKeys } from "../keys.js";
 import { Link } from "../link.js";
+import { CONNECTING, RECONNECTING } from "../run.js";
 import { toast } from "../toasts.js";
 import { makeCharts, showCharts } from "./charts.js";
 import { Controls } from "./controls.js";
@@ -14,7 +15,7 @@ import { Model } from "./model.js";
 import { Selection } from "./selection.js";
 import { shortcuts } from "./shortcuts.js";
 import { Stage } from "./stage.js";
-import { Worlds } from "./worlds.js";
+import { offerWorlds } from "./worlds.js";
 
 /** Milliseconds between updates of figures and charts, which nobody can read any faster. */
 const READING_PACE = 200;
@@ -28,7 +29,7 @@ export const selection = new Selection(model, camera, (message) => link.tell(mes
 export const charts = makeCharts();
 const controls = new Controls(model, link);
 const inspector = new Inspector(model, selection);
-const worlds = new Worlds(model, link, camera);
+const files = offerWorlds(model, link, camera);
 
 /** Loaded when first wanted, so that a plain visit pays nothing for it. @type {import("./study/study.js").Study | null} */
 export let study = null;
@@ -43,7 +44,7 @@ function openBooks() {
   return studying;
 }
 
-let offline = "Connecting…";
+let offline = CONNECTING;
 let lookedAt = "";
 let lastPaint = 0;
 let lastReading = 0;
@@ -62,7 +63,7 @@ function onFrame(frame) {
   selection.absorb(frame);
   if (frame.kills && model.flock.leap < 8) stage.bursts.add(new Float32Array(frame.kills), model.counts.tick);
   if (frame.about) controls.showRules(frame.about);
-  if (frame.run.kept) worlds.showKept();
+  if (frame.run.kept) files.showKept();
   if (frame.run.notice) toast(frame.run.notice, { tone: "error" });
   announce(happened);
   if (frame.about || "paused" in frame.run || "speed" in frame.run) lastReading = 0;
@@ -78,7 +79,7 @@ function onOpen() {
 
 /** @param {string} reason */
 function onClose(reason) {
-  offline = reason || "The server is not answering. Reconnecting…";
+  offline = reason || RECONNECTING;
   model.run.inControl = false;
 }
 
@@ -150,12 +151,6 @@ byId("fit").addEventListener("click", () => {
   camera.fit();
 });
 
-const help = find("help-dialog", HTMLDialogElement);
-byId("help").addEventListener("click", () => (help.open ? help.close() : help.showModal()));
-for (const button of document.querySelectorAll("[data-close]")) {
-  button.addEventListener("click", () => button.closest("dialog")?.close());
-}
-
 listenForGestures(byId("stage"), {
   pan(dx, dy) {
     selection.follow(false);
@@ -169,6 +164,6 @@ listenForGestures(byId("stage"), {
     return () => selection.choose(id);
   },
 });
-listenForKeys(shortcuts(controls, camera, selection));
+listenForKeys(shortcuts(controls.transport, camera, selection));
 paintLegend();
 requestAnimationFrame(animate);

@@ -1,7 +1,8 @@
 /** The words over the world: its name, the legend with its counts, and what the server has to say. */
 
-import { byId, find, Surface, setText, showText } from "../dom.js";
+import { byId, find, Surface, setText } from "../dom.js";
 import { whole } from "../numbers.js";
+import { showRun } from "../run.js";
 import { toast } from "../toasts.js";
 import { paintSprout, paintSwimmer } from "./swimmer.js";
 
@@ -29,10 +30,7 @@ export function paintLegend() {
 
 /** @param {import("./model.js").Model} model @param {string} offline why there is no connection, if there is none */
 export function showMasthead({ about, counts, run }, offline) {
-  byId("veil").hidden = run.ready || Boolean(about && offline) || Boolean(run.trouble);
-  setText(byId("veil-text"), offline || COMPILING);
-  showText(byId("trouble"), about && offline ? offline : run.trouble);
-  showText(byId("banner"), offline ? "" : banner(run));
+  showRun(run, offline, Boolean(about), { starting: COMPILING, banner: banner(run) });
   if (!about) return;
   setText(byId("world-line"), `${about.preset} · seed ${about.seed} · tick ${whole(counts.tick)}`);
   setText(byId("count-grazers"), whole(counts.grazers));
@@ -42,8 +40,7 @@ export function showMasthead({ about, counts, run }, offline) {
 }
 
 /** @param {import("./model.js").Run} run */
-function banner({ ready, paused, slowed, opening, inControl }) {
-  if (!ready) return "";
+function banner({ paused, slowed, opening, inControl }) {
   if (slowed && !paused) return "Time is slowed while a creature is selected";
   if (opening && !paused) return "Every brain began as noise. Fast-forwarding to the first hunters…";
   return inControl ? "" : "You are a visitor: watch, and click any creature";

@@ -1,19 +1,10 @@
 /** What the page knows of its world, kept up to date from frames. */
 
+import { unknownRun } from "../run.js";
 import { Flock } from "./flock.js";
 
 /**
- * @typedef {object} Run how the world is being run
- * @property {boolean} ready
- * @property {boolean} paused
- * @property {boolean} inControl
- * @property {number | "max"} speed
- * @property {number | null} opening the speed of a young world's fast start
- * @property {boolean} slowed
- * @property {number} ticksPerSecond
- * @property {string} notice
- * @property {string} trouble
- * @property {{number: number, label: string, tick: number}[]} kept
+ * @typedef {import("../run.js").Run} Run
  *
  * @typedef {object} About
  * @property {string} world differs between any two worlds
@@ -54,19 +45,7 @@ import { Flock } from "./flock.js";
 const MAX_EVENTS = 500;
 
 export class Model {
-  /** @type {Run} */
-  run = {
-    ready: false,
-    paused: false,
-    inControl: false,
-    speed: 1,
-    opening: null,
-    slowed: false,
-    ticksPerSecond: 0,
-    notice: "",
-    trouble: "",
-    kept: [],
-  };
+  run = unknownRun();
   /** @type {About | null} */
   about = null;
   counts = { tick: 0, pop: 0, food: 0, grazers: 0, hunters: 0, earliest: 0, latest: 0 };

@@ -1,15 +1,9 @@
 /** The Tools page's buttons: culls, releases and exports. */
 
-import { byId, find, make } from "../../dom.js";
+import { byId, find } from "../../dom.js";
+import { download } from "../../files.js";
 import { complain, toast } from "../../toasts.js";
 import { readCreature, release } from "../creatures.js";
-
-/** @param {string} name @param {Blob} content */
-function download(name, content) {
-  const href = URL.createObjectURL(content);
-  make("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-}
 
 /** @param {import("../../link.js").Link} link @param {{what: string, id?: number}} request */
 export async function exportFile(link, request) {

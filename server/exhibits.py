@@ -1,0 +1,66 @@
+"""The worlds that one server has open. A world that nobody has asked for has no thread, folder or import."""
+
+import logging
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.concurrency import run_in_threadpool
+
+from .api import Api
+from .habitat import Builder, Kind
+from .habitats import kind_of
+from .hub import Hub
+from .keeper import Keeper
+from .runner import Runner
+from .saves.store import Store
+
+Choice = Callable[[Store, list[str]], Builder]  # picks the first world, and may add notices
+
+log = logging.getLogger("terrarium")
+
+
+class Exhibit:
+    """One live world, with its viewers, its routes and its saves."""
+
+    def __init__(self, kind: Kind, data: Path, choose: Choice | None, paused: bool) -> None:
+        self.store = store = Store(data, kind.name)
+        notices: list[str] = []
+        if store.folder.name != kind.name:
+            notices.append(f"Another server is using the data folder, so this one saves in {store.folder.name}.")
+        build = choose(store, notices) if choose else store.resume(kind.opener, notices.append) or kind.fresh
+        for notice in notices:
+            log.warning("%s", notice)
+        self.runner = Runner(kind, build, Keeper(store), paused, " ".join(notices))
+        self.hub, self.api = Hub(self.runner), Api(self.runner)
+        self.runner.start()
+
+    def close(self) -> None:
+        self.runner.stop()
+        self.store.close()
+
+
+class Exhibits:
+    def __init__(self, data: Path) -> None:
+        self.data = data
+        self._open: dict[str, Exhibit] = {}
+        self._opening = threading.Lock()
+
+    @property
+    def compiling(self) -> bool:
+        return not all(exhibit.runner.ready for exhibit in self._open.values())
+
+    def open(self, world: str, choose: Choice | None = None, paused: bool = False) -> Exhibit:
+        """By default a world resumes its autosave."""
+        with self._opening:
+            if world not in self._open:
+                self._open[world] = Exhibit(kind_of(world), self.data, choose, paused)
+            return self._open[world]
+
+    async def get(self, world: str) -> Exhibit:
+        return self._open.get(world) or await run_in_threadpool(self.open, world)
+
+    def close(self) -> None:
+        with self._opening:
+            for exhibit in self._open.values():
+                exhibit.close()

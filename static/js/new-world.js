@@ -1,0 +1,25 @@
+/** The New world dialog. */
+
+import { byId, find, setText } from "./dom.js";
+
+/**
+ * @param {() => Promise<unknown>} create sends the form's command; what it throws is shown in the form
+ * @param {() => void} [prepare] fills the form as it opens
+ */
+export function offerNewWorld(create, prepare) {
+  const dialog = find("new-dialog", HTMLDialogElement);
+  byId("new-world").addEventListener("click", () => {
+    prepare?.();
+    setText(byId("new-error"), "");
+    dialog.showModal();
+  });
+  byId("new-form").addEventListener("submit", async (event) => {
+    event.preventDefault();
+    try {
+      await create();
+      dialog.close();
+    } catch (error) {
+      setText(byId("new-error"), error instanceof Error ? error.message : String(error));
+    }
+  });
+}

@@ -1,0 +1,42 @@
+/** How a live world is being run, and what the server has to say about that. */
+
+import { byId, setText, showText } from "./dom.js";
+
+/**
+ * @typedef {object} Run how the world is being run
+ * @property {boolean} ready
+ * @property {boolean} paused
+ * @property {boolean} inControl
+ * @property {number | "max"} speed
+ * @property {number | null} opening the speed of a young world's fast start
+ * @property {boolean} slowed
+ * @property {number} ticksPerSecond
+ * @property {string} notice
+ * @property {string} trouble
+ * @property {{number: number, label: string, tick: number}[]} kept
+ */
+
+export const CONNECTING = "Connecting…";
+export const RECONNECTING = "The server is not answering. Reconnecting…";
+
+/** @returns {Run} as it stands before the first frame */
+export function unknownRun() {
+  const flags = { ready: false, paused: false, inControl: false, slowed: false };
+  return { ...flags, speed: 1, opening: null, ticksPerSecond: 0, notice: "", trouble: "", kept: [] };
+}
+
+/**
+ * @param {Run} run
+ * @param {string} offline why there is no connection, if there is none
+ * @param {boolean} seen whether there is a world on show
+ * @param {{starting: string, banner: string}} words for while the world is being built, and after
+ */
+export function showRun(run, offline, seen, { starting, banner }) {
+  byId("veil").hidden = run.ready || Boolean(seen && offline) || Boolean(run.trouble);
+  setText(byId("veil-text"), offline || starting);
+  showText(byId("trouble"), seen && offline ? offline : run.trouble);
+  showText(byId("banner"), offline || !run.ready ? "" : banner);
+  for (const control of document.querySelectorAll("[data-control]")) {
+    control.toggleAttribute("disabled", !run.inControl || control.hasAttribute("data-idle"));
+  }
+}
