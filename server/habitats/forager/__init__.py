@@ -1,0 +1,1 @@
+"""The foraging bug, which learns within its one life. docs/forager.md has the rules and the results."""
