@@ -40,9 +40,10 @@ function worstFall(pop, totals) {
     }
   }
   if (from === to) return "The population has not crashed yet.";
-  // Only its steep part, or the everyday deaths around it would outnumber those that caused it.
-  const steep = 0.85 * (pop[from] - pop[to]);
-  for (let peak = from; peak < to; peak++) if (pop[peak] - pop[to] >= steep) from = peak;
+  // If most of it came at once, only that moment, or the everyday deaths around it would outnumber its own.
+  const drops = pop.slice(from, to).map((count, row) => count - pop[from + row + 1]);
+  const brink = drops.findIndex((drop) => drop > (pop[from] - pop[to]) / 2);
+  if (brink >= 0) [from, to] = [from + brink, from + brink + 1];
   const tolls = Object.entries(DEATHS).map(([name, words]) => ({
     words,
     count: totals[name][to] - totals[name][from],
