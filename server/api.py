@@ -14,6 +14,7 @@ from . import saves
 from .habitat import Builder
 from .runner import Runner
 from .saves.envelope import too_large
+from .saves.files import NotASave
 
 _IN_MEMORY = 64 * 2**20  # larger files wait on disk; smaller ones must get out even when the disk is full
 
@@ -58,7 +59,14 @@ class Api:
         return await self.status(request)
 
     def _open(self, file: io.BufferedIOBase) -> Builder:
-        return self._runner.kind.opener(saves.read_stream(file))
+        kind = self._runner.kind
+        try:
+            return kind.opener(saves.read_stream(file))
+        except NotASave:
+            if not kind.importer:
+                raise
+        file.seek(0)
+        return kind.importer(file)
 
 
 def _spool() -> io.BufferedIOBase:

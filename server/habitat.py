@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Hashable, Sequence, Set
 from dataclasses import dataclass
+from io import BufferedIOBase
 from typing import Any, ClassVar, Protocol
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -89,6 +90,7 @@ class Change(Command):
     """Changes the world between ticks, or raises `InputError` having changed nothing."""
 
     forks: ClassVar[bool] = True  # whether a rewound world gives up its future for this
+    erases: ClassVar[bool] = False  # whether so much goes that the world is kept first
 
     def apply(self, habitat: Any, source: str) -> object:
         raise NotImplementedError
@@ -113,6 +115,7 @@ class Kind:
     rate: float = 60  # ticks a second, at first
     starts_paused: bool = False
     needs_audience: bool = False  # whether it stands still while nobody watches
+    importer: Callable[[BufferedIOBase], Builder] | None = None  # for a loaded file that is not a save
 
 
 def parse_message(text: str | None) -> dict[str, Any]:

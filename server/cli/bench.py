@@ -22,6 +22,8 @@ _SECTIONS = {
     "live": ("server", "measure"),
     "page": ("page", "measure"),
     "sweep": ("sweep", "measure"),
+    "life": ("life", "measure"),
+    "envs": ("envs", "measure"),
     "start": ("server", "measure_start"),
 }
 

@@ -18,6 +18,10 @@ _BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # byte order marks, the high ha
 _MSGPACK_MAPS = range(0x80, 0x90)
 
 
+class NotASave(InputError):
+    """It may be another sort of file, and whole."""
+
+
 def read(path: str | os.PathLike[str]) -> Save:
     try:
         with Path(path).expanduser().open("rb") as file:
@@ -43,7 +47,7 @@ def read_stream(file: BufferedIOBase) -> Save:
         raise InputError(CUT_SHORT) from None
     except (gzip.BadGzipFile, zlib.error):
         raise damaged("it does not decompress") from None
-    raise InputError(NOT_A_SAVE)
+    raise NotASave(NOT_A_SAVE)
 
 
 def _opening(file: BufferedIOBase) -> bytes:

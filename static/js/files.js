@@ -68,13 +68,25 @@ export class Files {
   async #load(file) {
     if (!file) return;
     if (file.size > MAX_FILE) throw new Error(`${file.name} is too large: the limit is 2,048 MiB.`);
-    if (await this.take?.(file)) return;
+    if (!(await this.take?.(file))) await this.upload(file);
+  }
+
+  /** Puts the file's world in this one's place. @param {File} file */
+  async upload(file) {
     toast(`Loading ${file.name}…`, { topic: "load" });
     const response = await fetch(withToken(this.path), { method: "PUT", body: file }).catch(() => null);
     if (response?.ok) return toast(`Loaded ${file.name}.`, { topic: "load" });
     const reason = (await response?.json().catch(() => null))?.error ?? "It could not be sent to the server.";
     toast(`${file.name} was not loaded. ${reason}`, { topic: "load", tone: "error" });
   }
+}
+
+/** In whichever encoding an editor left it. @param {File} file */
+export async function textOf(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding =
+    bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
+  return new TextDecoder(encoding).decode(bytes);
 }
 
 /** Hands the person a file that the page has made. @param {string} name @param {Blob} content */

@@ -7,6 +7,7 @@ const TAP_SLOP = 7;
  * @property {(dx: number, dy: number) => void} pan
  * @property {(x: number, y: number) => boolean} brush Offered a one-pointer drag first. Returns whether it took it.
  * @property {(factor: number, x: number, y: number) => void} zoom
+ * @property {boolean} [rightButton] whether that button counts too
  * @property {(event: PointerEvent) => () => void} press
  *   Called as a pointer goes down, while what was aimed at is still there. Returns what to do if it proves a tap.
  */
@@ -22,7 +23,7 @@ export function listenForGestures(element, gestures) {
   let tap = null;
 
   element.addEventListener("pointerdown", (event) => {
-    if (event.button > 1) return;
+    if (event.button > (gestures.rightButton ? 2 : 1)) return;
     element.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, { x: event.clientX, y: event.clientY });
     tap = pointers.size === 1 ? gestures.press(event) : null;

@@ -1,18 +1,17 @@
 /** Creature files: reading one, and releasing copies of it in the middle of the view. */
 
+import { textOf } from "../files.js";
 import { toast } from "../toasts.js";
 
 const MAX_BYTES = 512 * 1024;
 
-/** In whichever encoding an editor left it. The server checks what it holds. @param {File} file */
+/** The server checks what it holds. @param {File} file */
 export async function readCreature(file) {
   if (file.size > MAX_BYTES) throw new Error(`${file.name} is too large for a creature file: the limit is 512 KiB.`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding =
-    bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
+  const text = await textOf(file);
   let creature;
   try {
-    creature = JSON.parse(new TextDecoder(encoding).decode(bytes));
+    creature = JSON.parse(text);
   } catch {
     throw new Error(`${file.name} is not a creature file: it is not whole JSON.`);
   }

@@ -1,0 +1,61 @@
+"""`terrarium life`."""
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from ..errors import InputError, brief
+from .options import Json, say
+
+life = typer.Typer(help="The Game of Life, without a page.", no_args_is_help=True)
+
+
+@life.command()
+def run(
+    file: Annotated[Path, typer.Argument(help="RLE, .cells, Life 1.05 or Life 1.06, gzipped or not.")],
+    generations: Annotated[int, typer.Option(min=0, max=10**12)],
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="Default: the file's own grid, or one with room to grow.")
+    ] = None,
+    edge: Annotated[Literal["wrap", "dead"] | None, typer.Option(help="Default: the file's own, or wrap.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the last generation as RLE.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Run a pattern from the middle of a board, under its own rule."""
+    from ..habitats.life.opening import board_for, read_pattern
+    from ..habitats.life.patterns import to_rle
+    from ..habitats.life.survey import status
+    from ..saves import write_atomically
+
+    sides = _sides(size) if size else None
+    try:
+        with file.expanduser().open("rb") as stream:
+            pattern = read_pattern(stream)
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror or error}.") from error
+    board = board_for(pattern, sides, edge, room=generations + 1)
+    if pattern.grid and (size or edge) and not board.grid.is_named(pattern.grid):
+        say(f"The file's rule asks for the grid {pattern.grid}; your --size or --edge takes its place.")
+    board.run(generations)
+    if out:
+        try:
+            write_atomically(out, lambda stream: stream.write(to_rle(board.cropped(), str(board.rule)).encode()))
+        except OSError as error:
+            raise InputError(f"Cannot write {out}: {error.strerror or error}.") from error
+    facts = status(board)
+    line = "generation {generation}  population {population}  ({rule}, {width}x{height}, edge {edge})"
+    print(json.dumps(facts) if as_json else line.format(**facts))
+
+
+def _sides(size: str) -> tuple[int, int]:
+    from ..habitats.life.rule import MAX_SIDE, MIN_SIDE
+
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", size)
+    if not match or not all(MIN_SIDE <= int(side) <= MAX_SIDE for side in match.groups()):
+        raise InputError(
+            f"--size takes WxH with sides from {MIN_SIDE} to {MAX_SIDE}, such as 160x100, not {brief(size)}."
+        )
+    return int(match[1]), int(match[2])

@@ -1,0 +1,154 @@
+"""Pattern files: RLE, plaintext, and Life 1.05 and 1.06. Each is measured before it is built."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...errors import InputError, brief
+from .kernels import OVERSIZED, STRAY, Array, read_runs, write_runs
+from .rule import MAX_SIDE, Rule, parse_rule
+
+MAX_TEXT = 32 * 2**20  # characters; the largest board's RLE is at most 17 million
+_MOST_LINES = 100_000  # of a picture
+
+_COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
+_RULE_COMMENT = re.compile(r"^[ \t]*+(?:#r[ \t](?![-\d \t]*$)|[#!][ \t]*+rule[ \t]*+[:= ])(.*)", re.MULTILINE | re.I)
+_POSITION = re.compile(r"^#CXRLE.{0,100}?Pos=(-?\d{1,9}),(-?\d{1,9})", re.MULTILINE | re.I)
+_HEADER = re.compile(r"\s*+(\w++[ \t]*+=.*)")
+_KEYS = re.compile(r"(?:\w++\s*+=\s*+[^\s,]++(?:,\d++)?[\s,]*+)++")
+_HEADER_RULE = re.compile(r"rule\s*=(.*?)(?:,\s*[a-z]\w*\s*=|,?\s*$)", re.I)
+_PAIRS = re.compile(r"\s*+(?:[-+]?\d{1,15}+[ \t]++[-+]?\d{1,15}+[ \t]*+(?:\n\s*+|$))*+", re.ASCII)
+_PICTURE = re.compile(r"[.*oO \t\n]*+")
+_BLOCK = re.compile(r"#p(?:\s+([-+]?\d{1,15})\s+([-+]?\d{1,15}))?", re.I)
+_OTHER_FORMATS = {"[m2]": "Golly's macrocell", "#mcell": "MCell", "pk\x03\x04": "zip"}
+_FORMATS = "RLE, .cells, Life 1.05 and Life 1.06"
+
+
+@dataclass(frozen=True)
+class Pattern:
+    cells: Array  # rows of 0 and 1
+    rule: Rule | None = None  # if it names one
+    grid: str = ""  # its rule's suffix, such as T100,80
+    position: tuple[int, int] | None = None  # of its corner, from the middle of that grid
+
+
+def parse_pattern(text: str) -> Pattern:
+    if len(text) > MAX_TEXT:
+        raise oversized_file()
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
+    opening = text[:4096].lstrip().lower()
+    for magic, name in _OTHER_FORMATS.items():
+        if opening.startswith(magic):
+            raise InputError(f"This is a file in {name} format; the formats read here are {_FORMATS}.")
+    comment = _RULE_COMMENT.search(text)
+    body = _COMMENT.sub("", text)
+    if header := _HEADER.match(body):
+        return _with_header(text, header[1], body[header.end() :], comment[1] if comment else "")
+    pattern = _named(comment[1] if comment else "")
+    if not body.strip():
+        raise InputError(f"The pattern is empty; give it in one of {_FORMATS}, such as bob$2bo$3o! for a glider.")
+    if opening.startswith("#life 1.06") or _PAIRS.fullmatch(body):
+        return replace(pattern, cells=_read_pairs(body))
+    rows = re.sub(r"(?m)^[ \t]*+!.*", "", body)
+    if opening.startswith(("!", "#life 1.05")) or _PICTURE.fullmatch(rows):
+        return replace(pattern, cells=_read_picture(text))
+    runs = body.partition("!")[0]
+    if re.search("[c-nq-z]", runs) and (re.search(r"[a-z] [a-z]", runs) or not re.search(r"[$\d]", runs)):
+        raise InputError(f"This is not a pattern in any of {_FORMATS}: it begins {brief(body.strip()[:40])}.")
+    return replace(pattern, cells=_read_rle(runs))
+
+
+def to_rle(cells: Array, rule: str) -> str:
+    text = np.empty((cells.size + len(cells)) * 17 // 16 + 1, np.uint8)
+    runs = text[: write_runs(np.ascontiguousarray(cells), text)].tobytes().decode()
+    return f"x = {cells.shape[1]}, y = {cells.shape[0]}, rule = {rule}\n{runs}!\n"
+
+
+def oversized_file() -> InputError:
+    return InputError(f"The pattern is oversized: the limit is {MAX_TEXT // 2**20} MiB of text.")
+
+
+def _oversized() -> InputError:
+    return InputError(f"The pattern is oversized: the largest board is {MAX_SIDE}×{MAX_SIDE} cells.")
+
+
+def _named(rule: str) -> Pattern:
+    """With no cells yet, so that a rule is refused before they are read."""
+    name, _, grid = rule.strip().partition(":")
+    return Pattern(np.zeros((0, 0), np.uint8), parse_rule(name) if name else None, grid.strip()[:40])
+
+
+def _with_header(text: str, header: str, runs: str, rule: str) -> Pattern:
+    """A header's sizes are often wrong, so only the cells count."""
+    if "$" in header or "!" in header:  # pasted without its line breaks
+        keys = _KEYS.match(header)
+        end = keys.end() if keys else 0
+        header, runs = header[:end], header[end:] + runs
+    named = _HEADER_RULE.search(header[:1000])
+    pattern, position = _named(named[1] if named else rule), _POSITION.search(text)
+    corner = (int(position[1]), int(position[2])) if position else None
+    return replace(pattern, cells=_read_rle(runs.partition("!")[0]), position=corner)
+
+
+def _read_rle(runs: str) -> Array:
+    if stray := re.search(r"[^0-9a-zA-X.$*\s]", runs):
+        raise InputError(f"The pattern's RLE has {stray[0]!r} among its cells; it takes counts, b, o, $ and a final !.")
+    letters = runs.encode("ascii", "ignore").translate(None, b" \t\n\v\f\x1c\x1d\x1e\x1f")
+    if b"O" in letters and not re.search(b"[AC-NP-Xa-z]", letters):
+        letters = letters.lower()  # two-state RLE in capitals
+    if state := re.search(b"[p-y]A|[B-X]", letters):
+        raise InputError(
+            f"The pattern is multi-state (it has cells of state {state[0].decode()}); only two states run here."
+        )
+    others = b"A*acdefghijklmnpqrstuvwxyz"
+    text = np.frombuffer(letters.translate(bytes.maketrans(b"." + others, b"b" + b"o" * len(others))), np.uint8)
+    ending, width, height = read_runs(text, MAX_SIDE, np.zeros((0, 0), np.uint8))
+    if ending == OVERSIZED:
+        raise _oversized()
+    if ending == STRAY:
+        raise InputError("The pattern's RLE ends in a count with no cell after it; is it cut short?")
+    cells = np.zeros((height, width), np.uint8)
+    read_runs(text, MAX_SIDE, cells)
+    return cells
+
+
+def _read_pairs(body: str) -> Array:
+    if (sound := _PAIRS.match(body)) and sound.end() < len(body):
+        line = body[sound.end() : sound.end() + 40].partition("\n")[0]
+        raise InputError(f"A line of Life 1.06 is two whole numbers, x and y, not {brief(line)}.")
+    places = np.fromstring(body, np.int64, sep=" ").reshape(-1, 2)
+    places -= places.min(axis=0)
+    if places.max() >= MAX_SIDE:
+        raise _oversized()
+    cells = np.zeros(places.max(axis=0)[::-1] + 1, np.uint8)
+    cells[places[:, 1], places[:, 0]] = 1
+    return cells
+
+
+def _read_picture(text: str) -> Array:
+    """Plaintext is one block of rows; Life 1.05 has a block after each #P."""
+    if (text := text.rstrip()).count("\n") > _MOST_LINES:
+        raise InputError(f"The pattern is oversized: a picture may have {_MOST_LINES:,} lines.")
+    lines = [(line, line.lstrip().startswith(("#", "!"))) for line in text.split("\n")]
+    dotted = any("." in line for line, comment in lines if not comment)  # if not, spaces are the dead cells
+    rows = [(0, 0, "")]
+    x = y = 0
+    for number, (line, comment) in enumerate(lines, 1):
+        row = line.strip() if dotted or comment else line.rstrip().replace(" ", ".")
+        if block := _BLOCK.fullmatch(row):
+            x, y = int(block[1] or 0), int(block[2] or 0)
+            rows = rows if len(rows) > 1 else [(x, y, "")]
+        elif row[:3].lower() == "#p " or (not comment and row.strip(".*oO")):
+            raise InputError(f"Line {number} of the pattern, {brief(line)}, is not a row of . and O or *, or #P x y.")
+        elif not comment:
+            rows += [(x, y, row)] if row else []
+            y += 1
+    left, top = min(x for x, _, _ in rows), min(y for _, y, _ in rows)
+    width, height = max(x + len(row) for x, _, row in rows) - left, max(y for _, y, _ in rows) + 1 - top
+    if max(width, height) > MAX_SIDE:
+        raise _oversized()
+    cells = np.zeros((height, width), np.uint8)
+    for x, y, row in rows:
+        cells[y - top, x - left : x - left + len(row)] |= np.frombuffer(row.encode(), np.uint8) != ord(".")
+    return cells
