@@ -12,6 +12,8 @@ from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
 from .activity import Activity
+from .agents.a2a import a2a_routes
+from .agents.endpoint import McpEndpoint
 from .errors import InputError
 from .exhibits import Exhibits
 from .game.board import Replay
@@ -21,6 +23,7 @@ from .habitats import HOME, WORLDS
 from .habitats.evolution.builders import replayer
 from .hub import VISITORS_ONLY_WATCH
 from .pages import page, static_files
+from .version import version
 
 
 def create_app(exhibits: Exhibits, access: Access) -> Starlette:
@@ -32,12 +35,14 @@ def create_app(exhibits: Exhibits, access: Access) -> Starlette:
     game = GameRoutes(
         exhibits.data, Host(lambda request: None if access.in_control(request) else VISITORS_ONLY_WATCH, show)
     )
+    mcp = McpEndpoint(exhibits, game, activity, access)
 
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         try:
             yield
         finally:
+            await mcp.close()
             await run_in_threadpool(exhibits.close)
             await run_in_threadpool(game.close)
 
@@ -45,6 +50,9 @@ def create_app(exhibits: Exhibits, access: Access) -> Starlette:
         routes=[
             *(route for world in WORLDS for route in _world_routes(world, exhibits, access)),
             WebSocketRoute("/ws/activity", activity.serve),
+            Route("/api", lambda _: JSONResponse({"service": "terrarium", "version": version(), "worlds": [*WORLDS]})),
+            Route("/mcp", mcp),
+            *a2a_routes(game, activity),
             Mount("/game", game.app),
             static_files(),
         ],

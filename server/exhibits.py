@@ -1,5 +1,6 @@
 """The worlds that one server has open. A world that nobody has asked for has no thread, folder or import."""
 
+import asyncio
 import logging
 import threading
 from collections.abc import Callable
@@ -33,6 +34,7 @@ class Exhibit:
             log.warning("%s", notice)
         self.runner = Runner(kind, build, Keeper(store), paused, " ".join(notices))
         self.hub, self.api = Hub(self.runner), Api(self.runner)
+        self.advancing = asyncio.Lock()  # held by whoever is counting the ticks that it asked for
         self.runner.start()
 
     def close(self) -> None:

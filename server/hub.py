@@ -27,6 +27,10 @@ class Hub:
         self.runner = runner
         self._viewers: set[_Viewer] = set()
 
+    @property
+    def watched(self) -> bool:
+        return bool(self._viewers)
+
     async def serve(self, socket: WebSocket, in_control: bool) -> None:
         self.runner.on_scene = partial(self._on_scene, asyncio.get_running_loop())
         await socket.accept()
@@ -45,7 +49,7 @@ class Hub:
     def gather_wishes(self) -> None:
         interests = frozenset(viewer.lens.interest for viewer in self._viewers)
         lingering = any(viewer.lens.lingering and viewer.in_control for viewer in self._viewers)
-        self.runner.attend(interests, bool(self._viewers), lingering)
+        self.runner.attend(interests, self.watched, lingering)
 
     def _on_scene(self, loop: asyncio.AbstractEventLoop) -> None:
         with contextlib.suppress(RuntimeError):  # the loop has closed

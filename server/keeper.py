@@ -60,6 +60,7 @@ class Keeper:
 
     def note(self, tick: int, source: str, command: dict[str, Any]) -> None:
         line = {"time": datetime.now(UTC).isoformat(timespec="seconds"), "tick": tick, "source": source} | command
+        line |= {name: "(too long to log)" for name, value in command.items() if len(str(value)) > _LOG_BYTES // 16}
         path = self.store.folder / "commands.log"
         with contextlib.suppress(OSError):  # a full disk is the autosave's to report
             with path.open("a", encoding="utf-8") as file:

@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable, Hashable, Set
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import partial
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -92,13 +91,23 @@ class Runner:
         self._jobs.put(job)
         return future
 
-    def submit(self, command: Command, source: str) -> "Future[Any]":
-        return self.call(partial(self._obey, command, source))
+    def submit(self, command: Command, source: str, then: Control | None = None) -> "Future[Any]":
+        """`then` follows a command that succeeds, before any tick."""
 
-    def load(self, build: Builder, source: str) -> "Future[Any]":
+        def work(habitat: Habitat) -> object:
+            result = self._obey(command, source, habitat)
+            if then:
+                self._obey(then, source, habitat)
+            return result
+
+        return self.call(work)
+
+    def load(self, build: Builder, source: str, then: Control | None = None) -> "Future[Any]":
         def work(habitat: Habitat) -> None:
             self._replace(habitat, build)
             self.keeper.note(habitat.tick, source, {"type": "load"})
+            if then:
+                self._obey(then, source, habitat)
 
         return self.call(work)
 
@@ -224,7 +233,7 @@ class Runner:
             command.apply(self.pace)
             self.pace.restart_meter()
         elif isinstance(command, Change):
-            if command.forks and habitat.horizon > habitat.tick:
+            if command.erases or (command.forks and habitat.horizon > habitat.tick):
                 self.keeper.keep(habitat)
             result = command.apply(habitat, source)
             self.keeper.touch()

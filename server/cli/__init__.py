@@ -6,9 +6,14 @@ import sys
 import typer
 
 from ..errors import InputError
+from .agent import agent
 from .bench import bench
+from .forager import forager
 from .game import game
 from .knobs import knobs
+from .life import life
+from .mcp import mcp
+from .pen import pen
 from .run import run
 from .serve import serve
 from .sweep import sweep
@@ -19,9 +24,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (serve, run, knobs, sweep, bench):
+for _command in (serve, run, knobs, sweep, bench, mcp, agent):
     app.command()(_command)
-app.add_typer(game, name="game")
+for _name, _group in {"game": game, "life": life, "forager": forager, "pen": pen}.items():
+    app.add_typer(_group, name=_name)
 
 
 def main() -> None:

@@ -120,7 +120,7 @@ def serve(
     host: Annotated[str, typer.Option(help="Any other address opens it to the network.")] = "127.0.0.1",
 ) -> None:
     """Serve the game alone. This is the part that is safe to host in public."""
-    from ..game.app import create_game_app
+    from ..game_app import create_game_app
     from ..guard import is_loopback
     from ..saves.store import data_folder
 

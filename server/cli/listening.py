@@ -31,6 +31,13 @@ def address_of(host: str, listener: socket.socket) -> str:
     return f"http://{name}:{listener.getsockname()[1]}/"
 
 
+def local_address_of(listener: socket.socket) -> str:
+    """For a program on this machine."""
+    host, port, *_ = listener.getsockname()
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
 def run_server(app: "Starlette", listener: socket.socket) -> None:
     import uvicorn
 

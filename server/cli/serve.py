@@ -2,15 +2,17 @@
 
 import logging
 import os
+import signal
 import socket
 import sys
+import threading
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import InputError
-from .listening import EVERYWHERE, address_of, listen, run_server
+from .listening import EVERYWHERE, address_of, listen, local_address_of, run_server
 from .options import Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
 
 if TYPE_CHECKING:
@@ -29,6 +31,7 @@ def serve(
     scale: Scale = None,
     load: Load = None,
     paused: Annotated[bool, typer.Option("--paused", help="Start paused.")] = False,
+    until_stdin_closes: Annotated[bool, typer.Option("--until-stdin-closes", hidden=True)] = False,
 ) -> None:
     """Serve the live terrarium. It resumes the last world unless you ask for another."""
     from ..exhibits import Exhibits
@@ -47,6 +50,8 @@ def serve(
         exhibits = Exhibits(data_folder())
         exhibits.open(HOME, partial(_first_world, asked, changes), paused)
         del asked  # it holds a whole world, which must go once that is replaced
+        if until_stdin_closes:
+            threading.Thread(target=_stop_with_stdin, daemon=True).start()
         host_worlds(exhibits, host, listener)
 
 
@@ -54,15 +59,23 @@ def host_worlds(exhibits: "Exhibits", host: str, listener: socket.socket) -> Non
     """Serve until a signal says to stop, then save."""
     from ..app import create_app
     from ..guard import Access
+    from ..whereabouts import Whereabouts, posted
 
     logging.basicConfig(format="%(message)s")
     access = Access.for_host(host)
     _announce(host, listener, access)
     sys.setswitchinterval(0.001)  # the runner and the event loop each hold the GIL briefly, and must not wait long
-    run_server(create_app(exhibits, access), listener)
+    with posted(exhibits.data, Whereabouts(local_address_of(listener), access.token)):
+        run_server(create_app(exhibits, access), listener)
     exhibits.close()  # a second Ctrl-C skips the app's own shutdown
     if exhibits.compiling:
         os._exit(0)  # LLVM cannot be interrupted, and crashes if Python is torn down around it
+
+
+def _stop_with_stdin() -> None:
+    while os.read(sys.stdin.fileno(), 1024):
+        pass
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Store", notices: list[str]) -> "Builder":

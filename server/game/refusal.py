@@ -2,6 +2,8 @@
 
 from ..errors import InputError
 
+NO_TOKEN = "Send the token from POST /register in the X-Agent-Token header."
+
 
 class Refusal(InputError):
     """With the HTTP status that it stands for. A plain `InputError` stands for 400."""

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -29,6 +29,15 @@ REGISTRATIONS = 60  # from one address, within a spell
 _SPELL = 600  # seconds
 
 
+class Asked(NamedTuple):
+    """A request, through whichever door it came."""
+
+    token: str
+    body: object
+    id: str  # in its path
+    address: str
+
+
 class Host(NamedTuple):
     """What the main server adds."""
 
@@ -42,31 +51,28 @@ class GameRoutes:
         self._game: Game | None = None
         self._lock = threading.Lock()
         self._registered, self._spell_ends = Counter[str](), 0.0
-        self._handlers: dict[tuple[str, str], Callable[[Request, Any], object]] = {
-            ("GET", "/"): lambda *_: {
-                "service": "terrarium game",
-                "endpoints": [" ".join(key) for key in self._handlers],
-            },
-            ("GET", "/challenges"): lambda *_: [challenge.summary() for challenge in CHALLENGES.values()],
-            ("GET", "/challenges/{id}"): lambda request, _: describe(challenge_named(request.path_params["id"])),
-            ("POST", "/register"): self._register,
-            ("GET", "/me"): lambda request, _: self.game().me(self._player(request)),
-            ("POST", "/attempts"): self._playing(Game.start),
-            ("POST", "/attempts/abandon"): lambda request, _: self.game().abandon(self._player(request)),
-            ("POST", "/experiment"): self._playing(Game.experiment),
-            ("POST", "/score"): self._playing(Game.score),
-            ("POST", "/guess"): self._playing(Game.guess),
-            ("POST", "/match"): self._playing(Game.match),
-            ("GET", "/jobs/{id}"): lambda request, _: self.game().job(request.path_params["id"]),
-            ("POST", "/jobs/{id}/cancel"): lambda request, _: self.game().cancel(request.path_params["id"]),
-            ("GET", "/leaderboard"): lambda *_: self.game().leaderboard(),
-            ("GET", "/runs"): lambda *_: {"runs": recent_runs(self.game().ledger), "watchable": host is not None},
+        self.handlers: dict[str, Callable[[Asked], object]] = {
+            "GET /": lambda _: {"service": "terrarium game", "endpoints": list(self.handlers)},
+            "GET /challenges": lambda _: [challenge.summary() for challenge in CHALLENGES.values()],
+            "GET /challenges/{id}": lambda asked: describe(challenge_named(asked.id)),
+            "POST /register": self._register,
+            "GET /me": lambda asked: self.game().me(self._player(asked)),
+            "POST /attempts": self._playing(Game.start),
+            "POST /attempts/abandon": lambda asked: self.game().abandon(self._player(asked)),
+            "POST /experiment": self._playing(Game.experiment),
+            "POST /score": self._playing(Game.score),
+            "POST /guess": self._playing(Game.guess),
+            "POST /match": self._playing(Game.match),
+            "GET /jobs/{id}": lambda asked: self.game().job(asked.id),
+            "POST /jobs/{id}/cancel": lambda asked: self.game().cancel(asked.id),
+            "GET /leaderboard": lambda _: self.game().leaderboard(),
+            "GET /runs": lambda _: {"runs": recent_runs(self.game().ledger), "watchable": host is not None},
         }
         if host:
-            self._handlers["POST", "/runs/{number:int}/watch"] = functools.partial(self._watch, host)
+            self.handlers["POST /runs/{id:int}/watch"] = functools.partial(self._watch, host)
         routes = [
-            Route(path, functools.partial(self._answer, handler), methods=[method])
-            for (method, path), handler in self._handlers.items()
+            Route(route.split()[1], functools.partial(self._answer, handler), methods=route.split()[:1])
+            for route, handler in self.handlers.items()
         ]
         board = Route("/board", lambda _: page("board", alone=host is None))
         self.app = Starlette(routes=[*routes, board], exception_handlers={HTTPException: _no_route})
@@ -80,37 +86,43 @@ class GameRoutes:
         if self._game:
             self._game.close()
 
-    async def _answer(self, handler: Callable[[Request, Any], object], request: Request) -> Response:
+    async def body_of(self, request: Request) -> object:
+        """Of a POST, if its sender may make one."""
+        if self._host and (refusal := self._host.may_post(request)):
+            raise Refusal(403, refusal)
+        return await _body_of(request)
+
+    async def _answer(self, handler: Callable[[Asked], object], request: Request) -> Response:
         try:
-            body = None
-            if request.method == "POST":
-                if self._host and (refusal := self._host.may_post(request)):
-                    raise Refusal(403, refusal)
-                body = await _body_of(request)
-            return JSONResponse(await run_in_threadpool(handler, request, body))
+            body = await self.body_of(request) if request.method == "POST" else None
+            token, id = request.headers.get("x-agent-token", ""), str(request.path_params.get("id", ""))
+            return JSONResponse(await run_in_threadpool(handler, Asked(token, body, id, address_of(request))))
         except InputError as error:
             status = error.status if isinstance(error, Refusal) else 400
             return JSONResponse({"error": str(error).encode(errors="replace").decode()}, status)
 
-    def _player(self, request: Request) -> str:
-        return self.game().player_with(request.headers.get("x-agent-token"))
+    def _player(self, asked: Asked) -> str:
+        return self.game().player_with(asked.token)
 
-    def _playing(self, move: Callable[[Game, str, object], object]) -> Callable[[Request, Any], object]:
-        return lambda request, body: move(self.game(), self._player(request), body)
+    def _playing(self, move: Callable[[Game, str, object], object]) -> Callable[[Asked], object]:
+        return lambda asked: move(self.game(), self._player(asked), asked.body)
 
-    def _register(self, request: Request, body: object) -> object:
-        address = request.client.host if request.client else ""
+    def _register(self, asked: Asked) -> object:
         with self._lock:
             if time.monotonic() > self._spell_ends:
                 self._registered, self._spell_ends = Counter(), time.monotonic() + _SPELL
-            if self._registered[address] >= REGISTRATIONS:
+            if self._registered[asked.address] >= REGISTRATIONS:
                 raise Refusal(429, f"One address may register {REGISTRATIONS} times in {_SPELL // 60} minutes.")
-            self._registered[address] += 1
-        return self.game().register(body)
+            self._registered[asked.address] += 1
+        return self.game().register(asked.body)
 
-    def _watch(self, host: Host, request: Request, body: object) -> object:
-        host.show(replay_of(self.game().ledger, request.path_params["number"], parse(Watching, body).game))
-        return {"watching": request.path_params["number"]}
+    def _watch(self, host: Host, asked: Asked) -> object:
+        host.show(replay_of(self.game().ledger, int(asked.id), parse(Watching, asked.body).game))
+        return {"watching": int(asked.id)}
+
+
+def address_of(request: Request) -> str:
+    return request.client.host if request.client else ""
 
 
 async def _body_of(request: Request) -> object:

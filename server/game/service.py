@@ -15,7 +15,7 @@ from .challenges import CANDIDATES, PRACTICE_SEEDS, TOLERANCE, Challenge, challe
 from .hidden import Hidden
 from .judge import Work
 from .ledger import Db, Ledger, Row
-from .refusal import Refusal
+from .refusal import NO_TOKEN, Refusal
 from .workshop import Workshop
 from .worlds import describe
 
@@ -54,7 +54,7 @@ class Game:
         with self.ledger.reading() as db:
             found = db.execute("SELECT id FROM players WHERE token_hash = ?", (_hashed(token or ""),)).fetchone()
         if not found:
-            raise Refusal(401, "Send the token from POST /register in the X-Agent-Token header.")
+            raise Refusal(401, NO_TOKEN)
         return str(found["id"])
 
     def local_player(self) -> str:

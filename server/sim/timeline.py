@@ -1,5 +1,6 @@
 """Going back. Any tick within reach is a keyframe plus the logged edits after it, replayed exactly."""
 
+import copy
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -84,6 +85,12 @@ class Timeline:
             if self._log_size > self._budget / 8:
                 self._mark()
         return result
+
+    def rehearsal(self) -> "Timeline":
+        """A copy with the same future, edits to come included, that keeps no past."""
+        twin = copy.copy(self)
+        twin.sim, twin._log, twin._keyframes, twin._budget = self.sim.copy(), self._log.copy(), [], 0
+        return twin
 
     def fork(self) -> None:
         """Give up what has happened after the present."""

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from pydantic import Field
+
 from ...habitat import Change, Habitat, Replacement
 from ...sim.recipe import make_recipe
 from .builders import maker
@@ -16,9 +18,10 @@ class NewWorld(Replacement):
     preset: str | None = None
     seed: int | None = None
     scale: float | None = None
+    rules: dict[str, float] = Field(default={})
 
     def build(self) -> Habitat:
-        return maker(make_recipe(self.preset, self.seed, self.scale))()
+        return maker(make_recipe(self.preset, self.seed, self.scale, self.rules))()
 
 
 class Rewind(Change):

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from ...errors import InputError
 from ...habitat import Change
 from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE
+from ...sim.founders import Founders
 from ...sim.genome import from_document
 from .fields import Coordinate, Id
 
@@ -148,4 +149,16 @@ class Release(Edit):
         self.tell(sim, source, f"Copies of {name} were released.")
 
 
-EDITS = (SetRules, Sow, Clear, Cull, Clone, Move, Steer, Release)
+class Found(Edit):
+    """Founders with random brains, anywhere in the world."""
+
+    name = "found"
+    count: Annotated[int, Field(ge=1, le=1000)] = 10
+    genes: dict[Literal["diet", "radius", "range", "fov", "hue"], float]
+
+    def act(self, sim: "Simulation", source: str) -> None:
+        sim.add_founders(Founders(self.count, **self.genes))  # type: ignore[arg-type]
+        self.tell(sim, source, "Founders with random brains were released.")
+
+
+EDITS = (SetRules, Sow, Clear, Cull, Clone, Move, Steer, Release, Found)

@@ -10,9 +10,11 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Mount
 
-from ..guard import Access, Guard
-from ..pages import static_files
-from .routes import GameRoutes
+from .activity import Activity
+from .agents.a2a import a2a_routes
+from .game.routes import GameRoutes
+from .guard import Access, Guard
+from .pages import static_files
 
 
 def create_game_app(data: Path, public: bool) -> Starlette:
@@ -29,7 +31,7 @@ def create_game_app(data: Path, public: bool) -> Starlette:
     # In public it has whatever name it is given, and only a header's token proves anything, so any site may call it.
     cors = Middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
     return Starlette(
-        routes=[static_files(), Mount("", routes.app)],
+        routes=[static_files(), *a2a_routes(routes, Activity()), Mount("", routes.app)],
         middleware=[cors if public else Middleware(Guard, access=Access())],
         lifespan=lifespan,
     )

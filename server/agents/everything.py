@@ -1,0 +1,7 @@
+"""Every tool. Importing this imports numba."""
+
+from .game import GAME
+from .life import LIFE
+from .terrarium import TERRARIUM
+
+EVERYTHING = TERRARIUM | GAME | LIFE

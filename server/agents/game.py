@@ -1,0 +1,162 @@
+"""The science game's tools."""
+
+import asyncio
+import contextlib
+import time
+from typing import Annotated, Any
+
+import anyio
+from pydantic import Field
+from pydantic_core import to_jsonable_python
+
+from ..errors import InputError
+from ..game.refusal import NO_TOKEN
+from ..game.requests import FounderGroup, Side, TriggerRequest
+from .tool import Caller, Reply, Toolbox
+
+GAME = Toolbox(
+    "game_* tools play a science game: change a world's rules, experiment, and submit a recipe that is judged on "
+    "hidden seeds. Begin with game_list and game_show; game_register gives the token that the rest take."
+)
+
+Token = Annotated[str, Field(max_length=200, description="The agentToken from game_register.")]
+Name = Annotated[str, Field(min_length=1, max_length=100)]
+Config = Annotated[dict[str, float] | None, Field(description="Knobs by name; game_show lists those allowed.")]
+Founders = Annotated[list[FounderGroup] | None, Field(description="They replace the default population.")]
+Trigger = Annotated[TriggerRequest | None, Field(description="For the hinge challenges.")]
+Wait = Annotated[float, Field(ge=0, le=900, description="Seconds; after them, follow the job with game_job.")]
+
+_WAIT = 50  # under the minute after which many clients give up
+
+
+@GAME.reading
+async def game_list(caller: Caller) -> Reply:
+    """The challenges, with their goals, budgets and bounties."""
+    return {"challenges": await _ask(caller, "GET /challenges")}
+
+
+@GAME.reading
+async def game_show(caller: Caller, challenge: Name) -> Reply:
+    """One challenge in full: its brief, the knobs that may be tuned, and what a recipe looks like."""
+    return dict(await _ask(caller, "GET /challenges/{id}", id=challenge))
+
+
+@GAME.changing
+async def game_register(caller: Caller, name: str = "anonymous") -> Reply:
+    """Become a player. Keep the agentToken: it is shown once, and the other tools take it as `token`."""
+    return dict(await _ask(caller, "POST /register", name=name))
+
+
+@GAME.reading
+async def game_status(caller: Caller, token: Token) -> Reply:
+    """Your wallet, your open attempt with its budget, and any job under way."""
+    return dict(await _ask(caller, "GET /me", token))
+
+
+@GAME.changing
+async def game_start(caller: Caller, token: Token, challenge: Name) -> Reply:
+    """Open a graded attempt, with fresh hidden seeds and a budget of ticks. Without one, play is free practice."""
+    return dict(await _ask(caller, "POST /attempts", token, challenge=challenge))
+
+
+@GAME.changing
+async def game_abandon(caller: Caller, token: Token) -> Reply:
+    """Give up the open attempt."""
+    return dict(await _ask(caller, "POST /attempts/abandon", token))
+
+
+@GAME.changing
+async def game_experiment(
+    caller: Caller,
+    token: Token,
+    challenge: Name | None = None,
+    config: Config = None,
+    founders: Founders = None,
+    trigger: Trigger = None,
+    ticks: int | None = None,
+    seed: int | None = None,
+    wait: Wait = _WAIT,
+) -> Reply:
+    """Run a recipe on one practice seed and see its trajectory. In an attempt it costs its ticks."""
+    recipe: dict[str, Any] = {"config": config, "founders": founders, "trigger": trigger, "ticks": ticks, "seed": seed}
+    return await _follow(caller, await _ask(caller, "POST /experiment", token, challenge=challenge, **recipe), wait)
+
+
+@GAME.changing
+async def game_score(
+    caller: Caller,
+    token: Token,
+    challenge: Name | None = None,
+    config: Config = None,
+    founders: Founders = None,
+    trigger: Trigger = None,
+    settleTicks: int | None = None,
+    wait: Wait = _WAIT,
+) -> Reply:
+    """Have a recipe judged. In an attempt this is on hidden seeds, ends it, and pays if it passes."""
+    recipe: dict[str, Any] = {"config": config, "founders": founders, "trigger": trigger, "settleTicks": settleTicks}
+    return await _follow(caller, await _ask(caller, "POST /score", token, challenge=challenge, **recipe), wait)
+
+
+@GAME.changing
+async def game_guess(caller: Caller, token: Token, knob: Name, value: float) -> Reply:
+    """Answer an open attempt at `inference`: which knob was altered, and to what. One guess ends it."""
+    return dict(await _ask(caller, "POST /guess", token, knob=knob, value=value))
+
+
+@GAME.changing
+async def game_match(caller: Caller, token: Token, a: Side, b: Side, wait: Wait = _WAIT) -> Reply:
+    """Set two clans of up to 120 founders against each other, on five seeds from both sides. It is free."""
+    return await _follow(caller, await _ask(caller, "POST /match", token, a=a, b=b), wait)
+
+
+@GAME.reading
+async def game_job(caller: Caller, jobId: Name, wait: Wait = _WAIT) -> Reply:
+    """Wait again for an experiment, score or match that had not finished."""
+    return await _follow(caller, await _ask(caller, "GET /jobs/{id}", id=jobId), wait, own=False)
+
+
+@GAME.changing
+async def game_cancel(caller: Caller, jobId: Name) -> Reply:
+    """Stop a job. Its ticks are refunded only if it had not started."""
+    job = await _ask(caller, "POST /jobs/{id}/cancel", id=jobId)
+    return {"status": job["status"], "outcome": job.get("error", "It had finished; game_job has its result.")}
+
+
+@GAME.reading
+async def game_leaderboard(caller: Caller) -> Reply:
+    """The players with the most tokens."""
+    return dict(await _ask(caller, "GET /leaderboard"))
+
+
+async def _ask(caller: Caller, route: str, token: str = "", id: str = "", **body: object) -> Any:
+    try:
+        sent = to_jsonable_python(body, exclude_none=True) if route.startswith("POST") else None
+        return await caller.desk.ask(route, token, sent, id)
+    except InputError as error:
+        if str(error) == NO_TOKEN:
+            raise InputError("That token is not known here; pass the agentToken that game_register gives.") from None
+        raise
+
+
+async def _follow(caller: Caller, job: Reply, wait: float, own: bool = True) -> Reply:
+    """A job's result, or where it has got to. Cancelling the call that began a job cancels the job."""
+    deadline, reported = time.monotonic() + wait, -1
+    try:
+        while job["status"] in ("queued", "running"):
+            done, total = job["progress"]["done"], job["progress"]["total"]
+            if time.monotonic() >= deadline:
+                progress = {key: job[key] for key in ("jobId", "status", "progress")}
+                return progress | {"next": "Call game_job with this jobId."}
+            if done > reported:
+                await caller.progress(reported := done, total, f"{done:,} of {total:,} ticks")
+            await asyncio.sleep(0.2)
+            job = await _ask(caller, "GET /jobs/{id}", id=job["jobId"])
+    except asyncio.CancelledError:
+        with anyio.move_on_after(5, shield=True), contextlib.suppress(InputError):
+            if own:
+                await _ask(caller, "POST /jobs/{id}/cancel", id=job["jobId"])
+        raise
+    if "error" in job:
+        raise InputError(job["error"])
+    return dict(job["result"])

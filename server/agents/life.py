@@ -1,0 +1,196 @@
+"""The Game of Life's tools."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import reduce
+from typing import Annotated
+
+from pydantic import Field
+from starlette.concurrency import run_in_threadpool
+
+from ..habitats.life import survey
+from ..habitats.life.board import Board, Stretch
+from ..habitats.life.commands import Clear, Coordinate, NewBoard, Place, SetCells
+from ..habitats.life.habitat import Life
+from ..habitats.life.objects import Search
+from ..pace import TICKS_A_SECOND
+from .reins import Meter, Reins, legs
+from .tool import Caller, Reply, Toolbox
+
+LIFE = Toolbox(
+    "The tools with no prefix play the Game of Life on one shared board, which people watch at /life. "
+    "(x, y) counts from the top left, from 0."
+)
+
+MOST_SAMPLES = 500
+MOST_GENERATIONS = 1_000_000
+MOST_WORK = 2 * 10**11  # cells times generations, in one call
+_USUAL_SAMPLES = 20
+_FRAME = 1 / 25  # seconds for which `advance` shows each generation
+
+Count = Annotated[int, Field(ge=1, description="Generations to run.")]
+Every = Annotated[int | None, Field(ge=1, description=f"By default, for about {_USUAL_SAMPLES} samples.")]
+Length = Annotated[int | None, Field(ge=1, description="By default, to the board's edge.")]
+
+
+@LIFE.reading
+async def get_world_status(caller: Caller) -> Reply:
+    """The Life board's size, rule, generation, population, bounding box, dynamics and autorun state."""
+    return await _status(await _reins(caller)) | {"page": f"{caller.origin}/life"}
+
+
+@LIFE.reading
+async def observe_world(
+    caller: Caller, x: Coordinate = 0, y: Coordinate = 0, width: Length = None, height: Length = None
+) -> Reply:
+    """Part of the Life board, or all of it, as # and . under rulers that read downwards. At most 20,000 cells."""
+    return await (await _reins(caller)).read(lambda life: survey.drawing(life.board, x, y, width, height))
+
+
+@LIFE.changing
+async def create_world(caller: Caller, command: NewBoard) -> Reply:
+    """Replace the Life board with a new one, paused at generation 0. A `seed` repeats a random fill."""
+    reins = await _reins(caller)
+    await reins.replace(command)
+    return await _status(reins) | ({"seed": command.seed} if command.random_fill else {})
+
+
+@LIFE.changing
+async def clear_world(caller: Caller) -> Reply:
+    """Empty the Life board and pause it at generation 0."""
+    reins = await _reins(caller)
+    await reins.replace(Clear())
+    return await _status(reins)
+
+
+@LIFE.changing
+async def set_cells(caller: Caller, command: SetCells) -> Reply:
+    """Bring Life cells to life, or kill them. If any is off the board, none changes."""
+    reins = await _reins(caller)
+    await reins.send(command)
+    return await reins.read(lambda life: survey.sample(life.board, shape=False))
+
+
+@LIFE.changing
+async def place_pattern(
+    caller: Caller,
+    rle: Annotated[str, Field(description="Such as bob$2bo$3o! (a glider). Plaintext and Life 1.0x work too.")],
+    x: Coordinate = 0,
+    y: Coordinate = 0,
+    clear_rect: Annotated[bool, Field(description="Whether the pattern's dead cells kill what is there.")] = False,
+) -> Reply:
+    """Stamp a pattern on the Life board, with its top left corner at (x, y)."""
+    reins = await _reins(caller)
+    placed: Reply = await reins.send(Place(rle=rle, x=x, y=y, clear_rect=clear_rect))
+    return placed | await reins.read(lambda life: survey.sample(life.board, shape=False))
+
+
+@LIFE.changing
+async def advance(caller: Caller, generations: Annotated[int, Field(ge=1, le=100)] = 1) -> Reply:
+    """Step the Life board slowly enough for a person to watch. For more than 100, use advance_generations."""
+    reins, meter = await _reins(caller), Meter(caller, generations, "generation")
+    async with reins.advancing():
+        for done in range(generations):
+            await asyncio.sleep(_FRAME if done and reins.exhibit.hub.watched else 0)
+            await reins.step(1, meter)
+        return await _status(reins)
+
+
+@LIFE.changing
+async def advance_generations(caller: Caller, count: Count, sample_every: Every = None) -> Reply:
+    """Run the Life board for thousands of generations, and leave it paused. Returns at most 500 samples, and a
+    summary that says whether it died out or repeats. shape_hash ignores position, so it shows what travels."""
+    reins, meter = await _reins(caller), Meter(caller, count, "generation")
+    if refusal := await reins.read(lambda life: _refusal(life.board, count, sample_every)):
+        return refusal
+
+    async def leg(generations: int) -> tuple[Board, Stretch]:
+        await reins.step(generations, meter)
+        return await reins.read(Life.lap)
+
+    async with reins.advancing():
+        start, _ = await reins.read(Life.lap)
+        return _refusal(start, count, sample_every) or await _sampled(start, count, sample_every, leg)
+
+
+@LIFE.reading
+async def preview_generations(caller: Caller, count: Count, sample_every: Every = None) -> Reply:
+    """Exactly what advance_generations would return, worked out on a copy of the Life board."""
+    board: Board = await (await _reins(caller)).read(lambda life: life.board.copy())
+    meter = Meter(caller, count, "generation")
+
+    async def leg(generations: int) -> tuple[Board, Stretch]:
+        return board, reduce(Stretch.then, await meter.work(board.run, generations, 10 * board.batch))
+
+    return _refusal(board, count, sample_every) or await _sampled(board, count, sample_every, leg)
+
+
+@LIFE.changing
+async def set_autorun(
+    caller: Caller,
+    enabled: bool,
+    fps: Annotated[
+        float | None, Field(ge=1, le=1000, description="Generations a second; by default, as it is.")
+    ] = None,
+) -> Reply:
+    """Let the Life board run by itself, or stop it."""
+    reins = await _reins(caller)
+    await reins.autorun(enabled, fps)
+    return await _status(reins)
+
+
+@LIFE.reading
+async def find_objects(caller: Caller) -> Reply:
+    """The still lifes, oscillators and spaceships on the Life board, with place, period, velocity and common name.
+    All are counted, and up to 200 listed. Cells that do not repeat within 128 generations count as unsettled."""
+    board: Board = await (await _reins(caller)).read(lambda life: life.board.copy())
+    search, meter = Search(board), Meter(caller, board.population, "cell")
+    work = search.work()
+    while (placed := await run_in_threadpool(next, work, None)) is not None:
+        await meter.reach(placed)
+    return await run_in_threadpool(search.report)
+
+
+async def _reins(caller: Caller) -> Reins:
+    return await Reins.of(caller, "life")
+
+
+async def _status(reins: Reins) -> Reply:
+    status: Reply = await reins.read(Life.status)
+    pace = reins.runner.pace
+    return status | {"autorun": {"enabled": not pace.paused, "fps": round(min(pace.speed * TICKS_A_SECOND, 1e6), 2)}}
+
+
+def _refusal(board: Board, count: int, every: int | None) -> Reply | None:
+    width, height, _ = board.grid
+    most, finest = min(MOST_WORK // (width * height), MOST_GENERATIONS), -(-count // MOST_SAMPLES)
+    reasons, hints = [], {}
+    if count > most:
+        reasons.append(f"That is too much work for one call on a {width}x{height} board: the largest count is {most}.")
+        hints["max_count"] = most
+    if every and every < finest < 2**53:
+        reasons.append(f"That makes over {MOST_SAMPLES} samples: the smallest sample_every that fits is {finest}.")
+        hints["min_sample_every"] = finest
+    return {"error": " ".join(reasons), **hints} if reasons else None
+
+
+async def _sampled(
+    board: Board, count: int, every: int | None, leg: Callable[[int], Awaitable[tuple[Board, Stretch]]]
+) -> Reply:
+    samples, start, whole = [], board.generation, board.run(0)
+    for generations in legs(count, every or -(-count // _USUAL_SAMPLES)):
+        board, stretch = await leg(generations)
+        whole = whole.then(stretch)
+        sample = await run_in_threadpool(survey.sample, board)
+        samples.append(sample | {"births": stretch.births, "deaths": stretch.deaths})
+    dynamics = board.dynamics()
+    summary = {
+        "start_generation": start,
+        "end_generation": board.generation,
+        "min_population": whole.least,
+        "max_population": whole.most,
+        "outcome": dynamics["state"],
+        "period": dynamics["period"],
+        "since": dynamics["since"],
+    }
+    return {"samples": samples, "summary": summary}

@@ -1,0 +1,57 @@
+"""MCP over stdio: a relay to the server on this machine, or the game's tools for a server elsewhere."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+import httpx2
+from mcp import Client, MCPError, types
+from mcp.client.streamable_http import streamable_http_client
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from ..activity import Activity
+from ..errors import InputError
+from ..whereabouts import Whereabouts
+from .desk import RemoteDesk
+from .game import GAME
+from .mcp_server import Context, mcp_server
+from .tool import Caller
+
+
+async def play_remotely(desk: RemoteDesk) -> None:
+    async def handle(context: Context, name: str, arguments: dict[str, Any]) -> Any:
+        return await GAME.call(name, arguments, Caller(desk, progress=context.session.report_progress), Activity())
+
+    await _serve(mcp_server(GAME, handle))
+
+
+async def relay(find: Callable[[], Whereabouts]) -> None:
+    """`find` may start a server. It is asked before each call, so a server may come and go meanwhile."""
+    from .everything import EVERYTHING
+
+    async def handle(context: Context, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
+        url, token = await asyncio.to_thread(find)
+        headers = {"authorization": f"Bearer {token}"} if token else {}
+        try:
+            async with (
+                httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(30, read=None), trust_env=False) as http,
+                Client(streamable_http_client(f"{url}/mcp", http_client=http)) as client,
+            ):
+                return await client.call_tool(name, arguments, progress_callback=context.session.report_progress)
+        except* (httpx2.HTTPError, MCPError):
+            raise InputError(f"The server at {url} stopped answering or refused the call; try it again.") from None
+
+    async def start_early() -> None:
+        with contextlib.suppress(InputError):  # the first call will say
+            await asyncio.to_thread(find)
+
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(start_early())
+        await _serve(mcp_server(EVERYTHING, handle))
+
+
+async def _serve(server: Server[Any]) -> None:
+    async with stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())

@@ -1,0 +1,295 @@
+"""The terrarium's tools."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+from starlette.concurrency import run_in_threadpool
+
+from ..errors import InputError
+from ..habitats import HOME
+from ..habitats.evolution import briefings
+from ..habitats.evolution.changes import NewWorld
+from ..habitats.evolution.edits import Cull, Found, Radius, Release, SetRules, Sow
+from ..habitats.evolution.fields import Coordinate, Id
+from ..habitats.evolution.habitat import Evolution
+from ..habitats.evolution.picture import Scene, paint
+from ..habitats.evolution.questions import Knobs
+from ..pace import TICKS_A_SECOND, Pause
+from ..saves.checkpoints import Checkpoints
+from ..sim.census import snapshot
+from ..sim.genome import to_document
+from .reins import SOURCE, Meter, Reins, legs
+from .tool import Caller, Illustrated, Reply, Toolbox
+
+TERRARIUM = Toolbox(
+    "terrarium_* tools steer a live world of creatures whose brains evolve; a person may be watching it, and sees "
+    "each call. Begin with terrarium_status. It runs by itself until paused, so pause it for exact experiments."
+)
+
+MOST_SAMPLES = 100
+_SAMPLED = ("tick", "pop", "food", "grazers", "hunters", "avgDiet", "avgRadius", "species", "hash")
+_BATCH = 150_000  # creature-ticks of a preview between chances to cancel it
+
+Ticks = Annotated[int, Field(ge=1, le=1_000_000, description="A generation takes about 100.")]
+Every = Annotated[int | None, Field(ge=1, description="Ticks between samples; by default, for 10 samples.")]
+Settings = Annotated[dict[str, float], Field(description='By name, such as {"food.spawnPerTick": 5}.')]
+Limit = Annotated[int, Field(ge=1, le=200)]
+Name = Annotated[str, Field(description="Up to 40 letters, digits, spaces, - and _. Never a path.")]
+
+
+@TERRARIUM.reading
+async def terrarium_status(caller: Caller) -> Reply:
+    """The terrarium now: population, diets, sizes, totals, its state hash, its latest events, and its page."""
+    reins = await _reins(caller)
+    events = await reins.read(lambda world: briefings.latest_events(world.sim))
+    return await _status(reins) | {"events": events, "page": f"{caller.origin}/"}
+
+
+@TERRARIUM.reading
+async def terrarium_picture(
+    caller: Caller,
+    x: Coordinate | None = None,
+    y: Coordinate | None = None,
+    zoom: Annotated[float, Field(ge=1, le=200)] = 1,
+    pixels: Annotated[int, Field(ge=200, le=1600, description="Along its longer side.")] = 1000,
+) -> Illustrated:
+    """A picture of the terrarium, centred on (x, y). Close up, creatures are labelled with their ids."""
+    scene = await (await _reins(caller)).read(lambda world: Scene.of(world.sim))
+    return Illustrated(*await run_in_threadpool(paint, scene, x, y, zoom, pixels))
+
+
+@TERRARIUM.reading
+async def terrarium_list_creatures(
+    caller: Caller,
+    sort: briefings.Trait = "age",
+    guild: Literal["grazers", "hunters"] | None = None,
+    species: Id | None = None,
+    limit: Limit = 20,
+) -> Reply:
+    """Living creatures, those with the most of `sort` first. Diet runs from 0 (plants) to 1 (meat)."""
+    return await (await _reins(caller)).read(lambda world: briefings.creatures(world.sim, sort, guild, species, limit))
+
+
+@TERRARIUM.reading
+async def terrarium_inspect_creature(
+    caller: Caller,
+    id: Id,
+    genome: Annotated[bool, Field(description="Add its creature file: some 700 weights.")] = False,
+) -> Reply:
+    """One living creature: its body, its family, what it senses now and what its muscles are about to do."""
+    return await (await _reins(caller)).read(lambda world: briefings.creature(world.sim, id, genome))
+
+
+@TERRARIUM.reading
+async def terrarium_list_species(caller: Caller, extinct: bool = False) -> Reply:
+    """The living species, the most numerous first; with `extinct`, all that are on record."""
+    return await (await _reins(caller)).read(lambda world: briefings.all_species(world.sim, extinct))
+
+
+@TERRARIUM.reading
+async def terrarium_inspect_species(caller: Caller, id: Id) -> Reply:
+    """One species: its descent, its daughters, its numbers over time and its oldest members."""
+    return await (await _reins(caller)).read(lambda world: briefings.species(world.sim, id))
+
+
+@TERRARIUM.reading
+async def terrarium_get_knobs(
+    caller: Caller,
+    search: Annotated[str, Field(description="Explain the knobs that mention this, such as `food` or `bite`.")] = "",
+) -> Reply:
+    """Every rule's present value; or, with `search`, also the bounds, unit and meaning of some."""
+    reins = await _reins(caller)
+    rules = dict(await reins.read(lambda world: world.sim.rules))
+    if not search:
+        return {"knobs": rules}
+    found = [
+        knob for knob in await reins.send(Knobs()) if search.lower() in f"{knob['name']} {knob['meaning']}".lower()
+    ]
+    if not found:
+        raise InputError("No knob mentions that; leave `search` out to list them all.")
+    told = ("usual", "low", "high", "unit", "meaning", "fixed")
+    return {
+        "knobs": {knob["name"]: {"value": rules[knob["name"]]} | {key: knob[key] for key in told} for knob in found}
+    }
+
+
+@TERRARIUM.changing
+async def terrarium_set_knobs(caller: Caller, knobs: Settings) -> Reply:
+    """Change the terrarium's rules. If any is refused, none changes."""
+    reins = await _reins(caller)
+    await reins.send(SetRules(rules=knobs))
+    return await reins.read(
+        lambda world: {"tick": world.tick, "knobs": {name: world.sim.rules[name] for name in knobs}}
+    )
+
+
+@TERRARIUM.changing
+async def terrarium_new_world(
+    caller: Caller,
+    preset: Literal["wild", "classic"] | None = None,
+    seed: int | None = None,
+    scale: Annotated[float | None, Field(description="Sides this many times as long, up to 16.")] = None,
+    knobs: Settings | None = None,
+) -> Reply:
+    """Replace the terrarium with a new one, paused at tick 0. In `wild`, the default, hunters evolve and last.
+    The old world is kept, and the person can bring it back."""
+    reins = await _reins(caller)
+    await reins.replace(NewWorld(preset=preset, seed=seed, scale=scale, rules=knobs or {}))
+    return await _status(reins)
+
+
+@TERRARIUM.changing
+async def terrarium_advance(caller: Caller, ticks: Ticks, sample_every: Every = None) -> Reply:
+    """Run the terrarium as fast as it goes, and leave it paused. Returns samples and the final snapshot."""
+    reins, meter, parts = await _reins(caller), Meter(caller, ticks, "tick"), _legs(ticks, sample_every)
+
+    async def leg(ticks: int) -> Reply:
+        await reins.step(ticks, meter)
+        return await reins.read(Evolution.status)
+
+    async with reins.advancing():
+        return await _sampled(parts, leg)
+
+
+@TERRARIUM.reading
+async def terrarium_preview(
+    caller: Caller, ticks: Ticks, sample_every: Every = None, knobs: Settings | None = None
+) -> Reply:
+    """Exactly what terrarium_advance would return from this tick, worked out on a copy.
+    With `knobs`, what it would return after setting them."""
+    meter, parts = Meter(caller, ticks, "tick"), _legs(ticks, sample_every)
+    timeline = await (await _reins(caller)).read(lambda world: world.timeline.rehearsal())
+    if knobs:
+        await run_in_threadpool(timeline.edit, partial(SetRules(rules=knobs).act, source=SOURCE))
+
+    async def leg(ticks: int) -> Reply:
+        await meter.work(timeline.step, ticks, _BATCH // (timeline.sim.pop + 500) + 1)
+        return await run_in_threadpool(snapshot, timeline.sim)
+
+    return await _sampled(parts, leg)
+
+
+@TERRARIUM.changing
+async def terrarium_autorun(
+    caller: Caller,
+    enabled: bool,
+    speed: Annotated[float | None, Field(ge=0.1, le=40, description="1 is 60 ticks a second.")] = None,
+) -> Reply:
+    """Let the terrarium run by itself, or pause it."""
+    reins = await _reins(caller)
+    await reins.autorun(enabled, speed and speed * TICKS_A_SECOND)
+    return await _counts(reins) | {"paused": not enabled}
+
+
+@TERRARIUM.changing
+async def terrarium_sow(caller: Caller, command: Sow) -> Reply:
+    """Scatter plants over a disc in the terrarium."""
+    reins = await _reins(caller)
+    await reins.send(command)
+    return {"sown": command.count} | await _counts(reins)
+
+
+@TERRARIUM.changing
+async def terrarium_cull(caller: Caller, command: Cull) -> Reply:
+    """Kill the creatures that meet every condition given: an id, a species, a guild, or a disc at x and y."""
+    reins = await _reins(caller)
+    return {"culled": await reins.send(command)} | await _counts(reins)
+
+
+@TERRARIUM.changing
+async def terrarium_release(
+    caller: Caller,
+    id: Annotated[Id | None, Field(description="Copy this living creature, brain and all.")] = None,
+    creature: Annotated[
+        dict[str, Any] | None, Field(description="Or a genome from terrarium_inspect_creature.")
+    ] = None,
+    genes: Annotated[
+        dict[Literal["diet", "radius", "range", "fov", "hue"], float] | None,
+        Field(description="Or founders with random brains and these genes, anywhere in the world."),
+    ] = None,
+    count: Annotated[int, Field(ge=1, le=1000)] = 10,
+    x: Coordinate | None = None,
+    y: Coordinate | None = None,
+    radius: Radius = 60,
+) -> Reply:
+    """Add creatures to the terrarium. Copies land in a disc, by default in the middle."""
+    if [id, creature, genes].count(None) != 2 or (genes is not None and (x, y) != (None, None)):
+        raise InputError("Give exactly one of id, creature and genes; x and y go only with the first two.")
+    reins = await _reins(caller)
+    if genes is not None:
+        await reins.send(Found(count=count, genes=genes))
+    else:
+        if creature is None:
+            creature = await reins.read(lambda world: to_document(world.sim.hands.genome_of(id), f"Creature {id}"))
+        rules = await reins.read(lambda world: world.sim.rules)
+        x, y = rules["world.width"] / 2 if x is None else x, rules["world.height"] / 2 if y is None else y
+        await reins.send(Release(creature=creature, x=x, y=y, radius=radius, count=count))
+    return {"released": count} | await _counts(reins)
+
+
+@TERRARIUM.changing
+async def terrarium_save_checkpoint(caller: Caller, name: Name, overwrite: bool = False) -> Reply:
+    """Keep the terrarium as it is now, under a name. Checkpoints outlast the server."""
+    save, counts = await (await _reins(caller)).read(lambda world: (world.dump(), _counted(world)))
+    return {"saved": await run_in_threadpool(_checkpoints(caller).save, name, save, overwrite)} | counts
+
+
+@TERRARIUM.changing
+async def terrarium_load_checkpoint(caller: Caller, name: Name) -> Reply:
+    """Put a checkpoint in the terrarium's place, paused. Its future is the same as before, bit for bit."""
+    reins = await _reins(caller)
+    build = await run_in_threadpool(lambda: reins.runner.kind.opener(_checkpoints(caller).load(name)))
+    await asyncio.wrap_future(reins.runner.load(build, SOURCE, then=Pause()))
+    return await _status(reins)
+
+
+@TERRARIUM.reading
+async def terrarium_list_checkpoints(caller: Caller) -> Reply:
+    """The terrarium's checkpoints, newest first."""
+    return {"checkpoints": await run_in_threadpool(_checkpoints(caller).listing)}
+
+
+@TERRARIUM.changing
+async def terrarium_delete_checkpoint(caller: Caller, name: Name) -> Reply:
+    """Delete a checkpoint for good."""
+    return {"deleted": await run_in_threadpool(_checkpoints(caller).delete, name)}
+
+
+async def _reins(caller: Caller) -> Reins:
+    return await Reins.of(caller, HOME)
+
+
+def _checkpoints(caller: Caller) -> Checkpoints:
+    assert caller.exhibits
+    return Checkpoints(caller.exhibits.data)
+
+
+async def _status(reins: Reins) -> Reply:
+    def look(world: Evolution) -> Reply:
+        size = {side: world.sim.rules[f"world.{side}"] for side in ("width", "height")}
+        return world.status() | size | reins.runner.pulse()
+
+    return await reins.read(look)
+
+
+def _counted(world: Evolution) -> Reply:
+    status = world.status()
+    return {name: status[name] for name in _SAMPLED}
+
+
+async def _counts(reins: Reins) -> Reply:
+    return await reins.read(_counted)
+
+
+def _legs(ticks: int, every: int | None) -> list[int]:
+    if every and every < (finest := -(-ticks // MOST_SAMPLES)):
+        raise InputError(f"That makes over {MOST_SAMPLES} samples: the smallest sample_every that fits is {finest}.")
+    return legs(ticks, every or -(-ticks // 10))
+
+
+async def _sampled(parts: list[int], leg: Callable[[int], Awaitable[Reply]]) -> Reply:
+    snapshots = [await leg(ticks) for ticks in parts]
+    return snapshots[-1] | {"samples": [{name: each[name] for name in _SAMPLED} for each in snapshots]}

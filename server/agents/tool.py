@@ -1,0 +1,166 @@
+"""A tool: a typed async function whose docstring is what an agent reads. It knows no protocol."""
+
+import asyncio
+import inspect
+import json
+import logging
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ValidationError, create_model
+
+from ..activity import Activity
+from ..errors import InputError, first_problem, unknown
+from ..exhibits import Exhibits
+from ..habitat import Command
+from .desk import Desk
+
+Reply = dict[str, Any]
+Progress = Callable[[float, float, str], Awaitable[None]]  # done, of how many, in words
+
+_SHOWN = 240  # characters of a call, or of its outcome, in the feed
+_SECRET = ("token", "agentToken", "jobId", "poll")  # a job's id is enough to cancel it
+
+log = logging.getLogger("terrarium")
+
+
+class Illustrated(NamedTuple):
+    reply: Reply
+    png: bytes
+
+
+async def _unheard(done: float, total: float, words: str) -> None:
+    return
+
+
+@dataclass(frozen=True)
+class Caller:
+    """What a tool may reach on behalf of whoever called it."""
+
+    desk: Desk
+    exhibits: Exhibits | None = None
+    origin: str = ""  # where the pages are
+    progress: Progress = _unheard
+
+
+@dataclass(frozen=True)
+class Tool:
+    arguments: type[BaseModel]
+    run: Callable[[Caller, Any], Awaitable[Reply | Illustrated]]
+    description: str
+    reads_only: bool
+
+    def schema(self) -> dict[str, Any]:
+        return dict(_untitled(self.arguments.model_json_schema()))
+
+    def parse(self, name: str, given: Mapping[str, Any]) -> BaseModel:
+        fields = self.arguments.model_fields
+        for argument in given:
+            if argument not in fields:
+                raise unknown("argument", argument, fields) if fields else InputError(f"{name} takes no arguments.")
+        try:
+            return self.arguments.model_validate(
+                {key: _whole(value) for key, value in given.items() if value is not None}
+            )
+        except ValidationError as error:
+            raise InputError(f"The call to {name} is not valid: {first_problem(error).rstrip('.')}.") from None
+
+
+@dataclass
+class Toolbox:
+    instructions: str
+    tools: dict[str, Tool] = field(default_factory=dict)
+
+    def __or__(self, other: "Toolbox") -> "Toolbox":
+        return Toolbox(f"{self.instructions}\n{other.instructions}", self.tools | other.tools)
+
+    def reading(self, function: Callable[..., Awaitable[Reply | Illustrated]]) -> None:
+        self._add(function, True)
+
+    def changing(self, function: Callable[..., Awaitable[Reply | Illustrated]]) -> None:
+        self._add(function, False)
+
+    def _add(self, function: Callable[..., Awaitable[Reply | Illustrated]], reads_only: bool) -> None:
+        """After its caller, a function takes its arguments one by one, or all as one `command`."""
+        _, *parameters = inspect.signature(function).parameters.values()
+        description = " ".join((function.__doc__ or "").split())
+        if [each.name for each in parameters] == ["command"]:
+            tool = Tool(parameters[0].annotation, function, description, reads_only)
+        else:
+            fields: dict[str, Any] = {
+                each.name: (each.annotation, ... if each.default is each.empty else each.default) for each in parameters
+            }
+            model = create_model(function.__name__, __base__=Command, **fields)
+            tool = Tool(model, lambda caller, given: function(caller, **dict(given)), description, reads_only)
+        self.tools[function.__name__] = tool
+
+    async def call(
+        self, name: str, given: Mapping[str, Any], caller: Caller, activity: Activity
+    ) -> Reply | Illustrated:
+        """Raises only `InputError`. Whatever happens shows in the feed."""
+        entry = activity.begin(name[:60], _gist(given))
+
+        async def progress(done: float, total: float, words: str) -> None:
+            entry.outcome = words
+            activity.changed()
+            await caller.progress(done, total, words)
+
+        try:
+            if name not in self.tools:
+                raise unknown("tool", name, self.tools)
+            result = await self.tools[name].run(replace(caller, progress=progress), self.tools[name].parse(name, given))
+            reply = result.reply if isinstance(result, Illustrated) else result
+            entry.state, entry.outcome = ("failed", reply["error"]) if "error" in reply else ("done", _gist(reply))
+            return result
+        except asyncio.CancelledError:
+            entry.state = "cancelled"
+            raise
+        except Exception as error:
+            if not isinstance(error, InputError):
+                log.exception("The tool %s failed.", name)
+            text = (
+                str(error)
+                if isinstance(error, InputError)
+                else f"The call failed on an internal error ({error!r:.200})."
+            )
+            entry.state, entry.outcome = "failed", text.encode(errors="replace").decode()
+            raise InputError(entry.outcome) from None
+        finally:
+            activity.changed()
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode(errors="replace").decode()
+
+
+def _gist(fields: Mapping[str, Any], depth: int = 0) -> str:
+    """One short line, without secrets."""
+    words = []
+    for key, value in list(fields.items())[:12]:
+        if isinstance(value, dict):
+            value = f"{{{_gist(value, depth + 1) if depth < 2 else '…'}}}"
+        elif isinstance(value, list):
+            value = f"[{len(value)}]"
+        if key not in _SECRET and value is not None and not (isinstance(value, int) and abs(value) > 2**64):
+            words.append(f"{key[:40]}={' '.join(str(value)[:_SHOWN].split())}")
+    line = " ".join(words)
+    return line if len(line) <= _SHOWN else line[:_SHOWN] + "…"
+
+
+def _whole(value: Any, depth: int = 0) -> Any:
+    """JSON has one kind of number, and some clients write 5 as 5.0."""
+    if isinstance(value, dict) and depth < 8:
+        return {key: _whole(each, depth + 1) for key, each in value.items()}
+    if isinstance(value, list) and depth < 8:
+        return [_whole(each, depth + 1) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53 else value
+
+
+def _untitled(schema: Any) -> Any:
+    """Pydantic's titles only repeat the names, and every word of a schema costs an agent tokens."""
+    if isinstance(schema, dict):
+        return {
+            key: _untitled(value) for key, value in schema.items() if not (key == "title" and isinstance(value, str))
+        }
+    return [_untitled(each) for each in schema] if isinstance(schema, list) else schema

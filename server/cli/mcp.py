@@ -1,0 +1,89 @@
+"""`terrarium mcp`."""
+
+import asyncio
+import contextlib
+import subprocess
+import sys
+import threading
+import time
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import InputError
+from .listening import listen
+from .options import say
+
+if TYPE_CHECKING:
+    from ..whereabouts import Whereabouts
+
+_USUAL_PORT = 8000
+_PATIENCE = 60  # seconds for a new server to answer
+
+
+def mcp(
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="Default: the running server's, or else 8000.")
+    ] = None,
+    url: Annotated[str | None, typer.Option(help="Play only the game, on the server at this address.")] = None,
+) -> None:
+    """Speak MCP on stdin and stdout. It uses the running server, or starts one for as long as it lasts."""
+    from ..agents import stdio
+    from ..agents.desk import RemoteDesk
+
+    if url is not None and port:
+        raise InputError("--url names a server elsewhere, so it cannot go with --port.")
+    with contextlib.closing(_Finder(port)) as finder, contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(stdio.relay(finder.find) if url is None else stdio.play_remotely(RemoteDesk(url)))
+
+
+class _Finder:
+    def __init__(self, port: int | None) -> None:
+        self._port = port
+        self._found: Whereabouts | None = None
+        self._own: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+
+    def find(self) -> "Whereabouts":
+        from ..saves.store import data_folder
+        from ..whereabouts import Whereabouts, noted
+
+        with self._lock:
+            note, port = noted(data_folder()), self._port or _USUAL_PORT
+            if note and self._port and not note.url.endswith(f":{port}"):
+                note = None
+            known = [self._found] if self._found and not (note and note.url == self._found.url) else []
+            for candidate in (*known, note, Whereabouts(f"http://127.0.0.1:{port}")):
+                if candidate and candidate.answers():
+                    self._found = candidate
+                    return candidate
+            self._found = self._start(port)
+            return self._found
+
+    def close(self) -> None:
+        """A server of its own saves and ends when its stdin closes, as it also does if this process is killed."""
+        if self._own:
+            self._own.communicate()
+
+    def _start(self, port: int) -> "Whereabouts":
+        from ..whereabouts import Whereabouts
+
+        self.close()
+        try:
+            listen("127.0.0.1", port).close()
+        except InputError:
+            if self._port:
+                raise
+            with listen("127.0.0.1", 0) as free:
+                port = free.getsockname()[1]
+        say(f"No server is running, so one is starting on port {port}.")
+        command = [sys.executable, "-P", "-m", "terrarium", "serve", f"--port={port}", "--until-stdin-closes"]
+        self._own = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr)
+        there, deadline = Whereabouts(f"http://127.0.0.1:{port}"), time.monotonic() + _PATIENCE
+        while not there.answers():
+            if self._own.poll() is not None or time.monotonic() > deadline:
+                self._own.kill()
+                self._own = None
+                raise InputError("The server did not start; run `terrarium` in a terminal to see why.")
+            time.sleep(0.05)
+        return there
