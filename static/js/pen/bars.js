@@ -1,0 +1,29 @@
+/** A labelled bar, and a row of facts. */
+
+import { make, setText } from "../dom.js";
+
+export class Bar {
+  #fill = make("i");
+  #value = make("span");
+
+  /** @param {string} label @param {string} [hint] */
+  constructor(label, hint = "") {
+    const track = make("span", { className: "track" }, this.#fill);
+    this.element = make("div", { className: "bar", title: hint }, make("span", {}, label), track, this.#value);
+    this.show(0, "–");
+  }
+
+  /** @param {number} share @param {string} text @param {string} [tone] a class */
+  show(share, text, tone = "") {
+    this.#fill.style.scale = `${share} 1`;
+    setText(this.#value, text);
+    this.element.className = `bar ${tone}`;
+  }
+}
+
+/** The children of a `dl.facts`. @param {Record<string, string>} entries */
+export const facts = (entries) =>
+  Object.entries(entries).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value)));
+
+/** @param {number} milliseconds */
+export const duration = (milliseconds) => `${milliseconds.toFixed(milliseconds < 10 ? 2 : 0)} ms`;
