@@ -1,0 +1,1 @@
+../server/habitats/survival/greedy_agent.py

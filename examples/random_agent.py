@@ -1,0 +1,1 @@
+../server/habitats/survival/random_agent.py

@@ -1,0 +1,192 @@
+"""`terrarium agent`."""
+
+import contextlib
+import io
+import json
+import signal
+import socket
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import InputError, brief
+from .listening import address_of, listen
+from .options import Json, Seed, say
+
+if TYPE_CHECKING:
+    from ..habitats.survival.match import Match, Team
+    from ..habitats.survival.settings import Settings
+
+Report = Callable[["Match"], None]
+
+_HOST = "127.0.0.1"
+_USUAL_PORT = 8000
+_RELOAD = 3.0  # seconds without a viewer before the page counts as closed
+_TERRARIUM_RATE = 30  # steps a second
+
+
+def agent(
+    env: Annotated[
+        str, typer.Option(metavar="ID", help="legacy-v1, survival-v2, island-v1, social-v1 or terrarium-v1.")
+    ],
+    agents: Annotated[
+        list[str],
+        typer.Option(
+            "--agent", metavar="FILE", help="A .py or .mjs file, random or greedy. Several take seats in turn."
+        ),
+    ],
+    seed: Seed = None,
+    agent_seed: Annotated[int | None, typer.Option(help="Default: one that follows from each episode's seed.")] = None,
+    episodes: Annotated[int, typer.Option(min=1, help="Each has the next seed.")] = 1,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Such as players=4 or horizon=256.")
+    ] = None,
+    timeout: Annotated[float, typer.Option(help="Seconds that an agent may take over one call.")] = 10,
+    watch: Annotated[bool, typer.Option("--watch", help="Show the episodes live on a page.")] = False,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="For --watch. Default: 8000 or, if that is taken, any.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Play your own agents in a multi-agent world, printing a result for each episode."""
+    from ..envs.environment import first_seed
+    from ..habitats.survival.settings import make_settings
+
+    config, first = make_settings(env, _parse_settings(settings or [])), first_seed(seed)
+    agent_seed = None if agent_seed is None else first_seed(agent_seed)
+    if not 0 < timeout <= 86_400:
+        raise InputError(f"--timeout must be above 0 and at most 86,400 seconds, not {timeout:g}.")
+    if len(agents) > config.players:
+        raise InputError(f"There are {len(agents)} agents, and seats for {config.players}.")
+    if port is not None and not watch:
+        raise InputError("--port is for --watch.")
+    out = sys.stdout
+
+    def report(match: "Match") -> None:
+        result = {"episode": (match.game.seed - first) % 2**53 + 1} | match.result()
+        print(json.dumps(result) if as_json else _in_words(result), file=out, flush=True)
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the agents' processes are ended too
+    with contextlib.ExitStack() as stack:
+        listener = stack.enter_context(_listen(port)) if watch else None
+        play = _play(config, [_team(name, timeout, stack) for name in agents], first, agent_seed, episodes, report)
+        if listener:
+            _watch(play, episodes, listener)
+        else:
+            for _ in play:
+                pass
+
+
+def _parse_settings(settings: list[str]) -> dict[str, Any]:
+    """A dotted name is one of the terrarium's knobs."""
+    changes: dict[str, Any] = {}
+    for setting in settings:
+        name, equals, text = (part.strip() for part in setting.partition("="))
+        if not equals or name.lower() == "rules":
+            raise InputError(f"--set takes NAME=VALUE, such as players=4 or food.energy=30, not {brief(setting)}.")
+        value: object = text
+        with contextlib.suppress(ValueError):
+            value = int(number) if (number := float(text)).is_integer() else number
+        if "." in name:
+            changes.setdefault("rules", {})[name] = value
+        else:
+            changes[name.lower().replace("-", "_")] = value
+    return changes
+
+
+def _team(name: str, timeout: float, stack: contextlib.ExitStack) -> "Team":
+    from ..envs.away import AwayTeam
+    from ..habitats.survival.match import EXAMPLES, HomeTeam
+
+    if (example := name.strip().lower()) in EXAMPLES:
+        return HomeTeam(example)
+    team = stack.enter_context(contextlib.closing(AwayTeam(name, timeout)))
+    team.load()
+    return team
+
+
+def _play(
+    settings: "Settings", teams: list["Team"], seed: int, agent_seed: int | None, episodes: int, report: Report
+) -> Iterator["Match"]:
+    """Yields as each episode begins, and after each of its moves."""
+    from ..habitats.survival.match import Match
+
+    for number in range(episodes):
+        match = Match(settings, (seed + number) % 2**53, teams, None if agent_seed is None else agent_seed + number)
+        yield match
+        while not match.state["done"]:
+            match.play(match.choose())
+            yield match
+        report(match)
+
+
+def _in_words(result: dict[str, Any]) -> str:
+    config, winner = dict(result["config"]), result["winner"]
+    config |= config.pop("rules", {})
+    lines = [
+        "Episode {episode}: {env}, seed {seed}, agent seed {agentSeed}, {steps} steps".format(**result)
+        + ("" if winner is None else f", won by player {winner}"),
+        "  " + " ".join(f"{name}={value}" for name, value in config.items()),
+    ]
+    for player, (name, fate, reward) in enumerate(zip(*map(result.get, ("agents", "fates", "returns")), strict=True)):
+        lines.append(f"  player {player:<2}  reward {reward:>4g}  {fate:<9}  {name}")
+    return "\n".join(lines)
+
+
+def _listen(port: int | None) -> socket.socket:
+    if port is None:
+        with contextlib.suppress(InputError):
+            return listen(_HOST, _USUAL_PORT)
+    return listen(_HOST, port or 0)
+
+
+def _watch(play: Iterator["Match"], episodes: int, listener: socket.socket) -> None:
+    """Serves from a temporary data folder, so that the person's own saves are out of reach."""
+    from ..envs.watch import Broadcast
+    from ..exhibits import Exhibits
+    from ..habitats.survival.show import Moment
+    from ..pace import Rate
+    from .serve import host_worlds
+
+    broadcast = Broadcast(Moment.of(next(play)), episodes)
+    outcome: list[Exception | None] = []
+    stopping = broadcast.closed
+
+    def perform() -> None:
+        broadcast.wait_until_wanted()
+        try:
+            for match in play:
+                broadcast.offer(Moment.of(match))
+                if stopping.is_set():
+                    return
+        except Exception as error:
+            outcome.append(error)
+            broadcast.end(str(error))
+            stopping.wait(1)  # for the page to be told
+        else:
+            outcome.append(None)
+            broadcast.end()
+            say("That was the last episode. Close the page, or press Ctrl-C.")
+            seen = time.monotonic()
+            while time.monotonic() < seen + _RELOAD and not stopping.wait(0.1):
+                seen = seen if runner.pace.deserted else time.monotonic()
+        if not stopping.is_set():
+            signal.raise_signal(signal.SIGTERM)
+
+    with tempfile.TemporaryDirectory(prefix="terrarium-", ignore_cleanup_errors=True) as folder:
+        exhibits = Exhibits(Path(folder))
+        runner = exhibits.open("island", lambda *_: lambda: broadcast).runner
+        if broadcast.moment.frame["env"] == "terrarium-v1":
+            runner.submit(Rate(rate=_TERRARIUM_RATE), "command line")
+        threading.Thread(target=perform, daemon=True).start()
+        say(f"Watch at {address_of(_HOST, listener)}island (it plays while that page is open; Ctrl-C stops it)")
+        with contextlib.redirect_stdout(io.StringIO()):  # its own announcement is of another page
+            host_worlds(exhibits, _HOST, listener)
+    if outcome != [None]:
+        raise (outcome and outcome[0]) or typer.Exit(130)

@@ -1,0 +1,75 @@
+"""`Environment`: a multi-agent world, in plain Python values."""
+
+import secrets
+from typing import Any, Self
+
+from ..errors import InputError
+from ..habitats.survival.game import Choices, Game, Transition, derived
+from ..habitats.survival.games import new_game, shape_of
+from ..habitats.survival.settings import config_of, make_settings
+from ..sim.rules import checked_seed
+
+
+def first_seed(seed: int | None) -> int:
+    """The one given, or a fresh one that is short enough to remember."""
+    return secrets.randbelow(1_000_000) if seed is None else checked_seed(seed)
+
+
+class Environment:
+    """Use each one from one thread at a time. Whatever raises `InputError` has changed nothing."""
+
+    def __init__(self, id: str, seed: int | None = None, **settings: Any) -> None:
+        self._settings = make_settings(id, settings)
+        self.id = self._settings.env
+        self.agent_count = self._settings.players
+        self.observation_shape = shape_of(self._settings)
+        self.seed = self._next_seed = first_seed(seed)
+        self._game: Game | None = None
+        self._closed = False
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """A copy of every setting."""
+        return config_of(self._settings)
+
+    def reset(self, seed: int | None = None) -> Transition:
+        """Begin an episode. With no seed, the first has the constructor's, and each later one follows from the last."""
+        self._expect_open()
+        seed = self._next_seed if seed is None else checked_seed(seed)
+        self._game = new_game(self._settings, seed)
+        self.seed, self._next_seed = seed, derived(seed, "next")
+        return self._game.transition()
+
+    def step(self, actions: Choices) -> Transition:
+        """Play an action for each active player: a list with None in the other seats, or a dict by id."""
+        game = self._episode()
+        game.step(actions)
+        return game.transition()
+
+    def vote(self, targets: Choices) -> Transition:
+        """Cast each living player's ballot, while the phase is "council"."""
+        game = self._episode()
+        game.vote(targets)
+        return game.transition()
+
+    def frame(self) -> dict[str, Any]:
+        """The whole world, secrets included: for drawing, and not for agents."""
+        return self._episode().frame()
+
+    def close(self) -> None:
+        self._game, self._closed = None, True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _episode(self) -> Game:
+        self._expect_open()
+        self._game = self._game or new_game(self._settings, self.seed)
+        return self._game
+
+    def _expect_open(self) -> None:
+        if self._closed:
+            raise InputError("This environment is closed; make a new one.")

@@ -1,0 +1,93 @@
+/** The process in which a JavaScript agent runs; `away.py` describes what it is sent and what it reports. */
+
+import { readFileSync } from "node:fs";
+import modules from "node:module";
+import { basename } from "node:path";
+import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import { inspect } from "node:util";
+
+const LONGEST_ANSWER = 2 ** 16; // characters of JSON
+
+const [path] = process.argv.splice(2);
+const address = pathToFileURL(path).href;
+const agents = new Map();
+let createAgent;
+
+const write = process.stdout.write.bind(process.stdout);
+process.stdout.write = process.stderr.write.bind(process.stderr);
+process.on("SIGINT", () => {}); // Ctrl-C is for the parent, which ends this process
+process.on("uncaughtException", (error) => report("failed", -1, describe(error)));
+
+/** What is wrong with the agent, as a clause. */
+class Refusal extends Error {}
+
+/** Resolves once the line has left, since an agent that then spins would hold it back. */
+function report(...parts) {
+  return new Promise((resolve) => write(`\x1e${JSON.stringify(parts)}\n`, resolve));
+}
+
+function describe(error) {
+  if (error instanceof Refusal) return error.message;
+  const line = String(error?.stack).split(`${address}:`)[1]?.match(/^\d+/);
+  const what = error instanceof Error ? `${error.name}: ${error.message}` : `it threw ${inspect(error)}`;
+  if (!line && error instanceof SyntaxError) return `${what} (node --check ${basename(path)} shows where)`;
+  return what.slice(0, 300) + (line ? ` (${basename(path)}, line ${line})` : "");
+}
+
+async function load() {
+  const bytes = readFileSync(path);
+  const wide = { 65534: "utf-16le", 65279: "utf-16be" }[256 * bytes[0] + bytes[1]];
+  if (wide || !path.endsWith(".mjs")) {
+    // Node reads neither UTF-16, as PowerShell saves, nor a name in capitals.
+    const loaded = { format: "module", source: new TextDecoder(wide).decode(bytes), shortCircuit: true };
+    const hook = `export const load = (url, context, next) =>
+      url === ${JSON.stringify(address)} ? ${JSON.stringify(loaded)} : next(url, context);`;
+    modules.register(`data:text/javascript,${encodeURIComponent(hook)}`);
+  }
+  ({ createAgent } = await import(address));
+  if (typeof createAgent !== "function") throw new Refusal("it must export createAgent({id, seed, observationShape})");
+}
+
+function methodOf(player, name) {
+  const agent = agents.get(player);
+  if (typeof agent?.[name] !== "function") throw new Refusal(`what createAgent() returned has no ${name}() method`);
+  return agent[name].bind(agent);
+}
+
+async function answer(method, player, given) {
+  if (method === "load") return load();
+  if (method === "create") {
+    agents.set(player, await createAgent(given));
+    methodOf(player, "act");
+    return typeof agents.get(player).learn === "function";
+  }
+  // Both `learn({transition})` and `learn(transition)` are natural ways to write it.
+  const value = await methodOf(player, method)({ ...given.transition, ...given });
+  return method === "learn" ? null : plain(value);
+}
+
+/** JSON would turn NaN and undefined into null, and the error would then not say what came. */
+function plain(value) {
+  const refusal = () => new Refusal(`it returned ${inspect(value).slice(0, 100)}, which is not an action or a ballot`);
+  const text = JSON.stringify(value, (_, part) => {
+    if (typeof part === "bigint" || (typeof part === "number" && !Number.isFinite(part))) throw refusal();
+    return ArrayBuffer.isView(part) ? Array.from(part) : part;
+  });
+  if (text === undefined) throw refusal();
+  if (text.length > LONGEST_ANSWER) throw new Refusal(`it returned over ${LONGEST_ANSWER} characters, the limit`);
+  return JSON.parse(text);
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const [method, calls] = JSON.parse(line);
+  for (const [player, given] of calls) {
+    await report("started", player);
+    answer(method, player, given).then(
+      (value) => report("answered", player, value),
+      (error) => report("failed", player, describe(error)),
+    );
+    await new Promise(setImmediate); // a plain method's answer goes out before the next player starts
+  }
+}
+process.exit();

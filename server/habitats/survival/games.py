@@ -1,0 +1,27 @@
+"""From settings to an episode. Kernels are imported only by the first episode that needs them."""
+
+from ...sim.anatomy import SENSES
+from .game import Game
+from .settings import Legacy, Settings, Social, Survival, Terrarium
+
+
+def new_game(settings: Settings, seed: int) -> Game:
+    if isinstance(settings, Social):
+        from .social import SocialGame
+
+        return SocialGame(settings, seed)
+    if isinstance(settings, Terrarium):
+        from .seats import TerrariumGame
+
+        return TerrariumGame(settings, seed)
+    from .grid import GridGame
+
+    assert isinstance(settings, Legacy)
+    return GridGame(settings, seed)
+
+
+def shape_of(settings: Settings) -> tuple[int, ...] | None:
+    """Of an observation before it is flattened; None where it is a dict."""
+    if isinstance(settings, Legacy):
+        return 8 if isinstance(settings, Survival) else 5, 5, 5
+    return (SENSES,) if isinstance(settings, Terrarium) else None

@@ -1,0 +1,46 @@
+"""The grid worlds' speed on one core, through the public interfaces and with observations."""
+
+import time
+
+import numpy as np
+
+from ...envs import Batch, Environment
+from .trial import Figures, Trial
+
+_WORLDS = 256
+
+
+def measure(trial: Trial) -> Figures:
+    for env in ("legacy-v1", "survival-v2", "island-v1"):
+        yield f"{env}: a batch of {_WORLDS}", "agent-steps/s", _batch_rate(env, trial)
+    yield "survival-v2: one Environment", "agent-steps/s", _single_rate("survival-v2", trial)
+
+
+def _batch_rate(env: str, trial: Trial) -> float:
+    """Only living players' moves count. The time is all of `step`: checks, councils, new episodes and observations."""
+    batch, random = Batch(env, _WORLDS, trial.seed), np.random.default_rng(trial.seed)
+    state = batch.step(np.zeros_like(batch.reset()["active"], int))
+    steps, spent = 0, 0.0
+    while spent < trial.seconds / 3:
+        active, council = state["active"], state["council"][:, None]
+        # Everyone votes for the first living player, who votes for the last.
+        first, last = active.argmax(1)[:, None], active.shape[1] - 1 - active[:, ::-1].argmax(1)[:, None]
+        votes = 5 + np.where(np.arange(active.shape[1]) == first, last, first)
+        actions = np.where(council, votes, random.integers(5, size=active.shape))
+        started = time.perf_counter()
+        state = batch.step(actions)
+        spent += time.perf_counter() - started
+        steps += int((active & ~council).sum())
+    return steps / spent
+
+
+def _single_rate(id: str, trial: Trial) -> float:
+    env, random = Environment(id, trial.seed), np.random.default_rng(trial.seed)
+    state, steps, spent = env.reset(), 0, 0.0
+    while spent < trial.seconds / 3:
+        actions = dict(zip(state["active"], random.integers(5, size=env.agent_count).tolist(), strict=False))
+        started = time.perf_counter()
+        state = env.reset() if state["done"] else env.step(actions)
+        spent += time.perf_counter() - started
+        steps += len(actions)
+    return steps / spent

@@ -1,0 +1,82 @@
+/** The island's page: agents that forage, talk and vote. */
+
+import { find, Surface, stillness } from "../dom.js";
+import { offerNewWorld } from "../new-world.js";
+import { typedSeed } from "../numbers.js";
+import { Page } from "../page.js";
+import { paintCamp } from "./camp.js";
+import { Figures } from "./figures.js";
+import { Readings } from "./readings.js";
+import { paintShore } from "./shore.js";
+import { Show } from "./show.js";
+import { paintWaters } from "./waters.js";
+
+const SETTLING = 1500; // milliseconds after a change in which figures may still be gliding
+
+/** @type {Show | undefined} */
+export let show;
+/** @type {number | null} */
+let chosen = null;
+let changed = 0;
+
+export const figures = new Figures();
+const canvas = find("world", HTMLCanvasElement);
+const surface = new Surface(canvas, () => {
+  changed = performance.now();
+});
+const readings = new Readings((player) => choose(player === chosen ? null : player));
+
+export const page = new Page("island", {
+  scale: { unit: "beat", rates: [0.5, 1, 2, 4, 8, 15, 30, 60, 200] },
+  absorb(view) {
+    show = new Show(view);
+    if (chosen !== null && chosen >= show.players.length) chosen = null;
+  },
+  paint(now, fresh) {
+    if (!show) return;
+    if (fresh) choose(chosen);
+    const { width, height } = surface;
+    if (!width || now > changed + SETTLING) return;
+    figures.begin(now, `${show.episode} ${width} ${height}`);
+    const time = stillness.matches ? 0 : now / 1000;
+    const paint = show.world.deeds ? paintCamp : show.world.creatures ? paintWaters : paintShore;
+    paint({ context: surface.begin(), width, height, time, show, figures, chosen });
+    if (!page.run.paused && !stillness.matches) changed = Math.max(changed, now - SETTLING / 2);
+  },
+  shortcuts: [
+    { label: "N", does: "The next living player's point of view", keys: { n: chooseNext } },
+    { label: "Esc", does: "The whole world", keys: { escape: () => choose(null) } },
+  ],
+  async take() {
+    if (show?.view.live) throw new Error("Nothing can be loaded while your agents are playing.");
+    return false;
+  },
+});
+
+/** @param {number | null} player */
+function choose(player) {
+  chosen = player;
+  changed = performance.now();
+  if (show) readings.show(show, chosen);
+}
+
+function chooseNext() {
+  choose(show?.living.find(({ id }) => chosen === null || id > chosen)?.id ?? null);
+}
+
+canvas.addEventListener("click", ({ offsetX, offsetY }) => choose(figures.at(offsetX, offsetY)));
+
+const [env, cast] = ["env", "cast"].map((id) => find(id, HTMLSelectElement));
+const [count, seed] = ["count", "seed"].map((id) => find(id, HTMLInputElement));
+offerNewWorld(
+  () =>
+    page.link.command("new", {
+      env: env.value,
+      cast: cast.value.split(" "),
+      players: count.valueAsNumber,
+      seed: typedSeed(seed.value),
+    }),
+  () => {
+    if (show) env.value = show.world.env;
+  },
+);

@@ -1,0 +1,139 @@
+/** The column beside the scene: the players, what was said, and how the councils and earlier episodes ended. */
+
+import { byId, make, setText, showText } from "../dom.js";
+import { percent, whole } from "../numbers.js";
+import { colourOf, wasTied } from "./show.js";
+import { knows, phrase } from "./talk.js";
+
+/** @typedef {import("./show.js").Show} Show @typedef {(string | number | {loud: string})[]} Line a number is a player */
+
+const FORAGING = "Each step costs energy, which is the ring round a player; berries fill it again.";
+const STORMS = "Storms come and go on the violet cells, and wear down health, the red bar.";
+
+/** @type {Record<string, string>} */
+const RULES = {
+  "legacy-v1": `${FORAGING} Every step alive earns 1.`,
+  "survival-v2": `${FORAGING} ${STORMS} Every step alive earns 1, until age ends it.`,
+  "island-v1": `${FORAGING} ${STORMS} Each council votes one player out, and the last one wins.`,
+  "social-v1":
+    "Players take turns to invite, talk and exclude; only those in a conversation hear it. Dashed arrows are" +
+    " invitations and requests. A secret vote, which only you see, ends each day. The last player wins.",
+  "terrarium-v1": "The agents steer the ringed creatures, among evolved ones. Every step alive earns 1.",
+};
+
+/** @type {Record<string, string>} */
+const FATES = { storm: "killed by a storm" };
+
+/** @param {number} player */
+function badge(player) {
+  const element = make("span", { className: "badge" }, String(player));
+  element.style.setProperty("--colour", colourOf(player));
+  return element;
+}
+
+/** @param {string} name @param {number} share @param {string} colour */
+function bar(name, share, colour) {
+  const element = make("span", { className: "bar", role: "img", ariaLabel: `${name} ${percent(share)}` });
+  element.style.setProperty("--share", percent(share));
+  element.style.setProperty("--colour", colour);
+  return element;
+}
+
+export class Readings {
+  /** @type {Map<string, string>} */
+  #listed = new Map();
+
+  /** @param {(player: number) => void} choose */
+  constructor(choose) {
+    this.choose = choose;
+  }
+
+  /** @param {Show} show @param {number | null} chosen */
+  show(show, chosen) {
+    const { world, view } = show;
+    const episode = view.live ? `${view.episode} of ${view.live.episodes}` : whole(view.episode);
+    document.body.classList.toggle("live", Boolean(view.live));
+    setText(byId("world-line"), `${world.env} · seed ${world.seed} · ${view.live ? "your" : "the example"} agents`);
+    setText(byId("caption"), show.caption);
+    setText(byId("rules"), RULES[world.env]);
+    setText(byId("hint"), `choose one to ${world.deeds ? "hear what it hears" : "see what it sees"}`);
+    setText(byId("command"), `terrarium agent --env ${world.env} --agent FILE --watch`);
+    const finished = view.live?.ending === "" && show.over;
+    showText(byId("ending"), finished ? "That was the last episode." : (view.live?.ending ?? ""));
+    byId("ending").classList.toggle("error-text", !finished);
+    const facts = {
+      Episode: episode,
+      Step: whole(world.tick),
+      Living: `${show.living.length} of ${show.players.length}`,
+    };
+    byId("facts").replaceChildren(
+      ...Object.entries(facts).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),
+    );
+
+    this.#showPlayers(show, chosen);
+    setText(byId("talk-title"), chosen === null ? "Today's talk" : `What player ${chosen} knows of today`);
+    const deeds = show.deeds.filter((deed) => deed.type !== "pass" && knows(chosen, deed));
+    this.#list(
+      "talk",
+      deeds.map((deed) => [deed.player, " ", ...(deed.text ? [{ loud: `“${deed.text}”` }] : phrase(deed))]),
+      Boolean(world.deeds),
+    );
+    this.#list(
+      "councils",
+      show.councils.map((council) => {
+        const voters = council.votes.flatMap((target, voter) => (target === council.eliminated ? [voter, " "] : []));
+        return [
+          council.eliminated,
+          { loud: wasTied(council) ? " out by lot" : " out" },
+          ", on the votes of ",
+          ...voters,
+        ];
+      }),
+    );
+    this.#list(
+      "results",
+      view.results.map(({ seed, won, player, agent, reward, steps }) => {
+        const how = won ? ` won in ${steps} steps` : ` earned most, ${reward}`;
+        return [player, { loud: ` ${agent}` }, `${how} · seed ${seed}`];
+      }),
+    );
+  }
+
+  /** The buttons stay from frame to frame, so that one keeps its focus. @param {Show} show @param {number | null} chosen */
+  #showPlayers({ players, world, view, winner, counting }, chosen) {
+    const list = byId("players");
+    if (list.children.length !== players.length) {
+      const parts = (/** @type {number} */ id) => [badge(id), make("span"), make("span"), make("span")];
+      list.replaceChildren(
+        ...players.map(({ id }) => make("li", {}, make("button", { onclick: () => this.choose(id) }, ...parts(id)))),
+      );
+    }
+    for (const [id, button] of list.querySelectorAll("button").entries()) {
+      const [player, [, name, state, reward]] = [players[id], button.children];
+      button.ariaPressed = String(id === chosen);
+      button.classList.toggle("gone", !player.alive);
+      setText(name, view.agents[id].split(/[\\/]/).at(-1) ?? "");
+      setText(reward, view.returns[id] && !counting ? whole(view.returns[id]) : "");
+      const company = world.conversations?.find((/** @type {any} */ { members }) => members.includes(id))?.members;
+      if (!player.alive || id === winner) state.replaceChildren(FATES[player.fate] ?? player.fate ?? "the winner");
+      else if (world.deeds)
+        state.replaceChildren(company ? `with ${company.toSpliced(company.indexOf(id), 1)}` : "alone");
+      else {
+        state.replaceChildren(bar("energy", player.energy / (player.capacity ?? world.config.energy), "var(--accent)"));
+        if (world.config.health) state.append(bar("health", player.health / world.config.health, "var(--warm)"));
+      }
+    }
+  }
+
+  /** Newest first. @param {string} id @param {Line[]} lines */
+  #list(id, lines, shown = lines.length > 0) {
+    byId(`${id}-section`).hidden = !shown;
+    const key = JSON.stringify(lines);
+    if (this.#listed.get(id) === key) return;
+    this.#listed.set(id, key);
+    /** @param {Line[number]} part */
+    const node = (part) =>
+      typeof part === "number" ? badge(part) : typeof part === "string" ? part : make("b", {}, part.loud);
+    byId(id).replaceChildren(...lines.toReversed().map((line) => make("li", {}, ...line.map(node))));
+  }
+}
