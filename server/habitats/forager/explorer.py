@@ -1,0 +1,60 @@
+"""How the learner turns its values into a choice.
+
+Scent passes through rocks, so the best-valued action can lead round and round a dead end. Three general ways of
+exploring get a bug out. None of them knows what scent, rock or food is, or favours any action at birth.
+"""
+
+from .meadow import Context
+from .symmetry import canonical
+from .terrain import ACTIONS
+
+# Action elimination: it gives up an action that changes what it senses less than one time in five.
+CREDIT = 4  # at first, and for each change; each try that changes nothing costs 1
+# A count-based penalty: an action loses this much appeal for each time that it was taken there since the last windfall.
+BOREDOM = 1.75
+# Temporally extended ε-greedy: it keeps to one random action for a random time.
+DASHES_IN_100 = (15, 15, 0)  # by energy band
+LONGEST_DASH = 8  # ticks
+
+_EVERY_ACTION = range(len(ACTIONS))
+_UNTRIED = (0,) * len(ACTIONS)
+_FRESH = (CREDIT,) * len(ACTIONS)
+
+Spot = tuple[int, int, int, int]  # a context without its energy band
+
+
+class Explorer:
+    def __init__(self) -> None:
+        self.credit: dict[int, list[int]] = {}  # by canonical blocked flags, then by slot
+        self.tries: dict[Spot, list[int]] = {}  # by action
+        self.dash: int | None = None  # the action that it is keeping to
+        self.dash_left = 0
+
+    def choose(self, context: Context, values: list[float], luck: int) -> int:
+        blocked, slots = _SURROUNDINGS[context.blocked]
+        credit = self.credit.get(blocked, _FRESH)
+        options = [action for action in _EVERY_ACTION if credit[slots[action]] >= 0] or list(_EVERY_ACTION)
+        if not self.dash_left and (luck >> 32) % 100 < DASHES_IN_100[context.band]:
+            self.dash, self.dash_left = None, 1 + (luck >> 56) % LONGEST_DASH
+        if self.dash_left:
+            self.dash_left -= 1
+            if self.dash is None or self.dash not in options:
+                self.dash = options[luck % len(options)]
+            return self.dash
+        tries = self.tries.get(context[:4], _UNTRIED)
+        appeal = [values[action] - BOREDOM * tries[action] for action in options]
+        most = max(appeal)
+        best = [action for action, worth in zip(options, appeal, strict=True) if worth == most]
+        return best[luck % len(best)]
+
+    def note(self, context: Context, action: int, changed: bool, windfall: bool) -> None:
+        """A windfall is a reward that scent alone cannot give."""
+        blocked, slots = _SURROUNDINGS[context.blocked]
+        self.credit.setdefault(blocked, list(_FRESH))[slots[action]] += CREDIT if changed else -1
+        if windfall:
+            self.tries.clear()
+        else:
+            self.tries.setdefault(context[:4], list(_UNTRIED))[action] += 1
+
+
+_SURROUNDINGS = [(key.blocked, slots) for key, slots in (canonical(Context(0, 0, 0, flags, 0)) for flags in range(16))]
