@@ -82,7 +82,8 @@ def parse_decision(text: str | bytes) -> Decision:
     except ValidationError as error:
         raise InputError(f"is not a decision ({first_problem(error)})") from None
     except ValueError as error:
-        raise InputError("is cut short" if str(error).startswith("EOF") else "is not valid JSON") from None
+        begun = str(error).startswith("EOF") and text[:1] in ("{", b"{")
+        raise InputError("is cut short" if begun else "is not valid JSON") from None
 
 
 def truth_of(pen: Pen) -> dict[str, Truth]:

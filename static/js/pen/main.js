@@ -99,10 +99,17 @@ offerNewWorld(
     if (halted) await link.command("pause", { paused: false }); // it was not the person who paused it
   },
   () => {
-    const options = Object.entries(model.about.species).map(([value, { diet, speed, fears }]) =>
-      make("option", { value }, `${value}: ${diet.join(", ")}; ${speed / 100} m; fears ${fears.join(", ")}`),
-    );
-    species.replaceChildren(...options);
+    species.replaceChildren(...Object.keys(model.about.species).map((name) => make("option", {}, name)));
     species.value = model.pen.species;
+    describeSpecies();
   },
 );
+species.addEventListener("change", describeSpecies);
+
+function describeSpecies() {
+  const { diet, speed, fears } = model.about.species[species.value];
+  setText(
+    byId("species-note"),
+    `Diet: ${diet.join(", ")}. Speed: ${speed / 100} m a step. Fears: ${fears.join(", ")}.`,
+  );
+}
