@@ -8,10 +8,10 @@ from collections import defaultdict
 from typing import Any
 
 ENERGY = 4 * 25  # where that channel begins
-RATE, DISCOUNT, CURIOSITY = 0.1, 0.7, 0.1
+RATE, DISCOUNT, CURIOSITY = 0.2, 0.5, 0.05
 
 # Each episode has new agents, but the module lives on: all players share this table, for the whole run.
-values: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0.0] * 5)
+values: dict[tuple[int, int], list[float]] = defaultdict(lambda: [1.0] * 5)  # hopeful, so that it tries each move
 
 
 def nearest_food(observation: list[float]) -> tuple[int, int]:

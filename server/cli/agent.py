@@ -155,7 +155,7 @@ def _watch(play: Iterator["Match"], episodes: int, listener: socket.socket) -> N
     from .serve import host_worlds
 
     broadcast = Broadcast(Moment.of(next(play)), episodes)
-    outcome: list[Exception | None] = []
+    outcome: list[Exception | None] = []  # empty if the episodes were cut short
     stopping = broadcast.closed
 
     def perform() -> None:
@@ -167,11 +167,10 @@ def _watch(play: Iterator["Match"], episodes: int, listener: socket.socket) -> N
                     return
         except Exception as error:
             outcome.append(error)
-            broadcast.end(str(error))
-            stopping.wait(1)  # for the page to be told
+            broadcast.fail(str(error))
         else:
             outcome.append(None)
-            broadcast.end()
+            broadcast.finish()
             say("That was the last episode. Close the page, or press Ctrl-C.")
             seen = time.monotonic()
             while time.monotonic() < seen + _RELOAD and not stopping.wait(0.1):
@@ -188,5 +187,7 @@ def _watch(play: Iterator["Match"], episodes: int, listener: socket.socket) -> N
         say(f"Watch at {address_of(_HOST, listener)}island (it plays while that page is open; Ctrl-C stops it)")
         with contextlib.redirect_stdout(io.StringIO()):  # its own announcement is of another page
             host_worlds(exhibits, _HOST, listener)
-    if outcome != [None]:
-        raise (outcome and outcome[0]) or typer.Exit(130)
+    if not outcome:
+        raise typer.Exit(130)
+    if outcome[0]:
+        raise outcome[0]

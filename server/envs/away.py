@@ -116,5 +116,7 @@ def _command(path: Path) -> list[str]:
     if path.suffix.lower() != ".mjs":
         raise InputError(f"An agent is a .py or .mjs file, and {path} is neither.")
     if not (node := shutil.which("node")):
-        raise InputError(f"{path} needs Node 20 or newer, from https://nodejs.org/, and there is no node on the PATH.")
+        raise InputError(
+            f"{path} needs Node 20.6 or newer, from https://nodejs.org/, and there is no node on the PATH."
+        )
     return [node, str(_HERE / "host.mjs"), str(path.resolve())]

@@ -18,7 +18,8 @@ def picture(frame: dict[str, Any]) -> str:
     living = [player for player in frame["players"] if player["alive"]]
     lines = [f"{frame['env']}, tick {frame['tick']}, {frame['phase']}; living: {[player['id'] for player in living]}"]
     if "storms" in frame:
-        marks = {(x, y): "~" for x, y in frame["storms"] if frame["storming"]} | dict.fromkeys(frame["food"], "*")
+        marks = dict.fromkeys(map(tuple, frame["storms"] if frame["storming"] else []), "~")
+        marks |= dict.fromkeys(map(tuple, frame["food"]), "*")
         marks |= {(player["x"], player["y"]): str(player["id"] % 10) for player in living}
         lines += [" ".join(marks.get((x, y), ".") for x in range(frame["width"])) for y in range(frame["height"])]
     elif "conversations" in frame:

@@ -19,7 +19,13 @@ class SingleSeat(gymnasium.Env[Any, Any]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
 
     def __init__(
-        self, env: str, seat: int, others: str | Callable[..., Any], render_mode: str | None = None, **settings: Any
+        self,
+        env: str,
+        seat: int,
+        others: str | Callable[..., Any],
+        seed: int | None = None,
+        render_mode: str | None = None,
+        **settings: Any,
     ) -> None:
         self._settings = checked = make_settings(env, settings)
         if whole(seat) not in range(checked.players):
@@ -30,13 +36,14 @@ class SingleSeat(gymnasium.Env[Any, Any]):
         self._seat, self._teams = int(seat), [None if player == seat else team for player in range(checked.players)]
         self._codec = codec_for(checked)
         self._match: Match | None = None
+        self._first_seed = None if seed is None else checked_seed(seed)
         self.observation_space, self.action_space = self._codec.observation_space(), self._codec.action_space()
         self.render_mode = checked_mode(render_mode)
-        arguments = {"env": env, "seat": seat, "others": others, "render_mode": render_mode} | settings
+        arguments = {"env": env, "seat": seat, "others": others, "seed": seed, "render_mode": render_mode} | settings
         self.spec = EnvSpec(f"terrarium/{checked.env}", f"{__name__}:SingleSeat", kwargs=arguments)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        seed = None if seed is None else checked_seed(seed)
+        seed, self._first_seed = self._first_seed if seed is None else checked_seed(seed), None
         super().reset(seed=seed)
         self._match = Match(self._settings, int(self.np_random.integers(2**53)) if seed is None else seed, self._teams)
         self._wait_for_turn(self._match)

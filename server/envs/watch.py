@@ -9,6 +9,8 @@ from ..habitat import Halt
 from ..habitats.survival.show import ENGINE, KIND, Moment, Show
 from ..saves import Save
 
+_TELLING = 5  # seconds; a paused or hidden page takes no frames
+
 
 class Broadcast(Show):
     """The agents play on another thread, which waits in `offer` until the page has room for the next moment."""
@@ -19,7 +21,7 @@ class Broadcast(Show):
         self._turn = threading.Condition()
         self._next: Moment | None = None
         self._wanted = False
-        self.closed = threading.Event()
+        self.closed, self._told = threading.Event(), threading.Event()
         self._ending: str | None = None  # empty if all went well
 
     # The agents' thread calls these.
@@ -34,13 +36,21 @@ class Broadcast(Show):
             self._next = moment
             self._turn.wait_for(lambda: self._next is None or self.closed.is_set())
 
-    def end(self, trouble: str = "") -> None:
+    def finish(self) -> None:
+        self._ending = ""
+
+    def fail(self, trouble: str) -> None:
+        """Returns once the page has been told, if it can be."""
         self._ending = trouble
+        self._told.wait(_TELLING)
+        self.closed.wait(0.3)  # the frame is on its way
 
     # The runner's thread calls the rest.
 
     def view(self, interests: Set[Hashable]) -> dict[str, Any]:
-        return super().view(interests) | {"live": {"episodes": self._episodes, "ending": self._ending}}
+        if ending := self._ending:
+            self._told.set()
+        return super().view(interests) | {"live": {"episodes": self._episodes, "ending": ending}}
 
     def dump(self, at_horizon: bool = False) -> Save:
         """Autosaves cannot be refused. They go to a temporary folder, and hold nothing."""

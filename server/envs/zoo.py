@@ -10,7 +10,7 @@ from ..habitats.survival.game import COUNCIL, Transition
 from ..habitats.survival.settings import Social, make_settings
 from .environment import Environment
 from .picture import RENDER_MODES, checked_mode, picture
-from .spaces import Space, codec_for
+from .spaces import Codec, Space, codec_for
 
 ByAgent = dict[str, Any]
 
@@ -25,7 +25,7 @@ def zoo_env(id: str, settings: dict[str, Any]) -> Any:
 class _Table:
     """What both of PettingZoo's interfaces ask for."""
 
-    def __init__(self, env: Environment, codec: Any, render_mode: str | None) -> None:
+    def __init__(self, env: Environment, codec: Codec, render_mode: str | None) -> None:
         self.metadata = {"name": env.id, "render_modes": RENDER_MODES}
         self.render_mode = render_mode
         self.possible_agents = [f"player_{player}" for player in range(env.agent_count)]
@@ -37,10 +37,10 @@ class _Table:
         self._state: Transition = {}
 
     def observation_space(self, agent: str) -> Space:
-        return self.observation_spaces[agent]  # type: ignore[no-any-return]
+        return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Space:
-        return self.action_spaces[agent]  # type: ignore[no-any-return]
+        return self.action_spaces[agent]
 
     def observe(self, agent: str) -> Any:
         return self._codec.observation(self._state, self._ids[agent])

@@ -61,7 +61,7 @@ class NewWorld(Replacement):
     name = "new"
     env: Shown = "island-v1"
     players: Players = 8
-    cast: Cast = Field(["greedy", "random"])
+    cast: Cast = Field(default=["greedy", "random"])
     seed: int | None = None
 
     def build(self) -> Habitat:

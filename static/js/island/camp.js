@@ -48,7 +48,9 @@ export function paintCamp(stage) {
   figures.place(show, places, radius, 0.4);
 
   for (const members of circles) paintCircle(stage, members, chosen === null || members.includes(chosen));
-  for (const { from, to } of [...world.invitations, ...world.requests]) {
+  // Invitations to those who are busy pile up, so the audience sees only those that could be taken.
+  const open = world.invitations.filter((/** @type {any} */ { to }) => chosen !== null || !circles.flat().includes(to));
+  for (const { from, to } of [...open, ...world.requests]) {
     if (chosen === null || chosen === from || chosen === to) arrow(stage, from, to, true);
   }
   for (const { id } of players.filter((player) => !player.alive && !circles.length)) {

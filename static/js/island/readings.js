@@ -117,7 +117,7 @@ export class Readings {
       const company = world.conversations?.find((/** @type {any} */ { members }) => members.includes(id))?.members;
       if (!player.alive || id === winner) state.replaceChildren(FATES[player.fate] ?? player.fate ?? "the winner");
       else if (world.deeds)
-        state.replaceChildren(company ? `with ${company.toSpliced(company.indexOf(id), 1)}` : "alone");
+        state.replaceChildren(company ? `with ${company.toSpliced(company.indexOf(id), 1).join(", ")}` : "alone");
       else {
         state.replaceChildren(bar("energy", player.energy / (player.capacity ?? world.config.energy), "var(--accent)"));
         if (world.config.health) state.append(bar("health", player.health / world.config.health, "var(--warm)"));

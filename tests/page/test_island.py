@@ -1,0 +1,100 @@
+"""The island's page: by itself, and under `terrarium agent --watch`."""
+
+import contextlib
+import json
+import re
+import subprocess
+
+from playwright.sync_api import expect
+
+from terrarium.lab.live import TERRARIUM
+from tests.page.actions import serious_findings
+
+TALKER = """
+class Agent:
+    def act(self, observation, reward, tick):
+        print("thinking")
+        legal = {action["type"]: action for action in observation["legal_actions"]}
+        return {"type": "say", "text": "<i>psst</i>"} if "say" in legal else legal.get("join") or legal["invite"]
+    def vote(self, candidates, councils):
+        return candidates[0]
+def create_agent(id, seed, observation_shape):
+    return Agent()
+"""
+
+
+def command(page, kind, **details):
+    page.evaluate("([kind, details]) => T.page.link.command(kind, details)", [kind, details])
+
+
+@contextlib.contextmanager
+def watching(flags, folder):
+    arguments = [*TERRARIUM, "agent", *flags.split(), "--watch", "--port", "0", "--json"]
+    with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, re.search(r"http://\S+", process.stderr.readline())[0]
+        finally:
+            process.kill()
+
+
+def test_by_itself_it_plays_the_example_agents(serve, visit):
+    page = visit(serve("--paused", "--scale", 0.3).url + "/island", module="island")
+    expect(page.locator("#world-line")).to_have_text(re.compile("island-v1 · seed .* the example agents"))
+    page.wait_for_function("T.show.world.tick > 0")
+    page.get_by_label("Pause").click()
+    page.get_by_role("button", name="New world").click()
+    page.locator("#seed").fill("3")
+    page.get_by_role("button", name="Create").click()
+    expect(page.locator("#caption")).to_have_text("Calm · council in 8")
+    for beats, caption in ((7, "Storm · council in 1"), (1, "A council is called"), (5, "3 of 8 ballots")):
+        command(page, "step", ticks=beats)
+        expect(page.locator("#caption")).to_contain_text(caption)
+    expect(page.locator("#councils li")).to_have_count(0)
+    command(page, "step", ticks=6)
+    expect(page.locator("#caption")).to_have_text("Player 6 is voted out, by lot")
+    expect(page.locator("#players button").nth(6)).to_contain_text("voted out")
+    page.keyboard.press("n")
+    expect(page.locator("#players [aria-pressed=true]")).to_have_text("0greedy")
+    page.locator("#world").click(position=page.evaluate("({x: T.figures.all[4].x, y: T.figures.all[4].y})"))
+    expect(page.locator("#players [aria-pressed=true]")).to_have_text("4greedy")
+    assert serious_findings(page) == []
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    command(page, "new", env="social-v1", seed=3)
+    command(page, "step", ticks=52)
+    expect(page.locator("#talk-title")).to_contain_text("What player 4 knows")
+    expect(page.locator("#facts")).to_contain_text("Step21")
+    expect(page.locator("#talk")).not_to_contain_text("My vote")
+    page.locator("#players button").nth(5).click()
+    expect(page.locator("#talk")).to_contain_text("My vote goes to 7.")
+    assert page.evaluate("document.querySelector('.workbench').scrollWidth") <= 390
+
+
+def test_watch_shows_your_agents_and_leaves_your_saves_alone(visit, tmp_path, data_folder):
+    (tmp_path / "talker.py").write_text(TALKER)
+    with watching("--env social-v1 --agent talker.py --set players=2 --episodes 2", tmp_path) as (process, url):
+        page = visit(url, module="island", reduced_motion="reduce")
+        expect(page.locator("#talk")).to_contain_text("<i>psst</i>")
+        expect(page.locator("#players")).to_contain_text("talker.py")
+        expect(page.locator("#new-world")).to_be_hidden()
+        command(page, "rate", rate=200)
+        expect(page.locator("#ending")).to_have_text("That was the last episode.")
+        caption = page.locator("#caption").inner_text()
+        process.terminate()
+        results = [json.loads(line) for line in process.communicate()[0].splitlines()]
+    assert (process.returncode, len(results), caption) == (0, 2, f"Player {results[1]['winner']} wins")
+    assert not data_folder.exists()
+
+
+def test_watch_shows_seats_in_the_terrarium_and_an_agent_s_failure(visit, tmp_path):
+    (tmp_path / "brief.py").write_text(
+        "class Agent:\n    act = lambda self, senses, reward, tick: [0, 1 / (5 - tick), 0]\n"
+        "create_agent = lambda *_: Agent()"
+    )
+    with watching("--env terrarium-v1 --agent brief.py --seed 1 --set warm_up=0", tmp_path) as (process, url):
+        page = visit(url, module="island")
+        expect(page.locator("#ending")).to_contain_text("brief.py, as player 0, failed in act() at tick 5")
+        expect(page.locator("#caption")).to_have_text("Step 5")
+        out, errors = process.communicate()
+    assert (process.returncode, out) == (2, "")
+    assert errors.startswith("terrarium: brief.py, as player 0, failed")
