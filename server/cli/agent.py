@@ -55,10 +55,10 @@ def agent(
     as_json: Json = False,
 ) -> None:
     """Play your own agents in a multi-agent world, printing a result for each episode."""
-    from ..envs.environment import first_seed
+    from ..habitats.survival.game import first_seed
     from ..habitats.survival.settings import make_settings
 
-    config, first = make_settings(env, _parse_settings(settings or [])), first_seed(seed)
+    config, first = make_settings(env, _parse_settings(settings or [], env)), first_seed(seed)
     agent_seed = None if agent_seed is None else first_seed(agent_seed)
     if not 0 < timeout <= 86_400:
         raise InputError(f"--timeout must be above 0 and at most 86,400 seconds, not {timeout:g}.")
@@ -83,7 +83,7 @@ def agent(
                 pass
 
 
-def _parse_settings(settings: list[str]) -> dict[str, Any]:
+def _parse_settings(settings: list[str], env: str) -> dict[str, Any]:
     """A dotted name is one of the terrarium's knobs."""
     changes: dict[str, Any] = {}
     for setting in settings:
@@ -93,7 +93,7 @@ def _parse_settings(settings: list[str]) -> dict[str, Any]:
         value: object = text
         with contextlib.suppress(ValueError):
             value = int(number) if (number := float(text)).is_integer() else number
-        if "." in name:
+        if "." in name and "terrarium" in env.lower():
             changes.setdefault("rules", {})[name] = value
         else:
             changes[name.lower().replace("-", "_")] = value

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError, brief
-from ..habitats.survival.game import whole
+from ..habitats.survival.game import first_seed, whole
 from ..habitats.survival.settings import Legacy, make_settings
-from .environment import first_seed
 
 MAX_SEATS = 2**18  # worlds times players: 200 MiB of observations
 

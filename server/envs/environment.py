@@ -1,18 +1,12 @@
 """`Environment`: a multi-agent world, in plain Python values."""
 
-import secrets
 from typing import Any, Self
 
 from ..errors import InputError
-from ..habitats.survival.game import Choices, Game, Transition, derived
+from ..habitats.survival.game import Choices, Game, Transition, derived, first_seed
 from ..habitats.survival.games import new_game, shape_of
 from ..habitats.survival.settings import config_of, make_settings
 from ..sim.rules import checked_seed
-
-
-def first_seed(seed: int | None) -> int:
-    """The one given, or a fresh one that is short enough to remember."""
-    return secrets.randbelow(1_000_000) if seed is None else checked_seed(seed)
 
 
 class Environment:

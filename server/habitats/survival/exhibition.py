@@ -1,6 +1,5 @@
 """The example agents, playing episode after episode. A save holds the present episode's moves, which are replayed."""
 
-import secrets
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -9,8 +8,8 @@ from ...errors import InputError, first_problem
 from ...habitat import Builder, Habitat, Replacement
 from ...saves import Save
 from ...saves.envelope import damaged
-from ...sim.rules import MAX_SEED, checked_seed
-from .game import DONE
+from ...sim.rules import MAX_SEED
+from .game import DONE, first_seed
 from .match import HomeTeam, Match
 from .settings import make_settings
 from .show import ENGINE, KIND, RESULTS, Moment, Show
@@ -65,8 +64,7 @@ class NewWorld(Replacement):
     seed: int | None = None
 
     def build(self) -> Habitat:
-        seed = secrets.randbelow(1_000_000) if self.seed is None else checked_seed(self.seed)
-        return Exhibition(self.env, self.players, list(self.cast), seed)
+        return Exhibition(self.env, self.players, list(self.cast), first_seed(self.seed))
 
 
 class _Strict(BaseModel):
