@@ -4,4 +4,4 @@ from ...habitat import Kind
 from .archive import KIND
 from .habitat import ForagerLens, NewBug, opener
 
-FORAGER = Kind(KIND, (NewBug,), ForagerLens, opener, NewBug().build, rate=8)
+FORAGER = Kind(KIND, (NewBug,), ForagerLens, opener, NewBug().build, rate=8, needs_audience=True)

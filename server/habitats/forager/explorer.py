@@ -8,8 +8,9 @@ from .meadow import Context
 from .symmetry import canonical
 from .terrain import ACTIONS
 
-# Action elimination: it gives up an action that changes what it senses less than one time in five.
+# Action elimination: it shuns an action that changes what it senses less than one time in five.
 CREDIT = 4  # at first, and for each change; each try that changes nothing costs 1
+DEBT = 10.0  # appeal lost for each unit below zero; finite, so that a mistake can be found out
 # A count-based penalty: an action loses this much appeal for each time that it was taken there since the last windfall.
 BOREDOM = 1.75
 # Temporally extended ε-greedy: it keeps to one random action for a random time.
@@ -32,19 +33,22 @@ class Explorer:
 
     def choose(self, context: Context, values: list[float], luck: int) -> int:
         blocked, slots = _SURROUNDINGS[context.blocked]
-        credit = self.credit.get(blocked, _FRESH)
-        options = [action for action in _EVERY_ACTION if credit[slots[action]] >= 0] or list(_EVERY_ACTION)
+        shared = self.credit.get(blocked, _FRESH)
+        credit = [shared[slot] for slot in slots]
         if not self.dash_left and (luck >> 32) % 100 < DASHES_IN_100[context.band]:
             self.dash, self.dash_left = None, 1 + (luck >> 56) % LONGEST_DASH
         if self.dash_left:
             self.dash_left -= 1
+            options = [action for action in _EVERY_ACTION if credit[action] >= 0] or list(_EVERY_ACTION)
             if self.dash is None or self.dash not in options:
                 self.dash = options[luck % len(options)]
             return self.dash
-        tries = self.tries.get(context[:4], _UNTRIED)
-        appeal = [values[action] - BOREDOM * tries[action] for action in options]
+        appeal = [
+            value - BOREDOM * tries + (DEBT * balance if balance < 0 else 0)
+            for value, tries, balance in zip(values, self.tries.get(context[:4], _UNTRIED), credit, strict=True)
+        ]
         most = max(appeal)
-        best = [action for action, worth in zip(options, appeal, strict=True) if worth == most]
+        best = [action for action in _EVERY_ACTION if appeal[action] == most]
         return best[luck % len(best)]
 
     def note(self, context: Context, action: int, changed: bool, windfall: bool) -> None:
