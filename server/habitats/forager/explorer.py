@@ -31,10 +31,14 @@ class Explorer:
         self.dash: int | None = None  # the action that it is keeping to
         self.dash_left = 0
 
-    def choose(self, context: Context, values: list[float], luck: int) -> int:
+    def credit_in(self, context: Context) -> list[int]:
+        """Of each action. It shuns those below zero."""
         blocked, slots = _SURROUNDINGS[context.blocked]
         shared = self.credit.get(blocked, _FRESH)
-        credit = [shared[slot] for slot in slots]
+        return [shared[slot] for slot in slots]
+
+    def choose(self, context: Context, values: list[float], luck: int) -> int:
+        credit = self.credit_in(context)
         if not self.dash_left and (luck >> 32) % 100 < DASHES_IN_100[context.band]:
             self.dash, self.dash_left = None, 1 + (luck >> 56) % LONGEST_DASH
         if self.dash_left:

@@ -38,6 +38,7 @@ def moment(life: Life) -> dict[str, Any]:
             "band": BANDS[context.band],
         },
         "values": [round(value, 3) for value in life.learner.values(context)],
+        "shunned": [credit < 0 for credit in life.learner.explorer.credit_in(context)],
         "sites": [
             (*PLACE[site], max(ripe_at - meadow.tick, 0))
             for site, ripe_at in zip(meadow.sites, meadow.ripe_at, strict=True)
