@@ -1,5 +1,6 @@
 """`terrarium forager`."""
 
+import contextlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -91,7 +92,9 @@ def resume(
     from ..habitats.forager.observation import CHECKPOINT
 
     path = checkpoint.expanduser()
-    life = from_save(saves.read(path / CHECKPOINT if path.is_dir() else path), say)
+    with contextlib.suppress(OSError):  # reading it will say what is wrong
+        path = path / CHECKPOINT if path.is_dir() else path
+    life = from_save(saves.read(path), say)
     if not life.meadow.alive:
         raise InputError(f"This bug starved at tick {life.meadow.tick:,}, and that is final.")
     _record(life, ticks, out, as_json)
