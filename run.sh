@@ -46,12 +46,16 @@ check() {
     "$@" || failed=1
   }
   export PATH=$venv/bin:$root/node_modules/.bin:$PATH
+  # This compiles the kernels while the linters run, and once instead of in every test worker.
+  python -m terrarium run --ticks 1 --threads 2 >/dev/null &
+  local compiling=$!
   step python -m ruff check .
   step python -m ruff format --check .
   step python -m mypy server
-  # mypy cannot follow an editable install that renames a folder, so the examples get a link to it.
+  # These two cannot follow an editable install that renames a folder, so they get a link to it.
   mkdir -p "$venv/typed" && ln -sfn "$root/server" "$venv/typed/terrarium"
   MYPYPATH=$venv/typed step python -m mypy --cache-dir .mypy_cache/examples --follow-imports silent examples
+  PYTHONPATH=$venv/typed step lint-imports --no-cache --no-logo
   if command -v npm >/dev/null; then
     if ! cmp -s package.json node_modules/.installed; then
       npm install --no-audit --no-fund --loglevel=error
@@ -63,7 +67,7 @@ check() {
     skipped="Skipped the JavaScript linter and type check: they need Node 20 or newer, from https://nodejs.org/"
     [[ -z ${CI:-} ]] || failed=1
   fi
-  step python -m terrarium run --ticks 1 --threads 2 # compiles the kernels once, and not in every worker
+  wait "$compiling" || failed=1
   step python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile "$@"
   [[ -z $skipped ]] || echo "$skipped" >&2
   [[ $failed == 0 ]] || echo "Some checks failed; see above." >&2

@@ -22,8 +22,8 @@ from .guard import Access, Guard
 from .habitats import HOME, WORLDS
 from .habitats.evolution.builders import replayer
 from .hub import VISITORS_ONLY_WATCH
+from .installation import version
 from .pages import page, static_files
-from .version import version
 
 
 def create_app(exhibits: Exhibits, access: Access) -> Starlette:

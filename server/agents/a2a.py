@@ -11,8 +11,8 @@ from ..activity import Activity
 from ..errors import InputError
 from ..game.refusal import Refusal
 from ..game.routes import GameRoutes, address_of
+from ..installation import version
 from ..jsonfile import parse_json
-from ..version import version
 from .desk import LocalDesk
 from .game import GAME
 from .tool import Caller, Reply, compact

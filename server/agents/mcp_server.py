@@ -9,7 +9,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from ..errors import InputError
-from ..version import version
+from ..installation import version
 from .tool import Illustrated, Reply, Toolbox, compact
 
 Context = ServerRequestContext[Any]

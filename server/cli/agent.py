@@ -55,11 +55,11 @@ def agent(
     as_json: Json = False,
 ) -> None:
     """Play your own agents in a multi-agent world, printing a result for each episode."""
-    from ..habitats.survival.game import first_seed
     from ..habitats.survival.settings import make_settings
+    from ..sim.rules import chosen_seed
 
-    config, first = make_settings(env, _parse_settings(settings or [], env)), first_seed(seed)
-    agent_seed = None if agent_seed is None else first_seed(agent_seed)
+    config, first = make_settings(env, _parse_settings(settings or [], env)), chosen_seed(seed)
+    agent_seed = None if agent_seed is None else chosen_seed(agent_seed)
     if not 0 < timeout <= 86_400:
         raise InputError(f"--timeout must be above 0 and at most 86,400 seconds, not {timeout:g}.")
     if len(agents) > config.players:

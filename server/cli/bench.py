@@ -25,6 +25,7 @@ _SECTIONS = {
     "life": ("life", "measure"),
     "envs": ("envs", "measure"),
     "start": ("server", "measure_start"),
+    "soak": ("soak", "measure"),  # only when asked for
 }
 
 
@@ -50,7 +51,7 @@ def bench(
     for seed in range(1, seeds + 1):
         with tempfile.TemporaryDirectory() as folder:
             trial = Trial(seed, Path(folder), quick, peers)
-            for section in only or _SECTIONS:
+            for section in only or list(_SECTIONS)[:-1]:
                 say(f"Seed {seed} of {seeds}: {section}")
                 module, function = _SECTIONS[section]
                 measure = getattr(importlib.import_module(f"..lab.bench.{module}", __package__), function)

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import InputError
-from .options import Json, Seed, say
-from .sweep import _parse_seeds
+from .options import Json, Seed, parse_seeds, say
 
 if TYPE_CHECKING:
     from ..habitats.forager.life import Life, Policy
@@ -38,7 +37,7 @@ def benchmark(
     from ..habitats.forager.life import POLICIES
     from ..sim.rules import checked_seed
 
-    chosen = [checked_seed(seed) for seed in _parse_seeds(seeds)]
+    chosen = [checked_seed(seed) for seed in parse_seeds(seeds)]
     if len(set(chosen)) < len(chosen):
         raise InputError("--seeds has the same seed twice, which would count one run as two.")
     console = Console(stderr=True)

@@ -1,5 +1,6 @@
-"""The options that choose a world, which `serve` and `run` share."""
+"""The options that commands share."""
 
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +11,8 @@ from ..errors import InputError, brief
 
 if TYPE_CHECKING:
     from ..sim.archive import Parts
+
+_MOST_SEEDS = 100_000
 
 Preset = Annotated[str | None, typer.Option(help="wild (the default) or classic.", show_default=False)]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same world. Default: a fresh one.")]
@@ -32,6 +35,21 @@ def parse_settings(settings: list[str] | None) -> dict[str, float]:
         except ValueError:
             raise InputError(f"--set takes KNOB=NUMBER, such as food.spawnPerTick=5, not {brief(setting)}.") from None
     return changes
+
+
+def parse_seeds(text: str) -> list[int]:
+    seeds: list[int] = []
+    for part in text.split(","):
+        span = re.fullmatch(r"\s*(\d{1,16})\s*(?:[-–]\s*(\d{1,16})\s*)?", part)
+        if not span or int(span[2] or span[1]) < int(span[1]):
+            raise InputError(
+                f"--seeds takes whole numbers and rising ranges, such as 1-10 or 1,4,9, not {brief(text)}."
+            )
+        first, last = int(span[1]), int(span[2] or span[1])
+        if len(seeds) + last - first >= _MOST_SEEDS:
+            raise InputError(f"The limit is {_MOST_SEEDS:,} runs, and these seeds alone are more.")
+        seeds += range(first, last + 1)
+    return seeds
 
 
 def loaded(path: Path, preset: str | None, seed: int | None, scale: float | None) -> "Parts":

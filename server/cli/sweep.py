@@ -3,7 +3,6 @@
 import importlib.util
 import json
 import math
-import re
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import InputError, brief, first_problem
-from .options import Json, Load, Preset, Scale, Settings, loaded, parse_settings, say
+from ..installation import how_to_get
+from .options import Json, Load, Preset, Scale, Settings, loaded, parse_seeds, parse_settings, say
 
 if TYPE_CHECKING:
     from ..lab.sweep.dispatch import Hire
@@ -62,7 +62,7 @@ def sweep(
                 start=digest_of(file) if file else None,
                 set=parse_settings(settings),
                 vary=_parse_grid(vary or []),
-                seeds=_parse_seeds("1-5" if seeds is None else seeds),
+                seeds=parse_seeds("1-5" if seeds is None else seeds),
                 ticks=ticks,
                 every=every or 250,
             )
@@ -94,23 +94,6 @@ def _parse_grid(options: list[str]) -> dict[str, list[float]]:
         except ValueError:
             raise InputError(f"--vary takes KNOB=A,B,…, such as food.energy=20,40, not {brief(option)}.") from None
     return grid
-
-
-def _parse_seeds(text: str) -> list[int]:
-    from ..lab.sweep.plan import MAX_RUNS
-
-    seeds: list[int] = []
-    for part in text.split(","):
-        span = re.fullmatch(r"\s*(\d{1,16})\s*(?:[-–]\s*(\d{1,16})\s*)?", part)
-        if not span or int(span[2] or span[1]) < int(span[1]):
-            raise InputError(
-                f"--seeds takes whole numbers and rising ranges, such as 1-10 or 1,4,9, not {brief(text)}."
-            )
-        first, last = int(span[1]), int(span[2] or span[1])
-        if len(seeds) + last - first >= MAX_RUNS:
-            raise InputError(f"A sweep can have {MAX_RUNS:,} runs, and these seeds alone are more.")
-        seeds += range(first, last + 1)
-    return seeds
 
 
 def _run(plan: "Plan", file: bytes | None, folder: "Folder", hire: "Hire") -> int:
@@ -147,7 +130,7 @@ def _report(plan: "Plan", folder: "Folder", as_json: bool) -> None:
 
     cells = write_tables(plan, folder)
     if not importlib.util.find_spec("matplotlib"):
-        say("To draw the curves too: .venv/bin/pip install -e '.[plot]', and run this again.")
+        say(f"To draw the curves too, run this again with {how_to_get('plot')}")
     elif cells:
         draw_curves(cells, folder)
     if as_json:

@@ -4,6 +4,7 @@ import importlib.util
 from collections.abc import Callable
 from typing import Any
 
+from ..installation import how_to_get
 from .batch import Batch
 from .environment import Environment
 
@@ -28,4 +29,4 @@ def gym_env(id: str, seat: int = 0, others: str | Callable[..., Any] = "greedy",
 
 def _need(library: str) -> None:
     if not importlib.util.find_spec(library):
-        raise ImportError(f"This needs {library}, from the rl extra: .venv/bin/pip install -e '.[rl]'", name=library)
+        raise ImportError(f"This needs {library}, from {how_to_get('rl')}", name=library)

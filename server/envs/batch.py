@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..errors import InputError, brief
-from ..habitats.survival.game import first_seed, whole
+from ..habitats.survival.game import whole
 from ..habitats.survival.settings import Legacy, make_settings
+from ..sim.rules import chosen_seed
 
 MAX_SEATS = 2**18  # worlds times players: 200 MiB of observations
 
@@ -24,14 +25,14 @@ class Batch:
         most = MAX_SEATS // checked.players
         if (count := whole(worlds)) is None or not 1 <= count <= most:
             raise InputError(f"A batch holds 1 to {most:,} worlds of {checked.players} players, not {brief(worlds)}.")
-        self._settings, self._count, self._seed = checked, count, first_seed(seed)
+        self._settings, self._count, self._seed = checked, count, chosen_seed(seed)
         self.reset()
 
     def reset(self, seed: int | None = None) -> Arrays:
         """Begin every world again from the first seed: this one, or the last that was given."""
         from ..habitats.survival.grid import Grids
 
-        self._seed = self._seed if seed is None else first_seed(seed)
+        self._seed = self._seed if seed is None else chosen_seed(seed)
         self._grids = Grids(self._settings, self._seed, self._count)
         return self._report()
 

@@ -3,10 +3,10 @@
 from typing import Any, Self
 
 from ..errors import InputError
-from ..habitats.survival.game import Choices, Game, Transition, derived, first_seed
+from ..habitats.survival.game import Choices, Game, Transition, derived
 from ..habitats.survival.games import new_game, shape_of
 from ..habitats.survival.settings import config_of, make_settings
-from ..sim.rules import checked_seed
+from ..sim.rules import checked_seed, chosen_seed
 
 
 class Environment:
@@ -17,7 +17,7 @@ class Environment:
         self.id = self._settings.env
         self.agent_count = self._settings.players
         self.observation_shape = shape_of(self._settings)
-        self.seed = self._next_seed = first_seed(seed)
+        self.seed = self._next_seed = chosen_seed(seed)
         self._game: Game | None = None
         self._closed = False
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 
 from ..errors import InputError, brief
+from ..installation import how_to_get
 
 SPAWN = multiprocessing.get_context("spawn")  # a forked child would inherit threads' locks without the threads
 
@@ -43,7 +44,7 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask: .venv/bin/pip install -e '.[cluster]'") from None
+        raise InputError(f"--scheduler needs Dask, from {how_to_get('cluster')}") from None
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

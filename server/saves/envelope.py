@@ -5,12 +5,15 @@ import json
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import BaseModel, ValidationError
 
-from ..errors import InputError, brief
+from ..errors import InputError, brief, first_problem
+
+Body = TypeVar("Body", bound=BaseModel)
 
 MAGIC = "terrarium"
 FORMAT = 1
@@ -34,6 +37,13 @@ class Save:
             raise InputError(f"This save holds a world of kind {brief(self.kind)}, not {kind!r}.")
         if self.engine > engine:
             raise InputError(f"This save is from a newer Terrarium (engine {brief(self.engine)}); upgrade to open it.")
+
+    def read_as(self, model: type[Body], kind: str, engine: int) -> Body:
+        self.expect(kind, engine)
+        try:
+            return model.model_validate(self.body)
+        except ValidationError as error:
+            raise damaged(first_problem(error)) from None
 
 
 def header_of(save: Save) -> dict[str, Any]:

@@ -1,11 +1,10 @@
 """All that it takes to make a new world, checked before anything is built or compiled."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from .founders import Founders
-from .rules import DEFAULT_PRESET, Rules, checked_seed, make_rules
+from .rules import DEFAULT_PRESET, Rules, chosen_seed, make_rules
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,6 @@ def make_recipe(
     changes: Mapping[str, float] | None = None,
     founders: Sequence[Founders] = (),
 ) -> Recipe:
-    """Without a seed, a fresh one that is short enough to remember."""
     preset = DEFAULT_PRESET if preset is None else preset
-    seed = secrets.randbelow(1_000_000) if seed is None else checked_seed(seed)
+    seed = chosen_seed(seed)
     return Recipe(preset, seed, make_rules(preset, 1 if scale is None else scale, changes), founders)

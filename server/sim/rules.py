@@ -1,6 +1,7 @@
 """A world's rules: the presets, and the checks that any set of knob values must pass."""
 
 import math
+import secrets
 from collections.abc import Mapping
 from numbers import Real
 from typing import Any, cast
@@ -90,6 +91,11 @@ def checked_seed(seed: object) -> int:
     if not isinstance(seed, Real) or not _is_number(seed) or not 0 <= float(seed) <= MAX_SEED or float(seed) % 1:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}, not {brief(seed)}.")
     return int(float(seed))
+
+
+def chosen_seed(seed: object = None) -> int:
+    """The one given, or a fresh one that is short enough to remember."""
+    return secrets.randbelow(1_000_000) if seed is None else checked_seed(seed)
 
 
 def capacity_of(rules: Rules, radius: Any) -> Any:

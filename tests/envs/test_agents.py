@@ -9,8 +9,7 @@ import pytest
 
 from terrarium import InputError
 from terrarium.envs.away import AwayTeam
-from terrarium.habitats.survival.match import HomeTeam, Match
-from terrarium.habitats.survival.random_agent import create_agent
+from terrarium.habitats.survival.match import HomeTeam, Match, example
 from terrarium.habitats.survival.settings import make_settings
 from tests.helpers import ROOT, terrarium
 
@@ -139,7 +138,7 @@ def test_each_learner_is_told_its_own_story_and_no_other(env):
 
     class Pupil:
         def __init__(self, id, seed, shape):
-            self.seed, self.own, self.calls, self.lessons = seed, create_agent(id, seed, shape), [], []
+            self.seed, self.own, self.calls, self.lessons = seed, example("random")(id, seed, shape), [], []
             pupils.append(self)
 
         def act(self, observation, reward, tick):

@@ -114,4 +114,4 @@ parallel_env("island-v1")
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout == "move\n"
-    assert "needs pettingzoo, from the rl extra" in run.stderr
+    assert "needs pettingzoo, from the [rl] extra" in run.stderr

@@ -123,6 +123,22 @@ def test_nothing_serious_stands_in_a_screen_readers_way(page):
     assert serious_findings(page) == []
 
 
+FUZZ = """async (sound) => {
+  const { decode } = await import("/static/js/msgpack.js");
+  let state = 1;
+  const draw = (below) => (state = (state * 48271) % 2147483647) % below;
+  return Array.from({ length: 5000 }, () => {
+    const bytes = Uint8Array.from(sound);
+    for (let count = 1 + draw(3); count--; ) bytes[draw(bytes.length)] = draw(256);
+    try {
+      return decode(bytes.buffer), "decoded";
+    } catch (error) {
+      return error.name;
+    }
+  });
+}"""
+
+
 def test_the_decoder_agrees_with_msgpack(page):
     numbers = [0, 127, 128, 65_536, 2**32, 2**53 - 1, -1, -33, -129, -40_000, -(2**40), 0.1]
     value = {
@@ -134,3 +150,5 @@ def test_the_decoder_agrees_with_msgpack(page):
     assert page.evaluate(decode, list(msgpack.packb(value))) == value
     with pytest.raises(Exception, match="cut short"):
         page.evaluate(decode, [0xDD, 255, 255, 255, 255])
+    outcomes = page.evaluate(FUZZ, list(msgpack.packb(value | {"s": ["é", b"ab"]})))
+    assert set(outcomes) == {"decoded", "RangeError"}

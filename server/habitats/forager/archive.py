@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from ...errors import first_problem
 from ...saves import Save
-from ...saves.envelope import checksum, damaged
+from ...saves.envelope import checksum
 from ...sim.rules import MAX_SEED
 from .explorer import LONGEST_DASH
 from .learner import Learner
@@ -149,11 +148,7 @@ def _state(life: Life) -> dict[str, Any]:
 
 
 def from_save(save: Save, warn: Callable[[str], object]) -> Life:
-    save.expect(KIND, ENGINE)
-    try:
-        body = _Body.model_validate(save.body)
-    except ValidationError as error:
-        raise damaged(first_problem(error)) from None
+    body = save.read_as(_Body, KIND, ENGINE)
     if save.engine < ENGINE:
         warn(_OLDER_ENGINE)
     life = Life(_meadow(body.meadow), body.policy, _learner(body.learner))

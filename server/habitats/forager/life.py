@@ -1,10 +1,9 @@
 """One bug's life: its meadow, its policy, and the story so far."""
 
-import secrets
 from typing import Literal, get_args
 
 from ...errors import unknown
-from ...sim.rules import checked_seed
+from ...sim.rules import chosen_seed
 from .chance import Purpose, draw
 from .controls import follow_scent, wander
 from .learner import Learner, reward_for
@@ -39,7 +38,7 @@ class Life:
     @classmethod
     def born(cls, seed: int | None = None, policy: Policy = "learner") -> "Life":
         """Without a seed, a fresh one that is short enough to remember."""
-        return cls(Meadow.sown(secrets.randbelow(1_000_000) if seed is None else checked_seed(seed)), policy, Learner())
+        return cls(Meadow.sown(chosen_seed(seed)), policy, Learner())
 
     @property
     def label(self) -> str:

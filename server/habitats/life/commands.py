@@ -1,6 +1,5 @@
 """What the page and the tools can do to the board."""
 
-import secrets
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,6 +7,7 @@ from pydantic import Field
 
 from ...errors import InputError
 from ...habitat import Change, Glance, Habitat, Question, Replacement
+from ...sim.rules import MAX_SEED, chosen_seed
 from .board import Board, soup
 from .habitat import Life, LifeLens
 from .opening import USUAL, Side
@@ -40,7 +40,7 @@ class NewBoard(Replacement):
     height: Side = USUAL.height
     edge: Edge = USUAL.edge
     random_fill: Annotated[float, Field(ge=0, le=1, description="The share of cells that start alive.")] = 0
-    seed: Annotated[int, Field(ge=0, lt=2**53, default_factory=lambda: secrets.randbelow(1_000_000))]
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED, default_factory=chosen_seed)]
     rule: Annotated[str, Field(max_length=100, description="Any two-state rule, such as B36/S23.")] = "B3/S23"
 
     def build(self) -> Habitat:

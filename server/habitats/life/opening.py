@@ -6,9 +6,9 @@ from io import BufferedIOBase
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from ...errors import InputError, first_problem
+from ...errors import InputError
 from ...saves import Save
 from ...saves.envelope import damaged
 from ...textfile import decode
@@ -39,11 +39,7 @@ def to_save(board: Board) -> Save:
 
 
 def from_save(save: Save) -> Board:
-    save.expect(KIND, ENGINE)
-    try:
-        body = _Body.model_validate(save.body)
-    except ValidationError as error:
-        raise damaged(first_problem(error)) from None
+    body = save.read_as(_Body, KIND, ENGINE)
     board = Board(Grid(body.width, body.height, body.edge), parse_rule(body.rule), body.generation)
     if not isinstance(body.cells, np.ndarray) or (body.cells.dtype, body.cells.shape) != (np.uint8, board.packed.shape):
         raise damaged("its cells do not fill its board")

@@ -1,11 +1,10 @@
 """The species, the built-in objects, and a new pen stocked with them."""
 
 import itertools
-import secrets
 from typing import NamedTuple
 
 from ...errors import unknown
-from ...sim.rules import checked_seed
+from ...sim.rules import chosen_seed
 from .world import DRIVES, HEIGHT, WIDTH, Creature, Pen, Properties, SpeciesName, Thing, length
 
 
@@ -48,7 +47,7 @@ def new_pen(species: str | None = None, seed: int | None = None) -> Pen:
     name = next((name for name in SPECIES if name == (species or "rabbit").strip().lower()), None)
     if name is None:
         raise unknown("species", species, SPECIES)
-    seed = secrets.randbelow(1_000_000) if seed is None else checked_seed(seed)
+    seed = chosen_seed(seed)
     creature = Creature(x=WIDTH // 2, y=HEIGHT // 2, drives=dict.fromkeys(DRIVES, 0))
     pen = Pen(seed=seed, species=name, creature=creature, things=[], events=[])
     pen.feel(hunger=350, thirst=300, fatigue=100, curiosity=400, loneliness=200)

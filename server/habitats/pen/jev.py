@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
 from ...errors import InputError
+from ...installation import how_to_get
 from .answers import Malformed, checked
 from .brain import Brain, Reply
 from .request import Request
@@ -42,7 +43,7 @@ class Jev(Brain):
         if not 0.05 <= timeout <= MAX_TIMEOUT:
             raise InputError(f"The time-out must be from 0.05 to {MAX_TIMEOUT:g} seconds.")
         if not importlib.util.find_spec("typesafe_sdk"):
-            raise InputError("The jev brain needs typesafe-sdk: .venv/bin/pip install -e '.[jev]'.")
+            raise InputError(f"The jev brain needs {how_to_get('jev')}")
         self._key, self._address = _key(), _address()
         self.budget, self.spent, self._timeout = budget, 0, timeout
         self._not_before = 0.0

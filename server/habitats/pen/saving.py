@@ -44,9 +44,8 @@ def to_save(parts: Parts) -> Save:
 
 
 def from_save(save: Save) -> Parts:
-    save.expect(KIND, ENGINE)
+    body = save.read_as(_Body, KIND, ENGINE)
     try:
-        body = _Body.model_validate(save.body)
         history = _history(_pieces(body.history, body.sizes), body.pen.step)
     except ValidationError as error:
         raise damaged(first_problem(error)) from None

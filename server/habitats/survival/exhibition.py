@@ -2,14 +2,14 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from ...errors import InputError, first_problem
+from ...errors import InputError
 from ...habitat import Builder, Habitat, Replacement
 from ...saves import Save
 from ...saves.envelope import damaged
-from ...sim.rules import MAX_SEED
-from .game import DONE, first_seed
+from ...sim.rules import MAX_SEED, chosen_seed
+from .game import DONE
 from .match import HomeTeam, Match
 from .settings import make_settings
 from .show import ENGINE, KIND, RESULTS, Moment, Show
@@ -64,7 +64,7 @@ class NewWorld(Replacement):
     seed: int | None = None
 
     def build(self) -> Habitat:
-        return Exhibition(self.env, self.players, list(self.cast), first_seed(self.seed))
+        return Exhibition(self.env, self.players, list(self.cast), chosen_seed(self.seed))
 
 
 class _Strict(BaseModel):
@@ -93,11 +93,7 @@ class _Body(_Strict):
 
 
 def opener(save: Save) -> Builder:
-    save.expect(KIND, ENGINE)
-    try:
-        body = _Body.model_validate(save.body)
-    except ValidationError as error:
-        raise damaged(first_problem(error)) from None
+    body = save.read_as(_Body, KIND, ENGINE)
     show = Exhibition(body.env, body.players, list(body.cast), body.seed)
     try:
         show.replay(body.moves)

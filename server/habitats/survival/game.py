@@ -1,14 +1,12 @@
 """What every environment's episode has in common: its phases, its checks, and the transition that it reports."""
 
 import hashlib
-import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ...errors import InputError, brief
-from ...sim.rules import checked_seed
 from .settings import Settings, config_of
 
 Transition: TypeAlias = dict[str, Any]
@@ -27,11 +25,6 @@ class Foul(InputError):
 
     def __str__(self) -> str:
         return f"Player {self.player} {self.complaint}."
-
-
-def first_seed(seed: int | None) -> int:
-    """The one given, or a fresh one that is short enough to remember."""
-    return secrets.randbelow(1_000_000) if seed is None else checked_seed(seed)
 
 
 def derived(seed: int, *purpose: object) -> int:

@@ -1,17 +1,26 @@
 """An episode with agents in its seats. Each is told only what its own player knows."""
 
+import functools
+import runpy
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from ...errors import InputError
-from . import greedy_agent, random_agent
+from ...installation import bundled
 from .game import COUNCIL, Foul, derived
 from .games import new_game, shape_of
 from .settings import Settings, config_of
 
 Calls = Mapping[int, dict[str, Any]]  # by player: the arguments, in order
 
-EXAMPLES: dict[str, Callable[..., Any]] = {"random": random_agent.create_agent, "greedy": greedy_agent.create_agent}
+EXAMPLES = ("random", "greedy")
+
+
+@functools.cache
+def example(name: str) -> Callable[..., Any]:
+    """The `create_agent` of one of the files that people are shown."""
+    create: Callable[..., Any] = runpy.run_path(str(bundled("examples") / f"{name}_agent.py"))["create_agent"]
+    return create
 
 
 class Team(Protocol):
@@ -27,7 +36,7 @@ class HomeTeam:
     """Agents that run in this process."""
 
     def __init__(self, name: str, create: Callable[..., Any] | None = None) -> None:
-        self.name, self._create = name, create or EXAMPLES[name]
+        self.name, self._create = name, create or example(name)
         self._agents: dict[int, Any] = {}
 
     def call(self, method: str, calls: Calls, tick: int) -> dict[int, Any]:

@@ -1,5 +1,6 @@
 /** Reading the `recording.json` that `terrarium forager observe` writes. It is checked whole before it is shown. */
 
+import { textOf } from "../files.js";
 import { POLICIES } from "./readings.js";
 import { ACTIONS } from "./sight.js";
 
@@ -71,7 +72,7 @@ const MOMENT = {
  * @returns {Promise<Recording | null>} null if it is not a recording; a damaged one throws
  */
 export async function readRecording(file) {
-  const text = file.size > MAX_BYTES ? "" : decode(new Uint8Array(await file.arrayBuffer()));
+  const text = file.size > MAX_BYTES ? "" : await textOf(file);
   if (!text.includes(`"${MAGIC}"`)) return null;
   /** @param {string} reason */
   const damaged = (reason) => new Error(`${file.name} is damaged: ${reason}.`);
@@ -98,11 +99,4 @@ export async function readRecording(file) {
     check(frame.senses, SENSES, `frames.${index}.senses.`);
   }
   return recording;
-}
-
-/** JSON begins in ASCII, so a zero or a byte order mark gives UTF-16 away. @param {Uint8Array} bytes */
-function decode(bytes) {
-  const [first, second] = bytes;
-  const encoding = first === 0xfe || first === 0 ? "utf-16be" : first === 0xff || second === 0 ? "utf-16le" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
 }
