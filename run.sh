@@ -46,6 +46,7 @@ check() {
     "$@" || failed=1
   }
   export PATH=$venv/bin:$root/node_modules/.bin:$PATH
+  python -m compileall -q server || failed=1 # the tests start hundreds of processes, which may not write bytecode
   # This compiles the kernels while the linters run, and once instead of in every test worker.
   python -m terrarium run --ticks 1 --threads 2 >/dev/null &
   local compiling=$!
@@ -68,7 +69,7 @@ check() {
     [[ -z ${CI:-} ]] || failed=1
   fi
   wait "$compiling" || failed=1
-  step python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile "$@"
+  step python -m pytest --numprocesses 3 --dist loadfile "$@"
   [[ -z $skipped ]] || echo "$skipped" >&2
   [[ $failed == 0 ]] || echo "Some checks failed; see above." >&2
   return $failed

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from ..errors import InputError
+from ..startup import spare_the_collector
 from .agent import agent
 from .bench import bench
 from .forager import forager
@@ -31,6 +32,7 @@ for _name, _group in {"game": game, "life": life, "forager": forager, "pen": pen
 
 
 def main() -> None:
+    spare_the_collector()
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["serve", *arguments]

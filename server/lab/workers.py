@@ -10,12 +10,14 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 
 from ..errors import InputError, brief
 from ..installation import how_to_get
+from ..startup import spare_the_collector
 
 SPAWN = multiprocessing.get_context("spawn")  # a forked child would inherit threads' locks without the threads
 
 
 def settle_in() -> None:
     """A worker leaves Ctrl-C to its parent, and never outlives it."""
+    spare_the_collector()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

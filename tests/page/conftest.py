@@ -10,7 +10,7 @@ from tests.helpers import saved
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")  # while it lasts, Playwright has this thread's event loop
 def browser():
     with sync_playwright() as playwright:
         path = find_chromium() or playwright.chromium.executable_path

@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -12,7 +14,7 @@ from terrarium import World
 from terrarium.habitats.evolution.habitat import Evolution
 from terrarium.habitats.evolution.questions import Reflexes
 from terrarium.sim.state import living
-from tests.helpers import hash_of, saved, terrarium, world
+from tests.helpers import ROOT, hash_of, saved, terrarium, world
 
 
 def after(ticks, **options):
@@ -38,10 +40,26 @@ def test_batching_does_not_matter(batches):
     assert hash_of(sim) == after(sum(batches), preset="wild")
 
 
+# One compilation serves the next two tests.
+STRICT = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}
+
+
+def test_no_bound_of_a_knob_and_no_accepted_input_indexes_outside_an_array():
+    tests = [
+        "tests/sim/test_rules.py",
+        "tests/test_fuzz.py",
+        "tests/life",
+        "-k",
+        "sound_world or fuzz or twin or damage",
+    ]
+    command = [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", *tests]
+    run = subprocess.run(command, env=STRICT, cwd=ROOT, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout
+
+
 @pytest.mark.parametrize("preset", ["classic", "wild"])
 def test_the_cpu_does_not_matter(preset):
-    generic = os.environ | {"NUMBA_CPU_NAME": "generic"}
-    output = terrarium("run", "--preset", preset, "--seed", 1, "--ticks", 2000, "--json", env=generic).stdout
+    output = terrarium("run", "--preset", preset, "--seed", 1, "--ticks", 2000, "--json", env=STRICT).stdout
     here = World(preset, 1)
     here.step(2000)
     assert json.loads(output.splitlines()[-1]) == here.snapshot()

@@ -1,7 +1,4 @@
 import json
-import os
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given
@@ -11,7 +8,7 @@ from terrarium import InputError, World
 from terrarium.sim.census import snapshot
 from terrarium.sim.knobs import KNOBS
 from terrarium.sim.rules import PRESETS, make_rules, most_creatures, most_plants
-from tests.helpers import ROOT, hash_of, world
+from tests.helpers import hash_of, world
 
 # What lets a knob reach its bound without crossing another knob.
 ROOM = {
@@ -61,16 +58,6 @@ def test_many_knobs_at_their_bounds_leave_a_sound_world(preset, sides):
             sim.set_rules(at_bound(name, side))
             assert_sound(sim, 3)
     assert_sound(sim, 20)
-
-
-def test_no_bound_indexes_outside_an_array():
-    tests = [
-        f"{__file__}::test_{name}_leave{s}_a_sound_world"
-        for name, s in (("each_knob_at_either_bound", "s"), ("many_knobs_at_their_bounds", ""))
-    ]
-    command = [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", *tests]
-    run = subprocess.run(command, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, cwd=ROOT, capture_output=True, text=True)
-    assert run.returncode == 0, run.stdout
 
 
 def test_scale_lengthens_sides_and_multiplies_counts_and_settings_come_after():
