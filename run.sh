@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # ./run.sh [ARGS]   set up if needed, then run `terrarium ARGS`
 # ./run.sh test     set up, then run every check; further arguments go to pytest
+# ./run.sh setup    only set up for the checks
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -33,7 +34,8 @@ install() {
       return 1
     fi
   fi
-  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root$extras" >&2
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile --editable "$root$extras" >&2
+  "$venv/bin/python" -m compileall -qq -j 0 "$venv/lib" || true # on every core, as pip does not; some files are not meant to compile
   echo "$stamp" | tee "$venv/installed" >"$venv/installed$extras"
 }
 
@@ -78,6 +80,8 @@ check() {
 if [[ ${1:-} == test ]]; then
   shift
   check "$@"
+elif [[ ${1:-} == setup ]]; then
+  install '[dev]'
 else
   install ''
   exec "$venv/bin/python" -P -m terrarium "$@"

@@ -48,11 +48,13 @@ def test_a_killed_worker_ends_its_job_and_refunds_only_that(host, join):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
-def test_a_restart_keeps_wallets_and_budgets_and_strands_nothing(how, host, join):
+def test_a_restart_keeps_wallets_and_budgets_and_strands_nothing(how, host, join, data_folder):
     server = host()
     player = join(server.url)
-    player.ask("/attempts", {"challenge": "bloom"})
-    player.result("/score", {})
+    player.ask("/attempts", {"challenge": "inference"})
+    with contextlib.closing(Game(data_folder)) as game, game.ledger.reading() as db:  # a wallet, with no ticks to run
+        knob, value = game._alteration(db.execute("SELECT * FROM attempts").fetchone())
+    assert player.ask("/guess", {"knob": knob, "value": value})["wallet"]["tokens"]
     player.ask("/attempts", {"challenge": "giants"})
     player.result("/experiment", {"ticks": 100})
     before, job = player.ask("/me"), player.under_way("/experiment", LONG)
