@@ -4,12 +4,14 @@ import asyncio
 import contextlib
 import itertools
 from collections import deque
+from collections.abc import AsyncIterator
 from dataclasses import asdict, dataclass
 from typing import Literal
 
 import msgpack
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from .errors import InputError
 from .hub import MAX_VIEWERS
 
 KEPT = 50
@@ -32,6 +34,25 @@ class Activity:
         self._calls: deque[Call] = deque(maxlen=KEPT)
         self._numbers = itertools.count(1)
         self._readers: set[asyncio.Event] = set()
+        self._deadlines: set[asyncio.Timeout] = set()
+        self.stopping = False
+
+    def stop(self) -> None:
+        """End the calls under way with an answer, before their connections are cut."""
+        self.stopping = True
+        while self._deadlines:
+            self._deadlines.pop().reschedule(0)
+
+    @contextlib.asynccontextmanager
+    async def until_stopped(self) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(0 if self.stopping else None) as deadline:
+                self._deadlines.add(deadline)
+                yield
+        except TimeoutError:
+            raise InputError("The server is stopping. Once it is back, check the status before going on.") from None
+        finally:
+            self._deadlines.discard(deadline)
 
     def begin(self, tool: str, arguments: str) -> Call:
         self._calls.append(call := Call(next(self._numbers), tool, arguments))

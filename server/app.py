@@ -46,7 +46,7 @@ def create_app(exhibits: Exhibits, access: Access) -> Starlette:
             await run_in_threadpool(exhibits.close)
             await run_in_threadpool(game.close)
 
-    return Starlette(
+    app = Starlette(
         routes=[
             *(route for world in WORLDS for route in _world_routes(world, exhibits, access)),
             WebSocketRoute("/ws/activity", activity.serve),
@@ -60,6 +60,8 @@ def create_app(exhibits: Exhibits, access: Access) -> Starlette:
         exception_handlers={InputError: _refused, OSError: _disk_failed},
         lifespan=lifespan,
     )
+    app.state.on_stop = activity.stop
+    return app
 
 
 def _world_routes(world: str, exhibits: Exhibits, access: Access) -> list[BaseRoute]:

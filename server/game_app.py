@@ -30,8 +30,11 @@ def create_game_app(data: Path, public: bool) -> Starlette:
 
     # In public it has whatever name it is given, and only a header's token proves anything, so any site may call it.
     cors = Middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
-    return Starlette(
-        routes=[static_files(), *a2a_routes(routes, Activity()), Mount("", routes.app)],
+    activity = Activity()
+    app = Starlette(
+        routes=[static_files(), *a2a_routes(routes, activity), Mount("", routes.app)],
         middleware=[cors if public else Middleware(Guard, access=Access())],
         lifespan=lifespan,
     )
+    app.state.on_stop = activity.stop
+    return app

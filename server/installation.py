@@ -1,9 +1,8 @@
-"""This copy of Terrarium: its version, its files and its extras."""
+"""This copy of Terrarium: its version and its extras."""
 
 import shlex
 import sys
 from importlib import metadata
-from pathlib import Path
 
 _EXTRAS = {"cluster": "distributed", "jev": "typesafe-sdk", "plot": "matplotlib", "rl": "gymnasium pettingzoo"}
 
@@ -13,11 +12,6 @@ def version() -> str:
         return metadata.version("terrarium-live")
     except metadata.PackageNotFoundError:
         return "unknown"
-
-
-def bundled(folder: str) -> Path:
-    """Inside the package once installed; beside it in a checkout."""
-    return next(path for up in Path(__file__).parents[:2] if (path := up / folder).is_dir())
 
 
 def how_to_install(libraries: str) -> str:

@@ -2,14 +2,14 @@
 
 import mimetypes
 import re
+from pathlib import Path
 
 from starlette.responses import HTMLResponse
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from .installation import bundled
-
-STATIC = bundled("static")
+# Inside the package once installed; beside it in a checkout.
+STATIC = next(path for up in Path(__file__).parents[:2] if (path := up / "static").is_dir())
 
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse for modules
 

@@ -16,7 +16,7 @@ from pydantic import Field
 from .errors import InputError
 from .habitat import Builder, Change, Command, Habitat, Halt, Kind, Question, Replacement
 from .keeper import Keeper
-from .pace import CONTROLS, Control, Pace
+from .pace import CONTROLS, Control, Pace, Pause, Step
 
 FRAMES_A_SECOND = 30
 _SLICE = 0.008  # seconds of ticks between looks at the command queue
@@ -44,6 +44,7 @@ class Runner:
         self.keeper = keeper
         self.pace = Pace(paused or kind.starts_paused, kind.rate)
         self.pace.deserted = kind.needs_audience
+        self.holder: object = None
         self.on_scene: Callable[[], object] = lambda: None
         self._build: Builder | None = build
         self._habitat: Habitat | None = None
@@ -110,6 +111,25 @@ class Runner:
                 self._obey(then, source, habitat)
 
         return self.call(work)
+
+    def hold(self, holder: object, command: Pause | Step, source: str) -> "Future[bool]":
+        """For whoever counts ticks. A `Pause` takes hold of the world, and anyone else who pauses, plays, steps or
+        replaces it breaks that hold. A `Step` is then refused, with False."""
+
+        def work(habitat: Habitat) -> bool:
+            if held := isinstance(command, Pause) or self.holder is holder:
+                self._obey(command, source, habitat)
+                self.holder = holder
+            return held
+
+        return self.call(work)
+
+    def let_go(self, holder: object) -> None:
+        def job() -> None:
+            if self.holder is holder:
+                self._break_hold()
+
+        self._jobs.put(job)
 
     def rested(self) -> "Future[None]":
         """Done once the ticks that `Step` commands asked for have run, or been called off."""
@@ -230,12 +250,16 @@ class Runner:
             return command.answer(habitat)
         result, tick = None, habitat.tick
         if isinstance(command, Control):
+            if isinstance(command, Pause | Step) and self.holder:
+                self._break_hold()
             command.apply(self.pace)
             self.pace.restart_meter()
         elif isinstance(command, Change):
             if command.erases or (command.forks and habitat.horizon > habitat.tick):
                 self.keeper.keep(habitat)
             result = command.apply(habitat, source)
+            if command.erases or habitat.tick != tick:
+                self._break_hold()
             self.keeper.touch()
         elif isinstance(command, Replacement):
             self._replace(habitat, command.build)
@@ -254,9 +278,13 @@ class Runner:
             raise
         outgoing.close()
         self._habitat, self._notice, self._fault, self._tick_cost, self._stale = incoming, "", "", 1.0, True
-        self.pace.steps, self.pace.may_open = 0, self.pace.speed == 1
+        self._break_hold()
+        self.pace.may_open = self.pace.speed == 1
         self.pace.restart_meter()
         self.keeper.touch(urgent=True)
+
+    def _break_hold(self) -> None:
+        self.holder, self.pace.steps, self._stale = None, 0, True
 
     def _trouble(self) -> str:
         return self._fault or self.keeper.trouble
@@ -266,6 +294,7 @@ class Runner:
         return self.pulse() | {
             "speed": "max" if math.isinf(pace.speed) else pace.speed,
             "opening": pace.opening,
+            "held": self.holder is not None,
             "slowed": pace.slowed,
             "notice": self._notice,
             "trouble": self._trouble(),

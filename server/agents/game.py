@@ -154,7 +154,7 @@ async def _follow(caller: Caller, job: Reply, wait: float, own: bool = True) -> 
             job = await _ask(caller, "GET /jobs/{id}", id=job["jobId"])
     except asyncio.CancelledError:
         with anyio.move_on_after(5, shield=True), contextlib.suppress(InputError):
-            if own:
+            if own and not caller.stopping():  # a server that stops refunds its jobs itself
                 await _ask(caller, "POST /jobs/{id}/cancel", id=job["jobId"])
         raise
     if "error" in job:

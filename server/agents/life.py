@@ -86,8 +86,11 @@ async def place_pattern(
 
 
 @LIFE.changing
-async def advance(caller: Caller, generations: Annotated[int, Field(ge=1, le=100)] = 1) -> Reply:
-    """Step the Life board slowly enough for a person to watch. For more than 100, use advance_generations."""
+async def advance(
+    caller: Caller,
+    generations: Annotated[int, Field(ge=1, le=100, description="For more, use advance_generations.")] = 1,
+) -> Reply:
+    """Step the Life board slowly enough for a person to watch."""
     reins, meter = await _reins(caller), Meter(caller, generations, "generation")
     async with reins.advancing():
         for done in range(generations):

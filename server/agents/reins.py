@@ -20,10 +20,6 @@ SOURCE = "agent"
 _REPORT_EVERY = 0.25  # seconds
 
 
-class Interrupted(InputError):
-    """Somebody paused or replaced the world in the middle of an advance."""
-
-
 class Reins:
     def __init__(self, exhibit: Exhibit) -> None:
         self.exhibit, self.runner = exhibit, exhibit.runner
@@ -53,26 +49,22 @@ class Reins:
     async def advancing(self) -> AsyncIterator[None]:
         """One advance at a time. The world is paused for it, and stops where it is if the call is cancelled."""
         async with self.exhibit.advancing:
-            await self.send(Pause())
             try:
+                await asyncio.wrap_future(self.runner.hold(self, Pause(), SOURCE))
                 yield
-            except asyncio.CancelledError:
-                self.runner.submit(Pause(), SOURCE)
-                raise
+            finally:
+                self.runner.let_go(self)
 
     async def step(self, ticks: int, meter: "Meter") -> None:
-        habitat, start = await self.read(lambda habitat: (habitat, habitat.tick))
-        done = meter.done
-        await self.send(Step(ticks=ticks))
-        rested = asyncio.wrap_future(self.runner.rested())
-        while not (await asyncio.wait([rested], timeout=_REPORT_EVERY))[0]:
-            await meter.reach(done + await self.read(lambda habitat: habitat.tick) - start)
-        now, tick = await self.read(lambda habitat: (habitat, habitat.tick))
-        if now is not habitat or tick != start + ticks:
+        start, done = await self.read(lambda habitat: habitat.tick), meter.done
+        if await asyncio.wrap_future(self.runner.hold(self, Step(ticks=ticks), SOURCE)):
+            rested = asyncio.wrap_future(self.runner.rested())
+            while not (await asyncio.wait([rested], timeout=_REPORT_EVERY))[0]:
+                await meter.reach(done + await self.read(lambda habitat: habitat.tick) - start)
+        held, tick = await self.read(lambda habitat: (self.runner.holder is self, habitat.tick))
+        if not held or tick != start + ticks:
             cause = self.runner.scene.run["trouble"] or "Someone paused, stepped or replaced the world meanwhile."
-            raise Interrupted(
-                f"The advance stopped at {meter.unit} {tick:,}. {cause} Check its status before going on."
-            )
+            raise InputError(f"The advance stopped at {meter.unit} {tick:,}. {cause} Check its status before going on.")
         await meter.reach(done + ticks)
 
 

@@ -41,7 +41,9 @@ async def relay(find: Callable[[], Whereabouts]) -> None:
             ):
                 return await client.call_tool(name, arguments, progress_callback=context.session.report_progress)
         except* (httpx2.HTTPError, MCPError):
-            raise InputError(f"The server at {url} stopped answering or refused the call; try it again.") from None
+            raise InputError(
+                f"The server at {url} stopped, or refused the call; check the status before going on."
+            ) from None
 
     async def start_early() -> None:
         with contextlib.suppress(InputError):  # the first call will say

@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import json
 import logging
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -42,6 +43,7 @@ class Caller:
     exhibits: Exhibits | None = None
     origin: str = ""  # where the pages are
     progress: Progress = _unheard
+    stopping: Callable[[], bool] = lambda: False  # whether a call is being ended by the server, and not its caller
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,9 @@ class Tool:
                 {key: _whole(value) for key, value in given.items() if value is not None}
             )
         except ValidationError as error:
-            raise InputError(f"The call to {name} is not valid: {first_problem(error).rstrip('.')}.") from None
+            culprit = fields.get(str(next(iter(error.errors()[0]["loc"]), "")))
+            advice = f" About that argument: {culprit.description}" if culprit and culprit.description else ""
+            raise InputError(f"The call to {name} is not valid: {first_problem(error).rstrip('.')}.{advice}") from None
 
 
 @dataclass
@@ -109,7 +113,9 @@ class Toolbox:
         try:
             if name not in self.tools:
                 raise unknown("tool", name, self.tools)
-            result = await self.tools[name].run(replace(caller, progress=progress), self.tools[name].parse(name, given))
+            tool, watched = self.tools[name], replace(caller, progress=progress, stopping=lambda: activity.stopping)
+            async with activity.until_stopped():
+                result = await tool.run(watched, tool.parse(name, given))
             reply = result.reply if isinstance(result, Illustrated) else result
             entry.state, entry.outcome = ("failed", reply["error"]) if "error" in reply else ("done", _gist(reply))
             return result
@@ -124,8 +130,9 @@ class Toolbox:
                 if isinstance(error, InputError)
                 else f"The call failed on an internal error ({error!r:.200})."
             )
-            entry.state, entry.outcome = "failed", text.encode(errors="replace").decode()
-            raise InputError(entry.outcome) from None
+            text = text.encode(errors="replace").decode()
+            entry.state, entry.outcome = "failed", re.sub(r"job_[0-9a-f]{32}", "job_…", text)
+            raise InputError(text) from None
         finally:
             activity.changed()
 

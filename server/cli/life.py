@@ -18,15 +18,15 @@ def run(
     file: Annotated[Path, typer.Argument(help="RLE, .cells, Life 1.05 or Life 1.06, gzipped or not.")],
     generations: Annotated[int, typer.Option(min=0, max=10**12)],
     size: Annotated[
-        str | None, typer.Option(metavar="WxH", help="Default: the file's own grid, or one with room to grow.")
+        str | None, typer.Option(metavar="WxH", help="Default: the file's own grid, or one that grows.")
     ] = None,
     edge: Annotated[Literal["wrap", "dead"] | None, typer.Option(help="Default: the file's own, or wrap.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the last generation as RLE.")] = None,
     as_json: Json = False,
 ) -> None:
     """Run a pattern from the middle of a board, under its own rule."""
-    from ..habitats.life.opening import board_for, read_pattern
-    from ..habitats.life.patterns import to_rle
+    from ..habitats.life.board import roam
+    from ..habitats.life.opening import board_for, read_pattern, to_pattern
     from ..habitats.life.survey import status
     from ..saves import write_atomically
 
@@ -36,13 +36,19 @@ def run(
             pattern = read_pattern(stream)
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror or error}.") from error
-    board = board_for(pattern, sides, edge, room=generations + 1)
+    board = board_for(pattern, sides, edge)
     if pattern.grid and (size or edge) and not board.grid.is_named(pattern.grid):
         say(f"The file's rule asks for the grid {pattern.grid}; your --size or --edge takes its place.")
-    board.run(generations)
+    bounded = bool(size or pattern.grid)
+    if not bounded:
+        board = roam(board, generations)
+        if bounded := board.generation < generations:
+            since = f"From generation {board.generation:,} the pattern reaches the edges of the largest board"
+            say(f"{since} (edge {board.grid.edge}), so the result is not that of an endless plane.")
+    board.leap(generations - board.generation)
     if out:
         try:
-            write_atomically(out, lambda stream: stream.write(to_rle(board.cropped(), str(board.rule)).encode()))
+            write_atomically(out, lambda stream: stream.write(to_pattern(board, bounded).encode()))
         except OSError as error:
             raise InputError(f"Cannot write {out}: {error.strerror or error}.") from error
     facts = status(board)

@@ -41,7 +41,12 @@ def local_address_of(listener: socket.socket) -> str:
 def run_server(app: "Starlette", listener: socket.socket) -> None:
     import uvicorn
 
-    server = uvicorn.Server(
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            app.state.on_stop()  # the app's own shutdown comes only after its requests have ended
+            await super().shutdown(sockets)
+
+    server = Server(
         uvicorn.Config(
             app,
             log_level="warning",

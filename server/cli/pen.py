@@ -51,19 +51,31 @@ def run(
     world = new_pen(species, seed)
     drops = _parse_drops(drop or [], steps, len(world.things))
 
+    held: list[Decision] = []
+
     def record(decision: "Decision", before: str) -> None:
         if decision.step == 0:
             decision.start = Start(engine=ENGINE, pen=Pen.model_validate_json(before), steps=steps)
         if decision.fault:
             say(f"Step {decision.step} was skipped. {decision.fault}")
-        write(decision.line())
+        held.append(decision)
+        # A drop may land with no step to follow it, and must then go on this line.
+        release(keep=any(step == decision.step + 1 for step, _ in drops))
+
+    def release(keep: bool) -> None:
+        while len(held) > keep:
+            write(held.pop(0).line())
 
     with contextlib.ExitStack() as stack:
         mind = stack.enter_context(contextlib.closing(_brain(brain, world.seed, budget, timeout)))
         write: Callable[[str], None] = stack.enter_context(log_writer(log, overwrite)) if log else _print
         limit = f", for at most {mind.status()['budget']:,} requests" if mind.name == "jev" else ""
         say(f"Running a {world.species}, seed {world.seed}, under {_named([mind.name])}{limit}.")
-        stopped, code = _play(Trial(world, mind, record), steps, drops)
+        trial = Trial(world, mind, record)
+        stopped, code = _play(trial, steps, drops)
+        for last in held:
+            last.edits_after = trial.edits
+        release(keep=False)
     if stopped:
         say(stopped)
     ending = summary(world) | mind.status() | {"stopped": stopped}

@@ -2,6 +2,7 @@
 
 A request is a line of JSON on that process's stdin. It reports on stdout, in lines that begin with a record
 separator: `["started", player]`, and then `["answered", player, value]` or `["failed", player, clause]`.
+An async method is `["queued", player]` at first, and started again when its turn comes.
 """
 
 import contextlib
@@ -32,7 +33,7 @@ class AwayTeam:
         self._process = subprocess.Popen(_command(path), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._reports: queue.SimpleQueue[list[Any] | None] = queue.SimpleQueue()
         self._writer = ThreadPoolExecutor(1, "agent")  # a write to a hung process would hang too
-        self._busy = False
+        self._hung = False
         threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
 
     def load(self) -> None:
@@ -43,19 +44,18 @@ class AwayTeam:
         return self._ask(method, calls, doing, self._timeout)
 
     def close(self) -> None:
-        """One that is at rest may finish in good order, and save what it has learnt."""
+        """Unless it has hung, it may finish in good order, and save what it has learnt."""
         assert self._process.stdin
         self._writer.submit(self._process.stdin.close)
         try:
             with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(0 if self._busy else _FAREWELL)
+                self._process.wait(0 if self._hung else _FAREWELL)
         finally:
             self._process.kill()
             self._process.wait()
             self._writer.shutdown(wait=False)
 
     def _ask(self, method: str, calls: Calls, doing: str, timeout: float) -> dict[int, Any]:
-        self._busy = True
         self._writer.submit(self._write, json.dumps([method, list(calls.items())]))
         answers: dict[int, Any] = {}
         thinking: list[int] = []
@@ -68,10 +68,13 @@ class AwayTeam:
             try:
                 report = self._reports.get(timeout=timeout)
             except queue.Empty:
+                self._hung = True
                 raise failure(thinking, "hung", f"no answer came in {timeout:g} s (see --timeout)") from None
             match report:
                 case ["started", int(player)] if player in calls:
                     thinking.append(player)
+                case ["queued", int(player)] if player in thinking:
+                    thinking.remove(player)
                 case ["answered", int(player), answer] if player in thinking:
                     thinking.remove(player)
                     answers[player] = answer
@@ -79,7 +82,6 @@ class AwayTeam:
                     raise failure([player] * (player in calls), "failed", " ".join(why.split())[:500].rstrip("."))
                 case None:
                     raise failure(thinking, "crashed", f"its process ended{self._exit_code()}")
-        self._busy = False
         return answers
 
     def _exit_code(self) -> str:

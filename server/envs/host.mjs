@@ -90,4 +90,4 @@ for await (const line of createInterface({ input: process.stdin })) {
     await new Promise(setImmediate); // a plain method's answer goes out before the next player starts
   }
 }
-process.exit();
+setTimeout(process.exit, 6000).unref(); // its last writes may finish, but it must not outlive its parent for long

@@ -39,6 +39,7 @@ class Host:
             try:
                 value = self._function(method, player)(*_arguments(given))
                 if inspect.isawaitable(value):
+                    self._report("queued", player)
                     waiting.append(self._await(method, player, value))
                 else:
                     self._answer(method, player, value)
@@ -52,6 +53,7 @@ class Host:
             runner.run(together())
 
     async def _await(self, method: str, player: int, value: Any) -> None:
+        self._report("started", player)
         try:
             self._answer(method, player, await value)
         except BaseException as error:

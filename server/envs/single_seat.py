@@ -1,5 +1,6 @@
 """One seat of an environment as Gymnasium knows it, with agents in the others."""
 
+from collections import UserDict
 from collections.abc import Callable
 from typing import Any
 
@@ -70,5 +71,7 @@ class SingleSeat(gymnasium.Env[Any, Any]):
             match.play(match.choose())
 
     def _view(self, match: Match, illegal: bool) -> tuple[Any, dict[str, Any]]:
-        info = self._codec.info(match.state, self._seat) | {"illegal": illegal}
+        info: dict[str, Any] = self._codec.info(match.state, self._seat) | {"illegal": illegal}
+        if info.get("observation"):  # a vector env would merge plain dicts key by key, and fail where one has None
+            info["observation"] = UserDict(info["observation"])
         return self._codec.observation(match.state, self._seat), info

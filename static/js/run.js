@@ -10,6 +10,7 @@ import { byId, setText, showText } from "./dom.js";
  * @property {number | "max"} speed
  * @property {number | null} opening the speed of a young world's fast start
  * @property {boolean} slowed
+ * @property {boolean} held an agent has paused it, and is stepping it
  * @property {number} ticksPerSecond
  * @property {string} notice
  * @property {string} trouble
@@ -21,7 +22,7 @@ export const RECONNECTING = "The server is not answering. Reconnecting…";
 
 /** @returns {Run} as it stands before the first frame */
 export function unknownRun() {
-  const flags = { ready: false, paused: false, inControl: false, slowed: false };
+  const flags = { ready: false, paused: false, inControl: false, slowed: false, held: false };
   return { ...flags, speed: 1, opening: null, ticksPerSecond: 0, notice: "", trouble: "", kept: [] };
 }
 

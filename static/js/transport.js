@@ -34,7 +34,7 @@ export class Transport {
 
   togglePause() {
     // Set here at once, so that two quick presses undo each other.
-    const paused = !this.run.paused;
+    const paused = !this.run.paused || this.run.held;
     if (this.run.inControl) this.run.paused = paused;
     this.link.command("pause", { paused }).catch(complain);
   }
@@ -59,8 +59,9 @@ export class Transport {
 
   show() {
     const { run, scale } = this;
-    document.body.classList.toggle("paused", run.paused);
-    byId("play").ariaLabel = run.paused ? "Play" : "Pause";
+    const still = run.paused && !run.held;
+    document.body.classList.toggle("paused", still);
+    byId("play").ariaLabel = still ? "Play" : "Pause";
 
     const speed = run.opening ?? run.speed;
     const wanted = speed === "max" ? Infinity : speed * TICKS_A_SECOND;
@@ -68,7 +69,8 @@ export class Transport {
     const lagging = rate < 0.85 * wanted;
     const name = speed === "max" ? speed : scale ? `${short(wanted)} ${scale.unit}s/s` : `${speed}×`;
     let doing = name;
-    if (run.paused) doing += " · paused";
+    if (run.held) doing = "an agent is advancing it";
+    else if (run.paused) doing += " · paused";
     else if (scale) doing += lagging && rate ? ` · doing ${short(rate)}` : "";
     else {
       const real = lagging ? ` (${short(Math.round(rate / 6) / 10)}×)` : "";

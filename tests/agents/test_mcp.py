@@ -182,6 +182,24 @@ async def test_the_person_can_watch_and_interrupt_an_advance(client, server):
     assert "Someone paused" in text
 
 
+@pytest.mark.parametrize(
+    ("other", "arguments"), [("clear_world", {}), ("create_world", {}), ("set_autorun", {"enabled": False})]
+)
+async def test_another_agent_interrupts_an_advance_even_between_its_samples(client, other, arguments):
+    await call(client, "create_world", width=2048, height=2048, random_fill=0.3)
+    begun = asyncio.Event()
+
+    async def on_progress(*_):
+        begun.set()
+
+    asked = {"count": 500, "sample_every": 1}
+    advance = asyncio.create_task(client.call_tool("advance_generations", asked, progress_callback=on_progress))
+    await asyncio.wait_for(begun.wait(), 60)
+    left = (await call(client, other, **arguments))["generation"]
+    assert "Someone paused" in (await advance).content[0].text
+    assert (await call(client, "get_world_status"))["generation"] == left
+
+
 async def test_the_game_is_played_through_tools(client):
     token = (await call(client, "game_register", name="darwin"))["agentToken"]
     assert len((await call(client, "game_list"))["challenges"]) == 8

@@ -62,6 +62,7 @@ def complaint(path, source, hangs=False):
         ("async def", "sys.exit(3)", "failed in act() at tick 2: SystemExit: 3 (mine.py, line 6)."),
         ("def", "os._exit(7)", "crashed in act() at tick 2: its process ended with exit code 7."),
         ("def", "time.sleep(999)", "hung in act() at tick 2: no answer came in 0.7 s"),
+        ("async def", "time.sleep(999)", "hung in act() at tick 2"),
         ("async def", "await asyncio.sleep(999)", "hung in act() at tick 2"),
         ("def", "return 'north'", "broke the rules in act() at tick 2: it must choose 0 (wait), 1 (north)"),
         ("def", "return {1}", "failed in act() at tick 2: it returned {1}, which is not a number"),

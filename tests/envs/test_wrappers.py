@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -115,3 +116,13 @@ parallel_env("island-v1")
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout == "move\n"
     assert "needs pettingzoo, from the [rl] extra" in run.stderr
+
+
+def test_a_seat_can_be_pickled_and_vectorised():
+    seats = gymnasium.vector.SyncVectorEnv([lambda: gym_env("social-v1")] * 2)
+    seats.reset(seed=0)
+    seats.action_space.seed(0)
+    assert sum(seats.step(seats.action_space.sample())[2].sum() for _ in range(60)) > 0
+    seat = gym_env("island-v1")
+    seat.reset(seed=0)
+    assert np.array_equal(pickle.loads(pickle.dumps(seat)).step(1)[0]["observation"], seat.step(1)[0]["observation"])

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from terrarium import InputError, saves
-from terrarium.habitats.life.board import Board, soup
+from terrarium.habitats.life.board import Board, roam, soup
 from terrarium.habitats.life.objects import Search
 from terrarium.habitats.life.opening import from_save, to_save
 from terrarium.habitats.life.patterns import parse_pattern
@@ -65,9 +65,16 @@ def test_the_kernel_agrees_with_its_slow_twin(grid, birth, survival, share, batc
     ("rle", "generations", "population"), [(GUN, 200, 84), ("6bo$2o$bo3b3o!", 130, 0), ("b2o$2o$bo!", 1103, 116)]
 )
 def test_known_histories(rle, generations, population):
-    board = board_with((rle, 350, 350), width=700, height=700, edge="dead")
-    board.run(generations)
-    assert board.population == population
+    board = roam(board_with((rle, 0, 0)), generations)
+    assert (board.generation, board.population) == (generations, population)
+
+
+def test_a_cycle_is_leapt_and_its_start_remembered():
+    slow, fast = board_with(("5o!", 9, 9)), board_with(("5o!", 9, 9))
+    slow.run(140_001)
+    fast.leap(10**12 + 1)
+    assert np.array_equal(slow.cells(), fast.cells())
+    assert (fast.generation, fast.dynamics(), slow.dynamics()["since"]) == (10**12 + 1, slow.dynamics(), 6)
 
 
 @pytest.mark.parametrize(

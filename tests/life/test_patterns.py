@@ -27,6 +27,8 @@ GLIDERS = [
     "#r 23/3\nx = 3, y = 3\nbo$2bo$3o$!",
     "!Name: Glider\n!\n.O\n..O\nOOO\n\n",
     ".o.\n..o\nooo",
+    ".#.\n..#\n###",
+    "x = 3, y = 3\n.O.\n..O\nOOO",
     " *\n  *\n***",
     "#Life 1.05\n#D A glider.\n#N\n#P -1 -1\n.*\n..*\n#P -1 1\n***\n",
     "#Life 1.05\n#R 23/3\n#P\n.*\n..*\n***",
@@ -63,6 +65,8 @@ def test_a_count_may_be_split_across_lines():
     [
         "x=1,y=1,rule=B36/S23\no!",
         "#r 23/36\no!",
+        "x=1, y=1, rule: B36/S23\no!",
+        "#C Rule: B36/S23\nx=1,y=1\no!",
         "#Life 1.05\n#R 23/36\n#P\n*",
         "!Rule: b36s23\nO",
         "x=1, rule=HighLife\no",
@@ -91,6 +95,10 @@ def test_a_patterns_own_rule_is_found(text):
         ("bo$2bo$3", "cut short"),
         ("bo$2b?o!", "'\\?'"),
         ("[M2] (golly)\n", "macrocell"),
+        ("x = 3, y = 3, B36/S23\n3o!", "header cannot be read from 'B36/S23'"),
+        ("x = 3, y = 3bo$2bo$3o!", "header cannot be read"),
+        ("glider\nbo$2bo$3o!", "words among its cells, such as 'glider'"),
+        ("x = 3, y = 3\nbo$2bo$3o\nfound in 1970", "words among its cells"),
         ("hello world!", "not a pattern"),
         ("#C nothing\n", "empty"),
     ],
@@ -142,6 +150,6 @@ def test_life_run_uses_the_files_rule_and_grid(tmp_path):
     )
     facts = json.loads(done.stdout)
     assert [facts[key] for key in ("generation", "population", "width", "edge", "rule")] == [1, 4, 20, "dead", "B2/S"]
-    assert (tmp_path / "out.rle").read_text() == "x = 2, y = 3, rule = B2/S\n2o2$2o!\n"
+    assert (tmp_path / "out.rle").read_text() == "#CXRLE Pos=-1,-2\nx = 2, y = 3, rule = B2/S:P20,10\n2o2$2o!\n"
     refused = terrarium("life", "run", tmp_path / "out.rle", "--generations", 1, "--size", "5000x10")
     assert (refused.returncode, refused.stdout, "8 to 4096" in refused.stderr) == (2, "", True)

@@ -57,11 +57,17 @@ def test_a_tool_call_changes_the_canvas_and_every_pages_feed(page, server, visit
     tool(server, "advance")
     page.wait_for_function(f"({LIT})([81, 49]) && !({LIT})([80, 50])")
 
+    with ThreadPoolExecutor() as apart:
+        advance = apart.submit(tool, server, "advance", generations=100)
+        page.get_by_label("Pause").click()
+    assert advance.result() is None
+    expect(page.locator("#activity li.failed")).to_contain_text("Someone paused")
+
     token = tool(server, "game_register")["agentToken"]
     tool(server, "game_status", token=token)
     tool(server, "advance", generations=0)
     for shown in (page, visit(server.url), visit(f"{server.url}/game/board", ready=False, module="board")):
-        expect(shown.locator("#activity li.failed")).to_contain_text("greater than or equal to 1")
+        expect(shown.locator("#activity li.failed").first).to_contain_text("greater than or equal to 1")
         assert token not in shown.content()
     assert serious_findings(page) == []
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from ...errors import InputError
 from .kernels import BIRTHS, HASH, POPULATION, Array, evolve, fingerprint
-from .rule import CONWAY, Grid, Rule
+from .rule import CONWAY, MAX_SIDE, Grid, Rule
 
 LONGEST_PERIOD = 65_536
+_LEAST_ROOM = 32  # cells
 _BATCH = 2**22  # words a kernel call: a few milliseconds
 
 
@@ -34,6 +35,7 @@ class Board:
         self._spare, self._inside = np.zeros_like(self._words), np.zeros_like(self._words)
         _rows_of(self._inside, grid)[:] = np.packbits(np.ones(grid.width, bool), bitorder="little")
         self._hashes = np.zeros(0, np.uint64)  # of each generation since the last edit; never changed in place
+        self._settled: dict[str, Any] | None = None  # its dynamics, once it is known to repeat
 
     def copy(self) -> Self:
         twin = copy.copy(self)
@@ -128,25 +130,43 @@ class Board:
         if generations % 2:
             self._words, self._spare = self._spare, self._words
         self._words[[0, -1]] = 0  # the spare rows
-        self._hashes = np.concatenate([self._hashes, trace[:, HASH]])[-LONGEST_PERIOD - 1 :]
+        self._hashes = np.concatenate([self._hashes, trace[:, HASH]])
         self.generation += generations
         self.population = int(trace[-1, POPULATION]) if generations else self.population
+        if len(self._hashes) > LONGEST_PERIOD:
+            self.dynamics()  # before it forgets when a cycle began
+            self._hashes = self._hashes[-LONGEST_PERIOD:]
         return trace
+
+    def leap(self, generations: int) -> None:
+        """Like `run`, but it skips whole turns of a cycle."""
+        goal = self.generation + generations
+        while self.generation < goal:
+            self.trace(min(goal - self.generation, self.batch))
+            self.skip_towards(goal)
+
+    def skip_towards(self, goal: int) -> None:
+        self.dynamics()
+        if self._settled:
+            self.generation = goal - (goal - self.generation) % (self._settled["period"] or 1)
 
     def dynamics(self) -> dict[str, Any]:
         """Whether it has died out or repeats, and since which generation, as far as it remembers."""
+        if self._settled:
+            return self._settled
         hashes = self._hashes
         if not (seen := np.flatnonzero(hashes[:-1] == hashes[-1:])).size:
             state = "extinct" if not self.population else "evolving" if len(hashes) > 1 else "unknown"
             return {"state": state, "period": None, "since": None if self.population else self.generation}
         period = len(hashes) - 1 - int(seen[-1])
         since = self.generation - len(hashes) + 1 + int(np.argmax(hashes[period:] == hashes[:-period]))
-        if not self.population:
-            return {"state": "extinct", "period": None, "since": since}
-        return {"state": "static" if period == 1 else "cycle", "period": period, "since": since}
+        state = "extinct" if not self.population else "static" if period == 1 else "cycle"
+        self._settled = {"state": state, "period": period if self.population else None, "since": since}
+        return self._settled
 
     def _edited(self) -> None:
         self.population, self._hashes = int(np.bitwise_count(self._words).sum()), self._hashes[:0]
+        self._settled = None
 
 
 def _rows_of(words: Array, grid: Grid) -> Array:
@@ -160,3 +180,26 @@ def soup(grid: Grid, rule: Rule, share: float, seed: int) -> Board:
         draws = np.random.PCG64(seed).random_raw(count // 4 + 1).view(np.uint16)[:count]
         board.stamp((draws <= round(share * 2**16) - 1).reshape(grid.height, grid.width).view(np.uint8), 0, 0)
     return board
+
+
+def roam(board: Board, goal: int) -> Board:
+    """As on an endless plane, by moving to a roomier board whenever the cells near an edge.
+
+    It stops short of generation `goal` if even the largest board has no room left.
+    """
+    while board.generation < goal:
+        if (room := _room(board)) < _LEAST_ROOM:
+            cells = board.cropped()
+            height, width = (min(side + 8 * _LEAST_ROOM + side // 4, MAX_SIDE) for side in cells.shape)
+            board = Board(Grid(width, height, board.grid.edge), board.rule, board.generation)
+            board.stamp(cells, (width - cells.shape[1]) // 2, (height - cells.shape[0]) // 2)
+            if not (room := _room(board)):
+                break
+        board.trace(min(room, goal - board.generation))  # nothing outruns one cell a generation
+        board.skip_towards(goal)
+    return board
+
+
+def _room(board: Board) -> int:
+    x, y, width, height = board.box() or (_LEAST_ROOM, _LEAST_ROOM, 0, 0)
+    return min(x, y, board.grid.width - x - width, board.grid.height - y - height)

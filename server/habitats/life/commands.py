@@ -10,8 +10,8 @@ from ...habitat import Change, Glance, Habitat, Question, Replacement
 from ...sim.rules import MAX_SEED, chosen_seed
 from .board import Board, soup
 from .habitat import Life, LifeLens
-from .opening import USUAL, Side
-from .patterns import parse_pattern, to_rle
+from .opening import USUAL, Side, to_pattern
+from .patterns import parse_pattern
 from .rule import Edge, Grid, parse_grid, parse_rule
 
 MOST_CELLS = 100_000  # in one list
@@ -97,10 +97,9 @@ class Export(Question):
     name = "export"
 
     def answer(self, habitat: Life) -> dict[str, str]:
-        board = habitat.board
         return {
             "name": f"{habitat.label}-generation-{habitat.tick}.rle",
-            "text": to_rle(board.cropped(), str(board.rule)),
+            "text": to_pattern(habitat.board),
         }
 
 

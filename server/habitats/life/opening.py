@@ -13,7 +13,7 @@ from ...saves import Save
 from ...saves.envelope import damaged
 from ...textfile import decode
 from .board import Board
-from .patterns import MAX_TEXT, Pattern, oversized_file, parse_pattern
+from .patterns import MAX_TEXT, Pattern, oversized_file, parse_pattern, to_rle
 from .rule import CONWAY, MAX_SIDE, MIN_SIDE, Edge, Grid, parse_grid, parse_rule
 
 KIND, ENGINE = "life", 1
@@ -61,16 +61,13 @@ def read_pattern(file: BufferedIOBase) -> Pattern:
     return parse_pattern(decode(data))
 
 
-def board_for(pattern: Pattern, size: tuple[int, int] | None = None, edge: Edge | None = None, room: int = 0) -> Board:
-    """With the pattern's rule, and the pattern in the middle.
-
-    By default the grid is the pattern's own, or else a torus with `room` cells to spare all round, if there can be.
-    """
+def board_for(pattern: Pattern, size: tuple[int, int] | None = None, edge: Edge | None = None) -> Board:
+    """With the pattern's rule, and the pattern in the middle. By default: its own grid, or one with room around it."""
     rows, columns = (np.flatnonzero(pattern.cells.any(axis=axis)) for axis in (1, 0))
     top, left = (int(rows[0]), int(columns[0])) if len(rows) else (0, 0)
     cells = pattern.cells[top : rows.max(initial=-1) + 1, left : columns.max(initial=-1) + 1]
     height, width = cells.shape
-    across, down = (min(side + max(2 * room, side), MAX_SIDE) for side in (width, height))
+    across, down = min(2 * width, MAX_SIDE), min(2 * height, MAX_SIDE)
     roomy = Grid(max(across, USUAL.width), max(down, USUAL.height), "wrap")
     try:
         own = parse_grid(pattern.grid) if pattern.grid else roomy
@@ -85,3 +82,12 @@ def board_for(pattern: Pattern, size: tuple[int, int] | None = None, edge: Edge 
     board = Board(grid, pattern.rule or CONWAY)
     board.stamp(cells, max(x, 0), max(y, 0))
     return board
+
+
+def to_pattern(board: Board, bounded: bool = False) -> str:
+    """RLE of what is alive. If `bounded`, it also names the grid and the cells' place on it."""
+    (x, y, *_), grid = board.box() or (0, 0), board.grid
+    if not bounded:
+        return to_rle(board.cropped(), str(board.rule))
+    place = f"#CXRLE Pos={x - grid.width // 2},{y - grid.height // 2}\n"
+    return place + to_rle(board.cropped(), f"{board.rule}:{grid.suffix}")

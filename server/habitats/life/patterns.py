@@ -17,7 +17,10 @@ _RULE_COMMENT = re.compile(r"^[ \t]*+(?:#r[ \t](?![-\d \t]*$)|[#!][ \t]*+rule[ \
 _POSITION = re.compile(r"^#CXRLE.{0,100}?Pos=(-?\d{1,9}),(-?\d{1,9})", re.MULTILINE | re.I)
 _HEADER = re.compile(r"\s*+(\w++[ \t]*+=.*)")
 _KEYS = re.compile(r"(?:\w++\s*+=\s*+[^\s,]++(?:,\d++)?[\s,]*+)++")
-_HEADER_RULE = re.compile(r"rule\s*=(.*?)(?:,\s*[a-z]\w*\s*=|,?\s*$)", re.I)
+_HEADER_RULE = re.compile(r"rules?\s*[=:](.*?)(?=,\s*[a-z]\w*\s*=|,?\s*$)", re.I)
+_OTHER_KEYS = re.compile(r"(?:[\s,]*+(?:[xy]\s*+=\s*+-?\d++(?![^\s,])|(?![xy]\b)\w++\s*+=[^,$!]*+))*+[\s,]*+", re.I)
+_RULE_REMARK = re.compile(r"^[ \t]*+#[cd][ \t]++rule[ \t:=]++([bs]?\d*+/[bs]?\d*+)[ \t]*+$", re.MULTILINE | re.I)
+_HASHES = re.compile(r"\s*+(?:[#.]++[ \t]*+(?:\n\s*+|$))++")
 _PAIRS = re.compile(r"\s*+(?:[-+]?\d{1,15}+[ \t]++[-+]?\d{1,15}+[ \t]*+(?:\n\s*+|$))*+", re.ASCII)
 _PICTURE = re.compile(r"[.*oO \t\n]*+")
 _BLOCK = re.compile(r"#p(?:\s+([-+]?\d{1,15})\s+([-+]?\d{1,15}))?", re.I)
@@ -41,8 +44,9 @@ def parse_pattern(text: str) -> Pattern:
     for magic, name in _OTHER_FORMATS.items():
         if opening.startswith(magic):
             raise InputError(f"This is a file in {name} format; the formats read here are {_FORMATS}.")
-    comment = _RULE_COMMENT.search(text)
-    body = _COMMENT.sub("", text)
+    if _HASHES.fullmatch(text):  # as `drawing` shows cells
+        text = text.replace("#", "O")
+    comment, body = _RULE_COMMENT.search(text) or _RULE_REMARK.search(text), _COMMENT.sub("", text)
     if header := _HEADER.match(body):
         return _with_header(text, header[1], body[header.end() :], comment[1] if comment else "")
     pattern = _named(comment[1] if comment else "")
@@ -86,9 +90,15 @@ def _with_header(text: str, header: str, runs: str, rule: str) -> Pattern:
         end = keys.end() if keys else 0
         header, runs = header[:end], header[end:] + runs
     named = _HEADER_RULE.search(header[:1000])
+    others = header.replace(named[0], "") if named else header
+    if (read := _OTHER_KEYS.match(others)) and read.end() < len(others):
+        rest = brief(others[read.end() :][:40])
+        raise InputError(f"The pattern's header cannot be read from {rest}; it goes x = 3, y = 3, rule = B3/S23.")
     pattern, position = _named(named[1] if named else rule), _POSITION.search(text)
     corner = (int(position[1]), int(position[2])) if position else None
-    return replace(pattern, cells=_read_rle(runs.partition("!")[0]), position=corner)
+    drawn = _PICTURE.fullmatch(runs) and re.search("[.*O]", runs)  # a picture under an RLE header
+    cells = _read_picture(runs.removeprefix("\n")) if drawn else _read_rle(runs.partition("!")[0])
+    return replace(pattern, cells=cells, position=corner)
 
 
 def _read_rle(runs: str) -> Array:
@@ -100,6 +110,11 @@ def _read_rle(runs: str) -> Array:
     if state := re.search(b"[p-y]A|[B-X]", letters):
         raise InputError(
             f"The pattern is multi-state (it has cells of state {state[0].decode()}); only two states run here."
+        )
+    if sum(letter in letters for letter in b"acdefghijklmnpqrstuvw") > 2:  # any letter is a live cell, but not so many
+        word = re.search("[ac-np-w][a-z]*", runs)
+        raise InputError(
+            f"The pattern has words among its cells, such as {brief(word and word[0])}; begin a comment with #."
         )
     others = b"A*acdefghijklmnpqrstuvwxyz"
     text = np.frombuffer(letters.translate(bytes.maketrans(b"." + others, b"b" + b"o" * len(others))), np.uint8)

@@ -35,9 +35,12 @@ class Grid(NamedTuple):
     height: int
     edge: Edge
 
+    @property
+    def suffix(self) -> str:
+        return f"{'T' if self.edge == 'wrap' else 'P'}{self.width},{self.height}"
+
     def is_named(self, suffix: str) -> bool:
-        name = f"{'T' if self.edge == 'wrap' else 'P'}{self.width}"
-        return suffix.upper() in (f"{name},{self.height}", name if self.width == self.height else None)
+        return self.suffix == (suffix if "," in suffix else f"{suffix},{suffix[1:]}").upper()
 
 
 def parse_rule(text: str) -> Rule:

@@ -53,8 +53,9 @@ class Jev(Brain):
 
     def ask(self, request: Request) -> "Future[Reply]":
         self.spent += 1
-        self._rest(_SPACING)
-        return asyncio.run_coroutine_threadsafe(self._ask(request), self._loop)
+        wait = max(self._not_before - time.monotonic(), 0)  # a drop, unlike a step, may come while it rests
+        self._rest(wait + _SPACING)
+        return asyncio.run_coroutine_threadsafe(self._ask(request, wait), self._loop)
 
     def refusal(self) -> str | None:
         return f"The budget of {self.budget:,} requests to jev is spent." if self.spent >= self.budget else None
@@ -95,7 +96,8 @@ class Jev(Brain):
             compression=False,  # not every server that speaks the API reads zstd
         )
 
-    async def _ask(self, request: Request) -> Reply:
+    async def _ask(self, request: Request, wait: float) -> Reply:
+        await asyncio.sleep(wait)
         started = time.perf_counter()
         tokens: tuple[int | None, int | None] = None, None
         try:

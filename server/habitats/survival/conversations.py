@@ -133,6 +133,8 @@ class Conversations:
         """What it had agreed to leaves with it. Requests that were made to it lapse, as if denied."""
         circle, self.circles[player] = self.circles[player], Circle({player})
         circle.members.remove(player)
+        if len(circle.members) == 1:  # the conversation is over, and binds no new one
+            circle.excluded.clear()
         circle.proposals.pop(player, None)
         for answers in circle.proposals.values():
             answers.pop(player, None)

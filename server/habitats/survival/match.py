@@ -1,12 +1,10 @@
 """An episode with agents in its seats. Each is told only what its own player knows."""
 
-import functools
-import runpy
+import importlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from ...errors import InputError
-from ...installation import bundled
 from .game import COUNCIL, Foul, derived
 from .games import new_game, shape_of
 from .settings import Settings, config_of
@@ -16,10 +14,9 @@ Calls = Mapping[int, dict[str, Any]]  # by player: the arguments, in order
 EXAMPLES = ("random", "greedy")
 
 
-@functools.cache
 def example(name: str) -> Callable[..., Any]:
     """The `create_agent` of one of the files that people are shown."""
-    create: Callable[..., Any] = runpy.run_path(str(bundled("examples") / f"{name}_agent.py"))["create_agent"]
+    create: Callable[..., Any] = importlib.import_module(f"terrarium.examples.{name}_agent").create_agent
     return create
 
 
