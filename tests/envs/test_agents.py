@@ -74,6 +74,12 @@ def test_a_python_agent_that_goes_wrong_is_named(tmp_path, kind, deed, expected)
     assert said.startswith(f"mine.py, as player 1, {expected}")
 
 
+def test_an_agent_that_fails_may_still_save_what_it_has_learnt(tmp_path):
+    saving = "import atexit, pathlib\natexit.register(pathlib.Path(__file__ + '.learnt').touch)\n"
+    complaint(tmp_path / "mine.py", saving + PYTHON.format(kind="def", deed="1 / 0"))
+    assert (tmp_path / "mine.py.learnt").exists()
+
+
 @needs_node
 @pytest.mark.parametrize(
     ("kind", "deed", "expected"),

@@ -137,6 +137,13 @@ def test_a_server_that_drips_times_out(service, cli):
     assert (code, json.loads(out)["fault"]) == (0, "The request to jev timed out after 0.2 s.")
 
 
+def test_a_drop_that_no_step_follows_is_still_logged(service, cli, tmp_path):
+    log = tmp_path / "jev.jsonl"
+    _, out, _ = cli("run", "--steps", 9, "--brain", "jev", "--budget", 3, "--drop", "a fire@2", "--log", log, "--json")
+    replayed = json.loads(cli("replay", log, "--json")[1])
+    assert (replayed["tick"], replayed["objects"], replayed["hash"]) == (2, 13, json.loads(out)["hash"])
+
+
 def test_three_faults_in_a_row_stop_a_run(cli, monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

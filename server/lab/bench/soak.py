@@ -33,12 +33,13 @@ def measure(trial: Trial) -> Figures:
                     viewer.command("rewind")  # back to the present
                     tick, started = server.status()["tick"], time.perf_counter()
                     while time.perf_counter() - started < trial.seconds / 6:
-                        now, pop, *_ = viewer.until(bool)["counts"]
+                        now, pop, *_, earliest, _ = viewer.until(bool)["counts"]
                         tick, work = max(tick, now), work + max(now - tick, 0) * pop
                     seconds += time.perf_counter() - started
                 sizes.append(process.memory_info().rss)
             memory.append(max(sizes) / 1e6)
             costs.append(1e9 * seconds / work if work else costs[-1])
+    yield "soak: the timeline reaches back", "ticks", tick - earliest
     yield "soak: commands", "count", commands
     for number in (2, 4, 6, 8, _SPANS):
         yield f"soak: most memory, up to tick {number * span:,}", "MB", max(memory[number - 2 : number])
