@@ -58,9 +58,10 @@ def test_a_tool_call_changes_the_canvas_and_every_pages_feed(page, server, visit
     page.wait_for_function(f"({LIT})([81, 49]) && !({LIT})([80, 50])")
 
     with ThreadPoolExecutor() as apart:
-        advance = apart.submit(tool, server, "advance", generations=100)
+        # One takes 4 s, which a busy machine's browser may miss.
+        advances = apart.submit(all, (tool(server, "advance", generations=100) for _ in range(8)))
         page.get_by_label("Pause").click()
-    assert advance.result() is None
+    assert not advances.result()
     expect(page.locator("#activity li.failed")).to_contain_text("Someone paused")
 
     token = tool(server, "game_register")["agentToken"]
