@@ -32,6 +32,18 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/** Like `make`, for SVG. @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** The children of a `dl.facts`. @param {Record<string, string>} entries */
+export const facts = (entries) =>
+  Object.entries(entries).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value)));
+
 /**
  * Leaves unchanged text alone, which spares a layout and a screen reader.
  * @param {Element} element

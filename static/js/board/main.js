@@ -1,6 +1,6 @@
 /** The game's board. Its addresses are relative, because the game is served both under /game and at the root. */
 
-import { byId, make, showText } from "../dom.js";
+import { byId, make, shape, showText } from "../dom.js";
 import { whole } from "../numbers.js";
 import { complain } from "../toasts.js";
 import { withToken } from "../token.js";
@@ -20,7 +20,6 @@ import { withToken } from "../token.js";
  */
 
 const REFRESH = 3000;
-const SVG = "http://www.w3.org/2000/svg";
 
 /** @param {string} path @param {object} [body] */
 async function call(path, body) {
@@ -46,16 +45,14 @@ function challengeCard({ id, title, goal, budget, bounty }) {
 function curvesOf({ curves, kind }) {
   const top = Math.max(1, ...curves.flat());
   const caption = kind === "match" ? "A (blue) and B in game 1" : "population";
-  const svg = document.createElementNS(SVG, "svg");
-  const attributes = {
+  const svg = shape("svg", {
     viewBox: `0 ${-0.03 * top} 1 ${1.06 * top}`,
     preserveAspectRatio: "none",
     "aria-hidden": "true",
-  };
-  for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, value);
+  });
   for (const [index, curve] of curves.entries()) {
-    const line = svg.appendChild(document.createElementNS(SVG, "polyline"));
-    line.setAttribute("points", curve.map((pop, at) => `${at / (curve.length - 1 || 1)},${top - pop}`).join(" "));
+    const points = curve.map((pop, at) => `${at / (curve.length - 1 || 1)},${top - pop}`).join(" ");
+    const line = svg.appendChild(shape("polyline", { points }));
     Object.assign(line.style, {
       stroke: kind === "match" ? ["#5db4ff", "#ffc766"][index] : "#6fe8bdc0",
       vectorEffect: "non-scaling-stroke",

@@ -1,5 +1,6 @@
 /** The things in the meadow. Each is drawn about the origin, in units of one cell. */
 
+import { halo } from "../drawing.js";
 import { mix, TAU } from "../numbers.js";
 
 /** @typedef {CanvasRenderingContext2D} Context */
@@ -14,12 +15,7 @@ function oval(context, x, y, long, wide = long) {
 
 /** @param {Context} context @param {number} radius @param {string} colour as red, green and blue @param {number} alpha */
 function glow(context, radius, colour, alpha) {
-  const light = context.createRadialGradient(0, 0, 0, 0, 0, radius);
-  light.addColorStop(0, `rgb(${colour} / ${alpha})`);
-  light.addColorStop(1, `rgb(${colour} / 0)`);
-  context.fillStyle = light;
-  oval(context, 0, 0, radius);
-  context.fill();
+  halo(context, { x: 0, y: 0 }, radius, `rgb(${colour} / ${alpha})`, `rgb(${colour} / 0)`);
 }
 
 /** @param {Context} context @param {number} grain any number: the same one gives the same stone */

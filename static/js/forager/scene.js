@@ -1,6 +1,7 @@
 /** The meadow on its canvas. The bug walks its trail between ticks, and scent swells and fades. */
 
 import { Surface, stillness } from "../dom.js";
+import { at } from "../drawing.js";
 import { clamp, mix, shortWay, TAU } from "../numbers.js";
 import { drawBug, drawRock, drawSite, drawValue } from "./figures.js";
 import { ACTIONS, standings } from "./sight.js";
@@ -65,14 +66,15 @@ export class Scene {
 
     const context = this.#begin(sight.about);
     this.#drawGround(context, sight, ease(8));
-    for (const [x, y] of sight.about.rocks) at(context, [x, y], () => drawRock(context, x + 14.3 * y));
+    for (const [x, y] of sight.about.rocks) at(context, { x, y }, 1, () => drawRock(context, x + 14.3 * y));
     const walked = this.#walked(sight);
     if (this.layers.trail) drawTrail(context, walked);
     for (const [x, y, wait] of sight.moment.sites) {
-      at(context, [x, y], () => drawSite(context, 1 - wait / sight.about.regrowth, x + 3 * y));
+      at(context, { x, y }, 1, () => drawSite(context, 1 - wait / sight.about.regrowth, x + 3 * y));
     }
     this.#drawRipples(context, now);
-    at(context, walked[walked.length - 1], () => this.#drawBug(context, sight, ease(22)));
+    const [x, y] = walked[walked.length - 1];
+    at(context, { x, y }, 1, () => this.#drawBug(context, sight, ease(22)));
   }
 
   /** A blank canvas, on which a cell's middle is at its own coordinates. @param {Sight["about"]} about */
@@ -137,14 +139,6 @@ export class Scene {
     if (moment.bumped) context.translate(0.14 * Math.sin((this.#clock % 1) * Math.PI), 0);
     drawBug(context, moment.energy / about.maxEnergy, move < 0 ? 0 : this.#clock);
   }
-}
-
-/** @param {Context} context @param {number[]} place @param {() => void} draw */
-function at(context, [x, y], draw) {
-  context.save();
-  context.translate(x, y);
-  draw();
-  context.restore();
 }
 
 /** Footprints that fade with age. @param {Context} context @param {number[][]} places */

@@ -1,6 +1,7 @@
 /** The players as figures that glide to their places, and the councils' arrows between them. */
 
 import { stillness } from "../dom.js";
+import { halo } from "../drawing.js";
 import { mix, TAU } from "../numbers.js";
 import { colourOf, hueOf } from "./show.js";
 
@@ -76,12 +77,8 @@ export function disc(context, { x, y }, radius, fill) {
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Point} centre @param {number} radius @param {string} colour */
-export function glow(context, { x, y }, radius, colour) {
-  const gradient = context.createRadialGradient(x, y, 0, x, y, radius);
-  gradient.addColorStop(0, colour);
-  gradient.addColorStop(1, colour.replace(/\/.*/, "/ 0)"));
-  context.fillStyle = gradient;
-  context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+export function glow(context, centre, radius, colour) {
+  halo(context, centre, radius, colour, colour.replace(/\/.*/, "/ 0)"));
 }
 
 /**

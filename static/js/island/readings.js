@@ -1,6 +1,6 @@
 /** The column beside the scene: the players, what was said, and how the councils and earlier episodes ended. */
 
-import { byId, make, setText, showText } from "../dom.js";
+import { byId, facts, make, setText, showText } from "../dom.js";
 import { percent, whole } from "../numbers.js";
 import { colourOf, wasTied } from "./show.js";
 import { knows, phrase } from "./talk.js";
@@ -61,15 +61,8 @@ export class Readings {
     const finished = view.live?.ending === "" && show.over;
     showText(byId("ending"), finished ? "That was the last episode." : (view.live?.ending ?? ""));
     byId("ending").classList.toggle("error-text", !finished);
-    const facts = {
-      Episode: episode,
-      Step: whole(world.tick),
-      Living: `${show.living.length} of ${show.players.length}`,
-    };
-    byId("facts").replaceChildren(
-      ...Object.entries(facts).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),
-    );
-
+    const living = `${show.living.length} of ${show.players.length}`;
+    byId("facts").replaceChildren(...facts({ Episode: episode, Step: whole(world.tick), Living: living }));
     this.#showPlayers(show, chosen);
     setText(byId("talk-title"), chosen === null ? "Today's talk" : `What player ${chosen} knows of today`);
     const deeds = show.deeds.filter((deed) => deed.type !== "pass" && knows(chosen, deed));

@@ -1,5 +1,6 @@
 /** The grid worlds: an island at night, with its berries, its storms and its graves. */
 
+import { scatter } from "../drawing.js";
 import { TAU } from "../numbers.js";
 import { disc, glow, HEADROOM, label, paintPlayers } from "./figures.js";
 import { colourOf } from "./show.js";
@@ -9,7 +10,7 @@ import { colourOf } from "./show.js";
 const BEACH = 1.7; // cells of sand and surf around the grid
 
 /** The same scatter every time. @type {(a: number, b: number) => number} */
-const noise = (a, b) => Math.abs(Math.sin(127.1 * a + 311.7 * b) * 43758.5453) % 1;
+const noise = (a, b) => scatter(127.1 * a + 311.7 * b);
 
 /** @param {Stage} stage */
 export function paintShore(stage) {

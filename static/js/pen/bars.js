@@ -1,4 +1,4 @@
-/** A labelled bar, and a row of facts. */
+/** A labelled bar, and a time in words. */
 
 import { make, setText } from "../dom.js";
 
@@ -20,10 +20,6 @@ export class Bar {
     this.element.className = `bar ${tone}`;
   }
 }
-
-/** The children of a `dl.facts`. @param {Record<string, string>} entries */
-export const facts = (entries) =>
-  Object.entries(entries).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value)));
 
 /** @param {number} milliseconds */
 export const duration = (milliseconds) => `${milliseconds.toFixed(milliseconds < 10 ? 2 : 0)} ms`;

@@ -1,8 +1,8 @@
 /** The creature's drives, and the decision on show: every control's probability, and what code made of them. */
 
-import { byId, make, setText } from "../dom.js";
+import { byId, facts, make, setText } from "../dom.js";
 import { percent, whole } from "../numbers.js";
-import { Bar, duration, facts } from "./bars.js";
+import { Bar, duration } from "./bars.js";
 import { brainLabel } from "./model.js";
 
 export class DecisionPanel {

@@ -1,6 +1,7 @@
 /** The pen from above, with the brain's judgments beside each object. */
 
 import { find, Surface, stillness } from "../dom.js";
+import { at, scatter } from "../drawing.js";
 import { clamp, mix, shortWay, TAU } from "../numbers.js";
 import { drawAnimal, drawThing, glow } from "./figures.js";
 import { drawTags } from "./tags.js";
@@ -126,7 +127,7 @@ export class Field {
 
     context.beginPath();
     for (let tuft = 1; tuft <= TUFTS; tuft++) {
-      const [x, y] = [scatter(tuft) * width, 20 + scatter(tuft + TUFTS) * (height - 20)];
+      const [x, y] = [scatter(12.9898 * tuft) * width, 20 + scatter(12.9898 * (tuft + TUFTS)) * (height - 20)];
       for (const lean of [-8, 0, 9]) {
         context.moveTo(x + lean / 3, y);
         context.lineTo(x + lean, y - 18 + Math.abs(lean) / 2);
@@ -136,18 +137,6 @@ export class Field {
     context.lineWidth = 2.5;
     context.stroke();
   }
-}
-
-/** From 0 to 1, and the same every time. @param {number} index */
-const scatter = (index) => Math.abs(Math.sin(index * 12.9898) * 43758.5453) % 1;
-
-/** @param {CanvasRenderingContext2D} context @param {{x: number, y: number}} place @param {number} size @param {() => void} draw */
-function at(context, { x, y }, size, draw) {
-  context.save();
-  context.translate(x, y);
-  context.scale(size, size);
-  draw();
-  context.restore();
 }
 
 /** @param {CanvasRenderingContext2D} context @param {number} radius @param {string} colour */

@@ -1,5 +1,6 @@
 /** How things look from above. Each is drawn about its own centre, in the world's centimetres, facing east. */
 
+import { halo } from "../drawing.js";
 import { TAU } from "../numbers.js";
 
 /** @typedef {CanvasRenderingContext2D} Context */
@@ -32,11 +33,7 @@ function blob(context, [x, y, long, wide = long, turn = 0], fill, rim) {
 
 /** @param {Context} context @param {number} radius @param {string} colour as `#rrggbbaa` */
 export function glow(context, radius, colour) {
-  const light = context.createRadialGradient(0, 0, 0, 0, 0, radius);
-  light.addColorStop(0, colour);
-  light.addColorStop(1, `${colour.slice(0, 7)}00`);
-  context.fillStyle = light;
-  context.fillRect(-radius, -radius, 2 * radius, 2 * radius);
+  halo(context, { x: 0, y: 0 }, radius, colour, `${colour.slice(0, 7)}00`);
 }
 
 /** @param {Context} context @param {string} coat @param {number} heading @param {number} time in seconds */

@@ -1,8 +1,8 @@
 /** The report, for each brain that has steered this pen. */
 
-import { byId, make } from "../dom.js";
+import { byId, facts, make, shape } from "../dom.js";
 import { roundUp, short, whole } from "../numbers.js";
-import { duration, facts } from "./bars.js";
+import { duration } from "./bars.js";
 
 const REFRESH = 2000; // ms
 const [WIDTH, HEIGHT, LEFT, FOOT, PAD] = [340, 132, 38, 28, 10];
@@ -134,12 +134,4 @@ function plot(title, points, [right, top], format) {
     ...dots,
     caption,
   );
-}
-
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
 }
