@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import InputError, brief
-from .listening import address_of, listen
+from .listening import address_of, listen_freely
 from .options import Json, Seed, say
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 Report = Callable[["Match"], None]
 
 _HOST = "127.0.0.1"
-_USUAL_PORT = 8000
 _RELOAD = 3.0  # seconds without a viewer before the page counts as closed
 _TERRARIUM_RATE = 30  # steps a second
 
@@ -74,7 +73,7 @@ def agent(
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the agents' processes are ended too
     with contextlib.ExitStack() as stack:
-        listener = stack.enter_context(_listen(port)) if watch else None
+        listener = stack.enter_context(listen_freely(_HOST, port)) if watch else None
         play = _play(config, [_team(name, timeout, stack) for name in agents], first, agent_seed, episodes, report)
         if listener:
             _watch(play, episodes, listener)
@@ -137,13 +136,6 @@ def _in_words(result: dict[str, Any]) -> str:
     for player, (name, fate, reward) in enumerate(zip(*map(result.get, ("agents", "fates", "returns")), strict=True)):
         lines.append(f"  player {player:<2}  reward {reward:>4g}  {fate:<9}  {name}")
     return "\n".join(lines)
-
-
-def _listen(port: int | None) -> socket.socket:
-    if port is None:
-        with contextlib.suppress(InputError):
-            return listen(_HOST, _USUAL_PORT)
-    return listen(_HOST, port or 0)
 
 
 def _watch(play: Iterator["Match"], episodes: int, listener: socket.socket) -> None:

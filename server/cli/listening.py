@@ -1,5 +1,6 @@
 """Taking a port and running an app on it, for both servers."""
 
+import contextlib
 import errno
 import signal
 import socket
@@ -10,6 +11,7 @@ from ..errors import InputError, brief
 if TYPE_CHECKING:
     from starlette.applications import Starlette
 
+USUAL_PORT = 8000
 MAX_COMMAND_BYTES = 2**20
 EVERYWHERE = ("0.0.0.0", "::", "")
 
@@ -24,6 +26,14 @@ def listen(host: str, port: int) -> socket.socket:
         raise InputError(f"Cannot listen on {brief(host)}, port {port}: {error}.") from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply would wait behind a frame
     return listener
+
+
+def listen_freely(host: str, port: int | None) -> socket.socket:
+    """With no port given: the usual one or, if that is taken, any."""
+    if port is None:
+        with contextlib.suppress(InputError):
+            return listen(host, USUAL_PORT)
+    return listen(host, port or 0)
 
 
 def address_of(host: str, listener: socket.socket) -> str:

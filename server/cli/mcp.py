@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import InputError
-from .listening import listen
+from .listening import USUAL_PORT, listen_freely
 from .options import say
 
 if TYPE_CHECKING:
     from ..whereabouts import Whereabouts
 
-_USUAL_PORT = 8000
 _PATIENCE = 60  # seconds for a new server to answer
 
 
@@ -49,7 +48,7 @@ class _Finder:
         from ..whereabouts import Whereabouts, noted
 
         with self._lock:
-            note, port = noted(data_folder()), self._port or _USUAL_PORT
+            note, port = noted(data_folder()), self._port or USUAL_PORT
             if note and self._port and not note.url.endswith(f":{port}"):
                 note = None
             known = [self._found] if self._found and not (note and note.url == self._found.url) else []
@@ -57,7 +56,7 @@ class _Finder:
                 if candidate and candidate.answers():
                     self._found = candidate
                     return candidate
-            self._found = self._start(port)
+            self._found = self._start()
             return self._found
 
     def close(self) -> None:
@@ -65,17 +64,12 @@ class _Finder:
         if self._own:
             self._own.communicate()
 
-    def _start(self, port: int) -> "Whereabouts":
+    def _start(self) -> "Whereabouts":
         from ..whereabouts import Whereabouts
 
         self.close()
-        try:
-            listen("127.0.0.1", port).close()
-        except InputError:
-            if self._port:
-                raise
-            with listen("127.0.0.1", 0) as free:
-                port = free.getsockname()[1]
+        with listen_freely("127.0.0.1", self._port) as free:
+            port = free.getsockname()[1]
         say(f"No server is running, so one is starting on port {port}.")
         command = [sys.executable, "-P", "-m", "terrarium", "serve", f"--port={port}", "--until-stdin-closes"]
         self._own = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr)

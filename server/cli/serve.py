@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import InputError
-from .listening import EVERYWHERE, address_of, listen, local_address_of, run_server
+from .listening import EVERYWHERE, USUAL_PORT, address_of, listen, local_address_of, run_server
 from .options import Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = USUAL_PORT,
     host: Annotated[str, typer.Option(help="On any other address, visitors may only watch.")] = "127.0.0.1",
     preset: Preset = None,
     seed: Seed = None,

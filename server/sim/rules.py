@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, cast
 
 from ..errors import InputError, brief, unknown
-from .anatomy import weight_count
+from .anatomy import GRAZER_BELOW, HUNTER_ABOVE, weight_count
 from .knobs import KNOBS
 
 Rules = dict[str, float]
@@ -96,6 +96,11 @@ def checked_seed(seed: object) -> int:
 def chosen_seed(seed: object = None) -> int:
     """The one given, or a fresh one that is short enough to remember."""
     return secrets.randbelow(1_000_000) if seed is None else checked_seed(seed)
+
+
+def in_guild(diets: Any, guild: str) -> Any:
+    """Which of an array of diets are those of "hunters", or of "grazers"."""
+    return diets > HUNTER_ABOVE if guild == "hunters" else diets < GRAZER_BELOW
 
 
 def capacity_of(rules: Rules, radius: Any) -> Any:

@@ -6,11 +6,11 @@ from typing import Any, Literal
 import numpy as np
 
 from ...errors import InputError
-from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE
 from ...sim.engine import Simulation
 from ...sim.genome import to_document
 from ...sim.kinship import family
 from ...sim.mind import Minds
+from ...sim.rules import in_guild
 from ...sim.senses import sense_names
 from ...sim.state import Record
 from ...sim.taxonomy import Species
@@ -28,7 +28,7 @@ def latest_events(sim: Simulation) -> list[dict[str, Any]]:
 def creatures(sim: Simulation, sort: Trait, guild: str | None, species: int | None, limit: int) -> dict[str, Any]:
     found = sim.creatures()
     if guild:
-        found = found[found["diet"] > HUNTER_ABOVE if guild == "hunters" else found["diet"] < GRAZER_BELOW]
+        found = found[in_guild(found["diet"], guild)]
     if species is not None:
         found = found[found["species"] == species]
     first = found[np.argsort(found[sort], kind="stable")[::-1][:limit]]

@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from ...errors import InputError
 from ...habitat import Change
-from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE
 from ...sim.founders import Founders
 from ...sim.genome import from_document
+from ...sim.rules import in_guild
 from .fields import Coordinate, Id
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Cull(Edit):
         creatures = sim.creatures()
         chosen, who = creatures["id"] > 0, "Creatures were"
         if self.guild:
-            chosen &= creatures["diet"] > HUNTER_ABOVE if self.guild == "hunters" else creatures["diet"] < GRAZER_BELOW
+            chosen &= in_guild(creatures["diet"], self.guild)
             who = f"The {self.guild} were"
         if self.species is not None:
             chosen &= creatures["species"] == self.species

@@ -1,6 +1,7 @@
 """Boards from files: a save, or a pattern on a board of its own."""
 
 import gzip
+import json
 import zlib
 from io import BufferedIOBase
 from typing import Annotated, Any
@@ -11,7 +12,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from ...errors import InputError
 from ...saves import Save
 from ...saves.envelope import damaged
-from ...textfile import decode
 from .board import Board
 from .patterns import MAX_TEXT, Pattern, oversized_file, parse_pattern, to_rle
 from .rule import CONWAY, MAX_SIDE, MIN_SIDE, Edge, Grid, parse_grid, parse_rule
@@ -58,7 +58,7 @@ def read_pattern(file: BufferedIOBase) -> Pattern:
             raise InputError("The pattern file is damaged or cut short: it does not decompress.") from None
     if len(data) > MAX_TEXT:
         raise oversized_file()
-    return parse_pattern(decode(data))
+    return parse_pattern(data.decode(json.detect_encoding(data), "replace"))  # a stray byte may be in a comment
 
 
 def board_for(pattern: Pattern, size: tuple[int, int] | None = None, edge: Edge | None = None) -> Board:

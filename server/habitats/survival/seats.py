@@ -14,14 +14,14 @@ import numpy as np
 
 from ... import saves
 from ...errors import InputError, brief
-from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE, MUSCLES, SENSES, Cause, weight_count
+from ...sim.anatomy import MUSCLES, SENSES, Cause, weight_count
 from ...sim.engine import Simulation
 from ...sim.kernels.chance import Purpose, key_for
 from ...sim.kernels.heredity import digest, inherit_weights
 from ...sim.kernels.jit import kernel
 from ...sim.mind import Minds
 from ...sim.recipe import make_recipe
-from ...sim.rules import capacity_of
+from ...sim.rules import capacity_of, in_guild
 from ...sim.state import Array, Record, living
 from ...worldfile import from_save
 from .game import DONE, Foul, Game
@@ -125,8 +125,7 @@ def _world(settings: Terrarium, seed: int) -> Simulation:
 
 def _youngest(sim: Simulation, settings: Terrarium) -> Array:
     """The slots of the guild's youngest, who have their lives ahead of them."""
-    diet = sim.creatures()["diet"]
-    slots = living(sim.state)[diet < GRAZER_BELOW if settings.guild == "grazers" else diet > HUNTER_ABOVE]
+    slots = living(sim.state)[in_guild(sim.creatures()["diet"], settings.guild)]
     if len(slots) < settings.players:
         raise InputError(
             f"The world of seed {sim.tally['seed']} has {len(slots)} {settings.guild} at tick {sim.tick}, too few for"
