@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .errors import InputError
+from .common.errors import InputError
 
 if TYPE_CHECKING:
     from .world import World

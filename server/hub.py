@@ -10,9 +10,10 @@ from typing import Any
 import msgpack
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from .errors import InputError
-from .habitat import Command, Glance, Question, parse_command, parse_message
-from .runner import Runner, Scene
+from .common.commands import Command, Query, parse_command
+from .common.errors import InputError
+from .live.habitat import ViewCommand, parse_message
+from .live.runner import Runner, Scene
 
 MAX_VIEWERS = 256
 _UNACKNOWLEDGED = 2  # frames in flight to one viewer
@@ -47,8 +48,8 @@ class Hub:
             self.gather_wishes()
 
     def gather_wishes(self) -> None:
-        interests = frozenset(viewer.lens.interest for viewer in self._viewers)
-        lingering = any(viewer.lens.lingering and viewer.in_control for viewer in self._viewers)
+        interests = frozenset(viewer.encoder.interest for viewer in self._viewers)
+        lingering = any(viewer.encoder.lingering and viewer.in_control for viewer in self._viewers)
         self.runner.attend(interests, self.watched, lingering)
 
     def _on_scene(self, loop: asyncio.AbstractEventLoop) -> None:
@@ -62,7 +63,7 @@ class Hub:
 
 class _Viewer:
     def __init__(self, hub: Hub, socket: WebSocket, in_control: bool) -> None:
-        self.lens = hub.runner.kind.lens()
+        self.encoder = hub.runner.kind.encoder()
         self.in_control = in_control
         self.wake = asyncio.Event()
         self._hub, self._runner, self._socket = hub, hub.runner, socket
@@ -104,7 +105,7 @@ class _Viewer:
         run = scene.run | {"inControl": self.in_control}
         news = {key: value for key, value in run.items() if key not in self._run or self._run[key] != value}
         self._run = run
-        return {"type": "frame", "run": news} | (self.lens.frame(scene.view) if scene.view else {})
+        return {"type": "frame", "run": news} | (self.encoder.frame(scene.view) if scene.view else {})
 
     async def _receive(self) -> None:
         while (received := await self._socket.receive())["type"] == "websocket.receive":
@@ -116,9 +117,9 @@ class _Viewer:
                 if message.get("type") == "ack":
                     self._unacknowledged = max(self._unacknowledged - 1, 0)
                     self.wake.set()
-                elif isinstance(command := parse_command(message, self._runner.commands), Glance):
-                    self._glance(command)
-                elif self.in_control or isinstance(command, Question):
+                elif isinstance(command := parse_command(message, self._runner.commands), ViewCommand):
+                    self._adjust_view(command)
+                elif self.in_control or isinstance(command, Query):
                     await self._commands.put((ref, command))
                 else:
                     raise InputError(VISITORS_ONLY_WATCH)
@@ -126,10 +127,10 @@ class _Viewer:
                 await self._commands.put((ref, error))
             await asyncio.sleep(0)  # a flood from one socket must not starve the others
 
-    def _glance(self, glance: Glance) -> None:
-        wishes = self.lens.interest, self.lens.lingering
-        glance.adjust(self.lens)
-        if wishes != (self.lens.interest, self.lens.lingering):
+    def _adjust_view(self, command: ViewCommand) -> None:
+        wishes = self.encoder.interest, self.encoder.lingering
+        command.adjust(self.encoder)
+        if wishes != (self.encoder.interest, self.encoder.lingering):
             self._hub.gather_wishes()
         elif self._run and (self._runner.pace.wanted_rate < 30 or not self._runner.ready):
             self._shown = None  # no newer scene is on its way, so show this one again

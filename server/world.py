@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from . import saves
-from .errors import InputError, brief
-from .sim.census import snapshot
+from .common.errors import InputError, brief
+from .saves.worldfile import from_save, to_save
 from .sim.engine import Simulation
 from .sim.recipe import make_recipe
-from .worldfile import from_save, to_save
+from .sim.snapshot import snapshot
 
 
 class World:

@@ -3,10 +3,10 @@ from pathlib import Path
 
 from terrarium import saves
 from terrarium.lab.live import TERRARIUM
-from terrarium.sim.census import snapshot
+from terrarium.saves.worldfile import to_save
 from terrarium.sim.engine import Simulation
 from terrarium.sim.recipe import make_recipe
-from terrarium.worldfile import to_save
+from terrarium.sim.snapshot import snapshot
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -9,8 +9,8 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from terrarium import World
-from terrarium.guard import Access
 from terrarium.lab.live import serving
+from terrarium.web.guard import Access
 from tests.helpers import CLASSIC, hash_of, saved, world
 
 

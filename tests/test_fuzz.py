@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 
 from terrarium import InputError, saves
-from terrarium.habitat import Change, Glance, Halt, Question, parse_command
+from terrarium.common.commands import Change, Query, parse_command
 from terrarium.habitats import HOME, WORLDS, kind_of
 from terrarium.habitats.evolution.habitat import Evolution
+from terrarium.live.habitat import Halt, ViewCommand
 from terrarium.sim.genome import to_document
 from tests.helpers import FIXTURES, world
 
@@ -27,10 +28,10 @@ def first_world(name):
     return Evolution(world("wild", scale=0.3)) if name == HOME else kind_of(name).fresh()
 
 
-def exercise(kind, habitat, lens):
+def exercise(kind, habitat, encoder):
     with contextlib.suppress(Halt):
         habitat.step(3)
-    msgpack.packb(lens.frame(habitat.view({lens.interest})), unicode_errors="replace")
+    msgpack.packb(encoder.frame(habitat.view({encoder.interest})), unicode_errors="replace")
     json.dumps(habitat.status(), allow_nan=False)
 
 
@@ -75,7 +76,7 @@ def plausible(schema, chance):
 def test_commands(name, monkeypatch):
     monkeypatch.delenv("TYPESAFE_API_KEY", raising=False)  # so that the pen can call nobody
     kind, chance, habitat = kind_of(name), random.Random(1), first_world(name)
-    lens, obeyed = kind.lens(), set()
+    encoder, obeyed = kind.encoder(), set()
     for _ in range(40 * len(kind.commands)):
         sort = chance.choice(kind.commands)
         fields = {key: field for key, field in sort.model_json_schema()["properties"].items() if chance.random() < 0.85}
@@ -87,9 +88,9 @@ def test_commands(name, monkeypatch):
             message["creature"] = damaged(to_document(genome, "Name"), chance)
         try:
             command = parse_command({"type": sort.name} | message, kind.commands)
-            if isinstance(command, Glance):
-                command.adjust(lens)
-            elif isinstance(command, Question):
+            if isinstance(command, ViewCommand):
+                command.adjust(encoder)
+            elif isinstance(command, Query):
                 msgpack.packb(command.answer(habitat), unicode_errors="replace")
             elif isinstance(command, Change):
                 msgpack.packb(command.apply(habitat, "test"), unicode_errors="replace")
@@ -99,7 +100,7 @@ def test_commands(name, monkeypatch):
         except InputError:
             continue
         obeyed.add(sort)
-        exercise(kind, habitat, lens)
+        exercise(kind, habitat, encoder)
     twin = reopened(kind, habitat.dump())
     assert twin.tick == habitat.tick
     assert len(obeyed) >= len(kind.commands) * 0.7
@@ -120,6 +121,6 @@ def test_saves(file):
             refused += 1
             continue
         with contextlib.closing(habitat):
-            exercise(kind, habitat, kind.lens())
+            exercise(kind, habitat, kind.encoder())
             reopened(kind, habitat.dump()).close()
     assert 0 < refused < 120

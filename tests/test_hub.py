@@ -151,7 +151,7 @@ def test_a_dead_creature_is_explained_and_its_child_offered(serve, mature, tmp_p
     sim = mature("wild")
     path, ids = saved(sim, tmp_path / "a"), sim.creatures()["id"]
     sim.step(40)
-    dead = sim.state.annals.obituaries
+    dead = sim.state.statistics.obituaries
     victim = dead[(dead["killer"] > 0) & np.isin(dead["id"], ids) & np.isin(dead["id"], sim.creatures()["parent"])][-1]
     with serve("--load", path, "--paused").viewer() as viewer:
         viewer.tell("select", id=int(victim["id"]))

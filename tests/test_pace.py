@@ -1,6 +1,6 @@
 import pytest
 
-from terrarium.pace import Pace, Speed, Step
+from terrarium.live.pace import Pace, Speed, Step
 
 
 def ticks_in(pace, seconds, start=0.0):

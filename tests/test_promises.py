@@ -9,13 +9,14 @@ import typer
 import terrarium
 from terrarium import envs
 from terrarium.agents.everything import EVERYTHING
-from terrarium.app import create_app
 from terrarium.cli import app as cli
-from terrarium.exhibits import Exhibits
 from terrarium.game.service import Game
-from terrarium.game_app import create_game_app
-from terrarium.guard import Access
+from terrarium.habitats import kind_of
+from terrarium.live.open_worlds import OpenWorlds
 from terrarium.sim.knobs import KNOBS
+from terrarium.web.app import create_app
+from terrarium.web.game_app import create_game_app
+from terrarium.web.guard import Access
 from tests.helpers import FIXTURES
 
 
@@ -54,7 +55,7 @@ def surface(data):
         for name in module.__all__:
             yield from python_names(f"{module.__name__}.{name}", getattr(module, name))
     yield from commands("terrarium", typer.main.get_command(cli))
-    yield from routes("main", create_app(Exhibits(data), Access()).routes)
+    yield from routes("main", create_app(OpenWorlds(data, kind_of), Access()).routes)
     yield from routes("game", create_game_app(data, public=False).routes)
     for name, tool in EVERYTHING.tools.items():
         yield f"tool {name}"

@@ -9,7 +9,7 @@ import anyio
 from pydantic import Field
 from pydantic_core import to_jsonable_python
 
-from ..errors import InputError
+from ..common.errors import InputError
 from ..game.refusal import NO_TOKEN
 from ..game.requests import FounderGroup, Side, TriggerRequest
 from .tool import Caller, Reply, Toolbox
@@ -132,7 +132,7 @@ async def game_leaderboard(caller: Caller) -> Reply:
 async def _ask(caller: Caller, route: str, token: str = "", id: str = "", **body: object) -> Any:
     try:
         sent = to_jsonable_python(body, exclude_none=True) if route.startswith("POST") else None
-        return await caller.desk.ask(route, token, sent, id)
+        return await caller.game_client.ask(route, token, sent, id)
     except InputError as error:
         if str(error) == NO_TOKEN:
             raise InputError("That token is not known here; pass the agentToken that game_register gives.") from None

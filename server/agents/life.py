@@ -13,9 +13,9 @@ from ..habitats.life.board import Board, Stretch
 from ..habitats.life.commands import Clear, Coordinate, NewBoard, Place, SetCells
 from ..habitats.life.habitat import Life
 from ..habitats.life.objects import Search
-from ..pace import TICKS_A_SECOND
-from .reins import Meter, Reins, legs
+from ..live.pace import TICKS_A_SECOND
 from .tool import Caller, Reply, Toolbox
+from .world_client import Meter, WorldClient, legs
 
 LIFE = Toolbox(
     "The tools with no prefix play the Game of Life on one shared board, which people watch at /life. "
@@ -36,7 +36,7 @@ Length = Annotated[int | None, Field(ge=1, description="By default, to the board
 @LIFE.reading
 async def get_world_status(caller: Caller) -> Reply:
     """The Life board's size, rule, generation, population, bounding box, dynamics and autorun state."""
-    return await _status(await _reins(caller)) | {"page": f"{caller.origin}/life"}
+    return await _status(await _client(caller)) | {"page": f"{caller.origin}/life"}
 
 
 @LIFE.reading
@@ -44,31 +44,31 @@ async def observe_world(
     caller: Caller, x: Coordinate = 0, y: Coordinate = 0, width: Length = None, height: Length = None
 ) -> Reply:
     """Part of the Life board, or all of it, as # and . under rulers that read downwards. At most 20,000 cells."""
-    return await (await _reins(caller)).read(lambda life: survey.drawing(life.board, x, y, width, height))
+    return await (await _client(caller)).read(lambda life: survey.drawing(life.board, x, y, width, height))
 
 
 @LIFE.changing
 async def create_world(caller: Caller, command: NewBoard) -> Reply:
     """Replace the Life board with a new one, paused at generation 0. A `seed` repeats a random fill."""
-    reins = await _reins(caller)
-    await reins.replace(command)
-    return await _status(reins) | ({"seed": command.seed} if command.random_fill else {})
+    client = await _client(caller)
+    await client.replace(command)
+    return await _status(client) | ({"seed": command.seed} if command.random_fill else {})
 
 
 @LIFE.changing
 async def clear_world(caller: Caller) -> Reply:
     """Empty the Life board and pause it at generation 0."""
-    reins = await _reins(caller)
-    await reins.replace(Clear())
-    return await _status(reins)
+    client = await _client(caller)
+    await client.replace(Clear())
+    return await _status(client)
 
 
 @LIFE.changing
 async def set_cells(caller: Caller, command: SetCells) -> Reply:
     """Bring Life cells to life, or kill them. If any is off the board, none changes."""
-    reins = await _reins(caller)
-    await reins.send(command)
-    return await reins.read(lambda life: survey.sample(life.board, shape=False))
+    client = await _client(caller)
+    await client.send(command)
+    return await client.read(lambda life: survey.sample(life.board, shape=False))
 
 
 @LIFE.changing
@@ -80,9 +80,9 @@ async def place_pattern(
     clear_rect: Annotated[bool, Field(description="Whether the pattern's dead cells kill what is there.")] = False,
 ) -> Reply:
     """Stamp a pattern on the Life board, with its top left corner at (x, y)."""
-    reins = await _reins(caller)
-    placed: Reply = await reins.send(Place(rle=rle, x=x, y=y, clear_rect=clear_rect))
-    return placed | await reins.read(lambda life: survey.sample(life.board, shape=False))
+    client = await _client(caller)
+    placed: Reply = await client.send(Place(rle=rle, x=x, y=y, clear_rect=clear_rect))
+    return placed | await client.read(lambda life: survey.sample(life.board, shape=False))
 
 
 @LIFE.changing
@@ -91,35 +91,35 @@ async def advance(
     generations: Annotated[int, Field(ge=1, le=100, description="For more, use advance_generations.")] = 1,
 ) -> Reply:
     """Step the Life board slowly enough for a person to watch."""
-    reins, meter = await _reins(caller), Meter(caller, generations, "generation")
-    async with reins.advancing():
+    client, meter = await _client(caller), Meter(caller, generations, "generation")
+    async with client.advancing():
         for done in range(generations):
-            await asyncio.sleep(_FRAME if done and reins.exhibit.hub.watched else 0)
-            await reins.step(1, meter)
-        return await _status(reins)
+            await asyncio.sleep(_FRAME if done and client.runner.watched else 0)
+            await client.step(1, meter)
+        return await _status(client)
 
 
 @LIFE.changing
 async def advance_generations(caller: Caller, count: Count, sample_every: Every = None) -> Reply:
     """Run the Life board for thousands of generations, and leave it paused. Returns at most 500 samples, and a
     summary that says whether it died out or repeats. shape_hash ignores position, so it shows what travels."""
-    reins, meter = await _reins(caller), Meter(caller, count, "generation")
-    if refusal := await reins.read(lambda life: _refusal(life.board, count, sample_every)):
+    client, meter = await _client(caller), Meter(caller, count, "generation")
+    if refusal := await client.read(lambda life: _refusal(life.board, count, sample_every)):
         return refusal
 
     async def leg(generations: int) -> tuple[Board, Stretch]:
-        await reins.step(generations, meter)
-        return await reins.read(Life.lap)
+        await client.step(generations, meter)
+        return await client.read(Life.lap)
 
-    async with reins.advancing():
-        start, _ = await reins.read(Life.lap)
+    async with client.advancing():
+        start, _ = await client.read(Life.lap)
         return _refusal(start, count, sample_every) or await _sampled(start, count, sample_every, leg)
 
 
 @LIFE.reading
 async def preview_generations(caller: Caller, count: Count, sample_every: Every = None) -> Reply:
     """Exactly what advance_generations would return, worked out on a copy of the Life board."""
-    board: Board = await (await _reins(caller)).read(lambda life: life.board.copy())
+    board: Board = await (await _client(caller)).read(lambda life: life.board.copy())
     meter = Meter(caller, count, "generation")
 
     async def leg(generations: int) -> tuple[Board, Stretch]:
@@ -137,16 +137,16 @@ async def set_autorun(
     ] = None,
 ) -> Reply:
     """Let the Life board run by itself, or stop it."""
-    reins = await _reins(caller)
-    await reins.autorun(enabled, fps)
-    return await _status(reins)
+    client = await _client(caller)
+    await client.autorun(enabled, fps)
+    return await _status(client)
 
 
 @LIFE.reading
 async def find_objects(caller: Caller) -> Reply:
     """The still lifes, oscillators and spaceships on the Life board, with place, period, velocity and common name.
     All are counted, and up to 200 listed. Cells that do not repeat within 128 generations count as unsettled."""
-    board: Board = await (await _reins(caller)).read(lambda life: life.board.copy())
+    board: Board = await (await _client(caller)).read(lambda life: life.board.copy())
     search, meter = Search(board), Meter(caller, board.population, "cell")
     work = search.work()
     while (placed := await run_in_threadpool(next, work, None)) is not None:
@@ -154,13 +154,13 @@ async def find_objects(caller: Caller) -> Reply:
     return await run_in_threadpool(search.report)
 
 
-async def _reins(caller: Caller) -> Reins:
-    return await Reins.of(caller, "life")
+async def _client(caller: Caller) -> WorldClient:
+    return await WorldClient.of(caller, "life")
 
 
-async def _status(reins: Reins) -> Reply:
-    status: Reply = await reins.read(Life.status)
-    pace = reins.runner.pace
+async def _status(client: WorldClient) -> Reply:
+    status: Reply = await client.read(Life.status)
+    pace = client.runner.pace
     return status | {"autorun": {"enabled": not pace.paused, "fps": round(min(pace.speed * TICKS_A_SECOND, 1e6), 2)}}
 
 

@@ -8,8 +8,8 @@ from mcp import types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
-from ..errors import InputError
-from ..installation import version
+from ..common.errors import InputError
+from ..common.installation import version
 from .tool import Illustrated, Reply, Toolbox, compact
 
 Context = ServerRequestContext[Any]

@@ -11,18 +11,20 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from ..activity import Activity
-from ..errors import InputError
-from ..whereabouts import Whereabouts
-from .desk import RemoteDesk
+from ..common.errors import InputError
+from ..live.discovery import Whereabouts
+from .activity import Activity
 from .game import GAME
+from .game_client import RemoteGameClient
 from .mcp_server import Context, mcp_server
 from .tool import Caller
 
 
-async def play_remotely(desk: RemoteDesk) -> None:
+async def play_remotely(game_client: RemoteGameClient) -> None:
     async def handle(context: Context, name: str, arguments: dict[str, Any]) -> Any:
-        return await GAME.call(name, arguments, Caller(desk, progress=context.session.report_progress), Activity())
+        return await GAME.call(
+            name, arguments, Caller(game_client, progress=context.session.report_progress), Activity()
+        )
 
     await _serve(mcp_server(GAME, handle))
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from ..errors import InputError
+from ..common.errors import InputError
 from ..habitats import HOME
 from ..habitats.evolution import briefings
 from ..habitats.evolution.changes import NewWorld
@@ -17,12 +17,12 @@ from ..habitats.evolution.fields import Coordinate, Id
 from ..habitats.evolution.habitat import Evolution
 from ..habitats.evolution.picture import Scene, paint
 from ..habitats.evolution.questions import Knobs
-from ..pace import TICKS_A_SECOND, Pause
+from ..live.pace import TICKS_A_SECOND, Pause
 from ..saves.checkpoints import Checkpoints
-from ..sim.census import snapshot
 from ..sim.genome import to_document
-from .reins import SOURCE, Meter, Reins, legs
+from ..sim.snapshot import snapshot
 from .tool import Caller, Illustrated, Reply, Toolbox
+from .world_client import SOURCE, Meter, WorldClient, legs
 
 TERRARIUM = Toolbox(
     "terrarium_* tools steer a live world of creatures whose brains evolve; a person may be watching it, and sees "
@@ -43,9 +43,9 @@ Name = Annotated[str, Field(description="Up to 40 letters, digits, spaces, - and
 @TERRARIUM.reading
 async def terrarium_status(caller: Caller) -> Reply:
     """The terrarium now: population, diets, sizes, totals, its state hash, its latest events, and its page."""
-    reins = await _reins(caller)
-    events = await reins.read(lambda world: briefings.latest_events(world.sim))
-    return await _status(reins) | {"events": events, "page": f"{caller.origin}/"}
+    client = await _client(caller)
+    events = await client.read(lambda world: briefings.latest_events(world.sim))
+    return await _status(client) | {"events": events, "page": f"{caller.origin}/"}
 
 
 @TERRARIUM.reading
@@ -57,7 +57,7 @@ async def terrarium_picture(
     pixels: Annotated[int, Field(ge=200, le=1600, description="Along its longer side.")] = 1000,
 ) -> Illustrated:
     """A picture of the terrarium, centred on (x, y). Close up, creatures are labelled with their ids."""
-    scene = await (await _reins(caller)).read(lambda world: Scene.of(world.sim))
+    scene = await (await _client(caller)).read(lambda world: Scene.of(world.sim))
     return Illustrated(*await run_in_threadpool(paint, scene, x, y, zoom, pixels))
 
 
@@ -70,7 +70,7 @@ async def terrarium_list_creatures(
     limit: Limit = 20,
 ) -> Reply:
     """Living creatures, those with the most of `sort` first. Diet runs from 0 (plants) to 1 (meat)."""
-    return await (await _reins(caller)).read(lambda world: briefings.creatures(world.sim, sort, guild, species, limit))
+    return await (await _client(caller)).read(lambda world: briefings.creatures(world.sim, sort, guild, species, limit))
 
 
 @TERRARIUM.reading
@@ -80,19 +80,19 @@ async def terrarium_inspect_creature(
     genome: Annotated[bool, Field(description="Add its creature file: some 700 weights.")] = False,
 ) -> Reply:
     """One living creature: its body, its family, what it senses now and what its muscles are about to do."""
-    return await (await _reins(caller)).read(lambda world: briefings.creature(world.sim, id, genome))
+    return await (await _client(caller)).read(lambda world: briefings.creature(world.sim, id, genome))
 
 
 @TERRARIUM.reading
 async def terrarium_list_species(caller: Caller, extinct: bool = False) -> Reply:
     """The living species, the most numerous first; with `extinct`, all that are on record."""
-    return await (await _reins(caller)).read(lambda world: briefings.all_species(world.sim, extinct))
+    return await (await _client(caller)).read(lambda world: briefings.all_species(world.sim, extinct))
 
 
 @TERRARIUM.reading
 async def terrarium_inspect_species(caller: Caller, id: Id) -> Reply:
     """One species: its descent, its daughters, its numbers over time and its oldest members."""
-    return await (await _reins(caller)).read(lambda world: briefings.species(world.sim, id))
+    return await (await _client(caller)).read(lambda world: briefings.species(world.sim, id))
 
 
 @TERRARIUM.reading
@@ -101,12 +101,12 @@ async def terrarium_get_knobs(
     search: Annotated[str, Field(description="Explain the knobs that mention this, such as `food` or `bite`.")] = "",
 ) -> Reply:
     """Every rule's present value; or, with `search`, also the bounds, unit and meaning of some."""
-    reins = await _reins(caller)
-    rules = dict(await reins.read(lambda world: world.sim.rules))
+    client = await _client(caller)
+    rules = dict(await client.read(lambda world: world.sim.rules))
     if not search:
         return {"knobs": rules}
     found = [
-        knob for knob in await reins.send(Knobs()) if search.lower() in f"{knob['name']} {knob['meaning']}".lower()
+        knob for knob in await client.send(Knobs()) if search.lower() in f"{knob['name']} {knob['meaning']}".lower()
     ]
     if not found:
         raise InputError("No knob mentions that; leave `search` out to list them all.")
@@ -119,9 +119,9 @@ async def terrarium_get_knobs(
 @TERRARIUM.changing
 async def terrarium_set_knobs(caller: Caller, knobs: Settings) -> Reply:
     """Change the terrarium's rules. If any is refused, none changes."""
-    reins = await _reins(caller)
-    await reins.send(SetRules(rules=knobs))
-    return await reins.read(
+    client = await _client(caller)
+    await client.send(SetRules(rules=knobs))
+    return await client.read(
         lambda world: {"tick": world.tick, "knobs": {name: world.sim.rules[name] for name in knobs}}
     )
 
@@ -136,21 +136,21 @@ async def terrarium_new_world(
 ) -> Reply:
     """Replace the terrarium with a new one, paused at tick 0. In `wild`, the default, hunters evolve and last.
     The old world is kept, and the person can bring it back."""
-    reins = await _reins(caller)
-    await reins.replace(NewWorld(preset=preset, seed=seed, scale=scale, rules=knobs or {}))
-    return await _status(reins)
+    client = await _client(caller)
+    await client.replace(NewWorld(preset=preset, seed=seed, scale=scale, rules=knobs or {}))
+    return await _status(client)
 
 
 @TERRARIUM.changing
 async def terrarium_advance(caller: Caller, ticks: Ticks, sample_every: Every = None) -> Reply:
     """Run the terrarium as fast as it goes, and leave it paused. Returns samples and the final snapshot."""
-    reins, meter, parts = await _reins(caller), Meter(caller, ticks, "tick"), _legs(ticks, sample_every)
+    client, meter, parts = await _client(caller), Meter(caller, ticks, "tick"), _legs(ticks, sample_every)
 
     async def leg(ticks: int) -> Reply:
-        await reins.step(ticks, meter)
-        return await reins.read(Evolution.status)
+        await client.step(ticks, meter)
+        return await client.read(Evolution.status)
 
-    async with reins.advancing():
+    async with client.advancing():
         return await _sampled(parts, leg)
 
 
@@ -161,7 +161,7 @@ async def terrarium_preview(
     """Exactly what terrarium_advance would return from this tick, worked out on a copy.
     With `knobs`, what it would return after setting them."""
     meter, parts = Meter(caller, ticks, "tick"), _legs(ticks, sample_every)
-    timeline = await (await _reins(caller)).read(lambda world: world.timeline.rehearsal())
+    timeline = await (await _client(caller)).read(lambda world: world.timeline.rehearsal())
     if knobs:
         await run_in_threadpool(timeline.edit, partial(SetRules(rules=knobs).act, source=SOURCE))
 
@@ -179,24 +179,24 @@ async def terrarium_autorun(
     speed: Annotated[float | None, Field(ge=0.1, le=40, description="1 is 60 ticks a second.")] = None,
 ) -> Reply:
     """Let the terrarium run by itself, or pause it."""
-    reins = await _reins(caller)
-    await reins.autorun(enabled, speed and speed * TICKS_A_SECOND)
-    return await _counts(reins) | {"paused": not enabled}
+    client = await _client(caller)
+    await client.autorun(enabled, speed and speed * TICKS_A_SECOND)
+    return await _counts(client) | {"paused": not enabled}
 
 
 @TERRARIUM.changing
 async def terrarium_sow(caller: Caller, command: Sow) -> Reply:
     """Scatter plants over a disc in the terrarium."""
-    reins = await _reins(caller)
-    await reins.send(command)
-    return {"sown": command.count} | await _counts(reins)
+    client = await _client(caller)
+    await client.send(command)
+    return {"sown": command.count} | await _counts(client)
 
 
 @TERRARIUM.changing
 async def terrarium_cull(caller: Caller, command: Cull) -> Reply:
     """Kill the creatures that meet every condition given: an id, a species, a guild, or a disc at x and y."""
-    reins = await _reins(caller)
-    return {"culled": await reins.send(command)} | await _counts(reins)
+    client = await _client(caller)
+    return {"culled": await client.send(command)} | await _counts(client)
 
 
 @TERRARIUM.changing
@@ -218,32 +218,32 @@ async def terrarium_release(
     """Add creatures to the terrarium. Copies land in a disc, by default in the middle."""
     if [id, creature, genes].count(None) != 2 or (genes is not None and (x, y) != (None, None)):
         raise InputError("Give exactly one of id, creature and genes; x and y go only with the first two.")
-    reins = await _reins(caller)
+    client = await _client(caller)
     if genes is not None:
-        await reins.send(Found(count=count, genes=genes))
+        await client.send(Found(count=count, genes=genes))
     else:
         if creature is None:
-            creature = await reins.read(lambda world: to_document(world.sim.hands.genome_of(id), f"Creature {id}"))
-        rules = await reins.read(lambda world: world.sim.rules)
+            creature = await client.read(lambda world: to_document(world.sim.hands.genome_of(id), f"Creature {id}"))
+        rules = await client.read(lambda world: world.sim.rules)
         x, y = rules["world.width"] / 2 if x is None else x, rules["world.height"] / 2 if y is None else y
-        await reins.send(Release(creature=creature, x=x, y=y, radius=radius, count=count))
-    return {"released": count} | await _counts(reins)
+        await client.send(Release(creature=creature, x=x, y=y, radius=radius, count=count))
+    return {"released": count} | await _counts(client)
 
 
 @TERRARIUM.changing
 async def terrarium_save_checkpoint(caller: Caller, name: Name, overwrite: bool = False) -> Reply:
     """Keep the terrarium as it is now, under a name. Checkpoints outlast the server."""
-    save, counts = await (await _reins(caller)).read(lambda world: (world.dump(), _counted(world)))
+    save, counts = await (await _client(caller)).read(lambda world: (world.dump(), _counted(world)))
     return {"saved": await run_in_threadpool(_checkpoints(caller).save, name, save, overwrite)} | counts
 
 
 @TERRARIUM.changing
 async def terrarium_load_checkpoint(caller: Caller, name: Name) -> Reply:
     """Put a checkpoint in the terrarium's place, paused. Its future is the same as before, bit for bit."""
-    reins = await _reins(caller)
-    build = await run_in_threadpool(lambda: reins.runner.kind.opener(_checkpoints(caller).load(name)))
-    await asyncio.wrap_future(reins.runner.load(build, SOURCE, then=Pause()))
-    return await _status(reins)
+    client = await _client(caller)
+    build = await run_in_threadpool(lambda: client.runner.kind.opener(_checkpoints(caller).load(name)))
+    await asyncio.wrap_future(client.runner.load(build, SOURCE, then=Pause()))
+    return await _status(client)
 
 
 @TERRARIUM.reading
@@ -258,21 +258,21 @@ async def terrarium_delete_checkpoint(caller: Caller, name: Name) -> Reply:
     return {"deleted": await run_in_threadpool(_checkpoints(caller).delete, name)}
 
 
-async def _reins(caller: Caller) -> Reins:
-    return await Reins.of(caller, HOME)
+async def _client(caller: Caller) -> WorldClient:
+    return await WorldClient.of(caller, HOME)
 
 
 def _checkpoints(caller: Caller) -> Checkpoints:
-    assert caller.exhibits
-    return Checkpoints(caller.exhibits.data)
+    assert caller.open_worlds
+    return Checkpoints(caller.open_worlds.data)
 
 
-async def _status(reins: Reins) -> Reply:
+async def _status(client: WorldClient) -> Reply:
     def look(world: Evolution) -> Reply:
         size = {side: world.sim.rules[f"world.{side}"] for side in ("width", "height")}
-        return world.status() | size | reins.runner.pulse()
+        return world.status() | size | client.runner.pulse()
 
-    return await reins.read(look)
+    return await client.read(look)
 
 
 def _counted(world: Evolution) -> Reply:
@@ -280,8 +280,8 @@ def _counted(world: Evolution) -> Reply:
     return {name: status[name] for name in _SAMPLED}
 
 
-async def _counts(reins: Reins) -> Reply:
-    return await reins.read(_counted)
+async def _counts(client: WorldClient) -> Reply:
+    return await client.read(_counted)
 
 
 def _legs(ticks: int, every: int | None) -> list[int]:

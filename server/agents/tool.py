@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError, create_model
 
-from ..activity import Activity
-from ..errors import InputError, first_problem, unknown
-from ..exhibits import Exhibits
-from ..habitat import Command
-from .desk import Desk
+from ..common.commands import Command
+from ..common.errors import InputError, first_problem, unknown
+from ..live.open_worlds import OpenWorlds
+from .activity import Activity
+from .game_client import GameClient
 
 Reply = dict[str, Any]
 Progress = Callable[[float, float, str], Awaitable[None]]  # done, of how many, in words
@@ -39,8 +39,8 @@ async def _unheard(done: float, total: float, words: str) -> None:
 class Caller:
     """What a tool may reach on behalf of whoever called it."""
 
-    desk: Desk
-    exhibits: Exhibits | None = None
+    game_client: GameClient
+    open_worlds: OpenWorlds | None = None
     origin: str = ""  # where the pages are
     progress: Progress = _unheard
     stopping: Callable[[], bool] = lambda: False  # whether a call is being ended by the server, and not its caller

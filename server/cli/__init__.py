@@ -5,8 +5,8 @@ import sys
 
 import typer
 
-from ..errors import InputError
-from ..startup import spare_the_collector
+from ..common.errors import InputError
+from ..common.startup import spare_the_collector
 from .agent import agent
 from .bench import bench
 from .forager import forager

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import InputError, brief
+from ..common.errors import InputError, brief
 from .listening import address_of, listen_freely
 from .options import Json, Seed, say
 
@@ -54,8 +54,8 @@ def agent(
     as_json: Json = False,
 ) -> None:
     """Play your own agents in a multi-agent world, printing a result for each episode."""
+    from ..common.numbers import chosen_seed
     from ..habitats.survival.settings import make_settings
-    from ..sim.rules import chosen_seed
 
     config, first = make_settings(env, _parse_settings(settings or [], env)), chosen_seed(seed)
     agent_seed = None if agent_seed is None else chosen_seed(agent_seed)
@@ -100,7 +100,7 @@ def _parse_settings(settings: list[str], env: str) -> dict[str, Any]:
 
 
 def _team(name: str, timeout: float, stack: contextlib.ExitStack) -> "Team":
-    from ..envs.away import AwayTeam
+    from ..envs.agent_process import AwayTeam
     from ..habitats.survival.match import EXAMPLES, HomeTeam
 
     if (example := name.strip().lower()) in EXAMPLES:
@@ -141,9 +141,10 @@ def _in_words(result: dict[str, Any]) -> str:
 def _watch(play: Iterator["Match"], episodes: int, listener: socket.socket) -> None:
     """Serves from a temporary data folder, so that the person's own saves are out of reach."""
     from ..envs.watch import Broadcast
-    from ..exhibits import Exhibits
+    from ..habitats import kind_of
     from ..habitats.survival.show import Moment
-    from ..pace import Rate
+    from ..live.open_worlds import OpenWorlds
+    from ..live.pace import Rate
     from .serve import host_worlds
 
     broadcast = Broadcast(Moment.of(next(play)), episodes)
@@ -171,14 +172,14 @@ def _watch(play: Iterator["Match"], episodes: int, listener: socket.socket) -> N
             signal.raise_signal(signal.SIGTERM)
 
     with tempfile.TemporaryDirectory(prefix="terrarium-", ignore_cleanup_errors=True) as folder:
-        exhibits = Exhibits(Path(folder))
-        runner = exhibits.open("island", lambda *_: lambda: broadcast).runner
+        open_worlds = OpenWorlds(Path(folder), kind_of)
+        runner = open_worlds.open("island", lambda *_: lambda: broadcast).runner
         if broadcast.moment.frame["env"] == "terrarium-v1":
             runner.submit(Rate(rate=_TERRARIUM_RATE), "command line")
         threading.Thread(target=perform, daemon=True).start()
         say(f"Watch at {address_of(_HOST, listener)}island (it plays while that page is open; Ctrl-C stops it)")
         with contextlib.redirect_stdout(io.StringIO()):  # its own announcement is of another page
-            host_worlds(exhibits, _HOST, listener)
+            host_worlds(open_worlds, _HOST, listener)
     if not outcome:
         raise typer.Exit(130)
     if outcome[0]:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import InputError, brief, unknown
+from ..common.errors import InputError, brief, unknown
 from .options import Json, say
 
 # Each section's module and function.
@@ -40,8 +40,8 @@ def bench(
     as_json: Json = False,
 ) -> None:
     """Measure speed, memory, the live server and the page. All of it takes some minutes."""
+    from ..common.cores import usable_cores
     from ..lab.bench.trial import Trial, summarise
-    from ..sim.cores import usable_cores
 
     for section in only or []:
         if section not in _SECTIONS:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import InputError
+from ..common.errors import InputError
 from .options import Json, Seed, parse_seeds, say
 
 if TYPE_CHECKING:
@@ -33,9 +33,9 @@ def benchmark(
     from rich.console import Console
     from rich.progress import track
 
+    from ..common.numbers import checked_seed
     from ..habitats.forager.benchmark import LIFETIME, PUBLISHED, trial
     from ..habitats.forager.life import POLICIES
-    from ..sim.rules import checked_seed
 
     chosen = [checked_seed(seed) for seed in parse_seeds(seeds)]
     if len(set(chosen)) < len(chosen):

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import InputError
-from ..jsonfile import parse_json, read_json
+from ..common.errors import InputError
+from ..common.jsonfile import parse_json, read_json
 from .listening import address_of, listen, run_server
 from .options import Settings, parse_settings, say
 
@@ -120,9 +120,9 @@ def serve(
     host: Annotated[str, typer.Option(help="Any other address opens it to the network.")] = "127.0.0.1",
 ) -> None:
     """Serve the game alone. This is the part that is safe to host in public."""
-    from ..game_app import create_game_app
-    from ..guard import is_loopback
+    from ..common.addresses import is_loopback
     from ..saves.store import data_folder
+    from ..web.game_app import create_game_app
 
     with listen(host, port) as listener:
         app, address = create_game_app(data_folder(), public=not is_loopback(host)), address_of(host, listener)

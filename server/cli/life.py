@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..errors import InputError, brief
+from ..common.errors import InputError, brief
 from .options import Json, say
 
 life = typer.Typer(help="The Game of Life, without a page.", no_args_is_help=True)

@@ -6,7 +6,7 @@ import signal
 import socket
 from typing import TYPE_CHECKING
 
-from ..errors import InputError, brief
+from ..common.errors import InputError, brief
 
 if TYPE_CHECKING:
     from starlette.applications import Starlette

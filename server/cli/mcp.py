@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import InputError
+from ..common.errors import InputError
 from .listening import USUAL_PORT, listen_freely
 from .options import say
 
 if TYPE_CHECKING:
-    from ..whereabouts import Whereabouts
+    from ..live.discovery import Whereabouts
 
 _PATIENCE = 60  # seconds for a new server to answer
 
@@ -28,12 +28,12 @@ def mcp(
 ) -> None:
     """Speak MCP on stdin and stdout. It uses the running server, or starts one for as long as it lasts."""
     from ..agents import stdio
-    from ..agents.desk import RemoteDesk
+    from ..agents.game_client import RemoteGameClient
 
     if url is not None and port:
         raise InputError("--url names a server elsewhere, so it cannot go with --port.")
     with contextlib.closing(_Finder(port)) as finder, contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(stdio.relay(finder.find) if url is None else stdio.play_remotely(RemoteDesk(url)))
+        asyncio.run(stdio.relay(finder.find) if url is None else stdio.play_remotely(RemoteGameClient(url)))
 
 
 class _Finder:
@@ -44,8 +44,8 @@ class _Finder:
         self._lock = threading.Lock()
 
     def find(self) -> "Whereabouts":
+        from ..live.discovery import Whereabouts, noted
         from ..saves.store import data_folder
-        from ..whereabouts import Whereabouts, noted
 
         with self._lock:
             note, port = noted(data_folder()), self._port or USUAL_PORT
@@ -65,7 +65,7 @@ class _Finder:
             self._own.communicate()
 
     def _start(self) -> "Whereabouts":
-        from ..whereabouts import Whereabouts
+        from ..live.discovery import Whereabouts
 
         self.close()
         with listen_freely("127.0.0.1", self._port) as free:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import InputError, brief
+from ..common.errors import InputError, brief
 
 if TYPE_CHECKING:
     from ..sim.archive import Parts
@@ -54,7 +54,7 @@ def parse_seeds(text: str) -> list[int]:
 
 def loaded(path: Path, preset: str | None, seed: int | None, scale: float | None) -> "Parts":
     from .. import saves
-    from ..worldfile import from_save
+    from ..saves.worldfile import from_save
 
     if (preset, seed, scale) != (None, None, None):
         raise InputError("--load brings its own world, so it cannot go with --preset, --seed or --scale.")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import InputError, unknown
+from ..common.errors import InputError, unknown
 from .options import Json, Seed, say
 
 if TYPE_CHECKING:
@@ -192,7 +192,7 @@ def _parse_drops(options: list[str], steps: int, present: int) -> list[tuple[int
 
 def _play(trial: "Trial", steps: int, drops: list[tuple[int, str]]) -> tuple[str | None, int]:
     """Why it stopped early, if it did, and the exit code: death and a spent budget are not failures."""
-    from ..habitat import Halt
+    from ..live.habitat import Halt
 
     try:
         while trial.pen.step < steps:

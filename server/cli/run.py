@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import InputError
+from ..common.errors import InputError
 from ..sim.census_row import flattened
 from .options import Json, Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
 
@@ -40,7 +40,7 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Run a world without a page, printing a snapshot a line."""
-    from ..sim.census import snapshot
+    from ..sim.snapshot import snapshot
 
     _check_outputs(load, save, table)
     sim = _simulation(preset, seed, scale, parse_settings(settings), load, threads)
@@ -93,7 +93,7 @@ def _check_outputs(load: Path | None, save: Path | None, table: Path | None) -> 
 
 def _save(sim: "Simulation", path: Path) -> None:
     from .. import saves
-    from ..worldfile import to_save
+    from ..saves.worldfile import to_save
 
     world = to_save(sim.parts())
     try:

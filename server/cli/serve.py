@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import InputError
+from ..common.errors import InputError
 from .listening import EVERYWHERE, USUAL_PORT, address_of, listen, local_address_of, run_server
 from .options import Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
 
 if TYPE_CHECKING:
-    from ..exhibits import Exhibits
-    from ..guard import Access
-    from ..habitat import Builder
+    from ..live.habitat import Builder
+    from ..live.open_worlds import OpenWorlds
     from ..saves.store import Store
+    from ..web.guard import Access
 
 
 def serve(
@@ -34,9 +34,9 @@ def serve(
     until_stdin_closes: Annotated[bool, typer.Option("--until-stdin-closes", hidden=True)] = False,
 ) -> None:
     """Serve the live terrarium. It resumes the last world unless you ask for another."""
-    from ..exhibits import Exhibits
-    from ..habitats import HOME
-    from ..habitats.evolution.builders import maker, restorer
+    from ..habitats import HOME, kind_of
+    from ..habitats.evolution.saving import maker, restorer
+    from ..live.open_worlds import OpenWorlds
     from ..saves.store import data_folder
     from ..sim.recipe import make_recipe
 
@@ -47,28 +47,28 @@ def serve(
         asked = maker(make_recipe(preset, seed, scale, changes))
 
     with listen(host, port) as listener:
-        exhibits = Exhibits(data_folder())
-        exhibits.open(HOME, partial(_first_world, asked, changes), paused)
+        open_worlds = OpenWorlds(data_folder(), kind_of)
+        open_worlds.open(HOME, partial(_first_world, asked, changes), paused)
         del asked  # it holds a whole world, which must go once that is replaced
         if until_stdin_closes:
             threading.Thread(target=_stop_with_stdin, daemon=True).start()
-        host_worlds(exhibits, host, listener)
+        host_worlds(open_worlds, host, listener)
 
 
-def host_worlds(exhibits: "Exhibits", host: str, listener: socket.socket) -> None:
+def host_worlds(open_worlds: "OpenWorlds", host: str, listener: socket.socket) -> None:
     """Serve until a signal says to stop, then save."""
-    from ..app import create_app
-    from ..guard import Access
-    from ..whereabouts import Whereabouts, posted
+    from ..live.discovery import Whereabouts, posted
+    from ..web.app import create_app
+    from ..web.guard import Access
 
     logging.basicConfig(format="%(message)s")
     access = Access.for_host(host)
     _announce(host, listener, access)
     sys.setswitchinterval(0.001)  # the runner and the event loop each hold the GIL briefly, and must not wait long
-    with posted(exhibits.data, Whereabouts(local_address_of(listener), access.token)):
-        run_server(create_app(exhibits, access), listener)
-    exhibits.close()  # a second Ctrl-C skips the app's own shutdown
-    if exhibits.compiling:
+    with posted(open_worlds.data, Whereabouts(local_address_of(listener), access.token)):
+        run_server(create_app(open_worlds, access), listener)
+    open_worlds.close()  # a second Ctrl-C skips the app's own shutdown
+    if open_worlds.compiling:
         os._exit(0)  # LLVM cannot be interrupted, and crashes if Python is torn down around it
 
 
@@ -79,9 +79,9 @@ def _stop_with_stdin() -> None:
 
 
 def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Store", notices: list[str]) -> "Builder":
-    from ..habitats.evolution.builders import label_of, maker, restorer
+    from ..habitats.evolution.saving import label_of, maker, restorer
+    from ..saves.worldfile import from_save, to_save
     from ..sim.recipe import make_recipe
-    from ..worldfile import from_save, to_save
 
     last = store.resume(lambda save: from_save(save, notices.append), notices.append)
     if last is None:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..errors import InputError, brief, first_problem
-from ..installation import how_to_get
+from ..common.errors import InputError, brief, first_problem
+from ..common.installation import how_to_get
 from .options import Json, Load, Preset, Scale, Settings, loaded, parse_seeds, parse_settings, say
 
 if TYPE_CHECKING:
@@ -41,10 +41,10 @@ def sweep(
     """Run a grid of knob values on many seeds, and report means with 95% intervals."""
     from pydantic import ValidationError
 
+    from ..common.cores import usable_cores
     from ..lab.sweep.folder import Folder, read_manifest
     from ..lab.sweep.plan import Plan, digest_of
     from ..lab.workers import cluster, processes
-    from ..sim.cores import usable_cores
     from ..sim.rules import DEFAULT_PRESET
 
     if manifest:

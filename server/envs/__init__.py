@@ -4,7 +4,7 @@ import importlib.util
 from collections.abc import Callable
 from typing import Any
 
-from ..installation import how_to_get
+from ..common.installation import how_to_get
 from .batch import Batch
 from .environment import Environment
 
@@ -14,7 +14,7 @@ __all__ = ["Batch", "Environment", "gym_env", "parallel_env"]
 def parallel_env(id: str, **settings: Any) -> Any:
     """A PettingZoo `ParallelEnv` or, for social-v1, whose players take turns, an `AECEnv`."""
     _need("pettingzoo")
-    from .zoo import zoo_env
+    from .pettingzoo_env import zoo_env
 
     return zoo_env(id, settings)
 

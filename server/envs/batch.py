@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..errors import InputError, brief
+from ..common.errors import InputError, brief
+from ..common.numbers import chosen_seed
 from ..habitats.survival.game import whole
 from ..habitats.survival.settings import Legacy, make_settings
-from ..sim.rules import chosen_seed
 
 MAX_SEATS = 2**18  # worlds times players: 200 MiB of observations
 

@@ -2,11 +2,11 @@
 
 from typing import Any, Self
 
-from ..errors import InputError
+from ..common.errors import InputError
+from ..common.numbers import checked_seed, chosen_seed
 from ..habitats.survival.game import Choices, Game, Transition, derived
 from ..habitats.survival.games import new_game, shape_of
 from ..habitats.survival.settings import config_of, make_settings
-from ..sim.rules import checked_seed, chosen_seed
 
 
 class Environment:

@@ -1,4 +1,4 @@
-/** The process in which a JavaScript agent runs; `away.py` describes what it is sent and what it reports. */
+/** The process in which a JavaScript agent runs; `agent_process.py` describes what it is sent and what it reports. */
 
 import { readFileSync } from "node:fs";
 import modules from "node:module";

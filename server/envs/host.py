@@ -1,4 +1,4 @@
-"""The process in which a Python agent runs; `away.py` describes what it is sent and what it reports.
+"""The process in which a Python agent runs; `agent_process.py` describes what it is sent and what it reports.
 
 It is run as a script, and imports nothing of Terrarium's, so that it starts at once.
 """

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..errors import unknown
+from ..common.errors import unknown
 
 RENDER_MODES = ["ansi"]
 

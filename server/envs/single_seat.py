@@ -7,11 +7,11 @@ from typing import Any
 import gymnasium
 from gymnasium.envs.registration import EnvSpec
 
-from ..errors import InputError, brief, unknown
+from ..common.errors import InputError, brief, unknown
+from ..common.numbers import checked_seed
 from ..habitats.survival.game import whole
 from ..habitats.survival.match import EXAMPLES, HomeTeam, Match
 from ..habitats.survival.settings import make_settings
-from ..sim.rules import checked_seed
 from .picture import RENDER_MODES, checked_mode, picture
 from .spaces import codec_for
 

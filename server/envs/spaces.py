@@ -12,7 +12,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import InputError, brief
+from ..common.errors import InputError, brief
 from ..habitats.survival.game import COUNCIL, Transition, whole
 from ..habitats.survival.games import shape_of
 from ..habitats.survival.kernel import MOVES

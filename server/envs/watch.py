@@ -4,9 +4,9 @@ import threading
 from collections.abc import Hashable, Set
 from typing import Any
 
-from ..errors import InputError
-from ..habitat import Halt
+from ..common.errors import InputError
 from ..habitats.survival.show import ENGINE, KIND, Moment, Show
+from ..live.habitat import Halt
 from ..saves import Save
 
 _TELLING = 5  # seconds; a paused or hidden page takes no frames

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..errors import unknown
+from ..common.errors import unknown
 from ..lab.experiment import Sample
 from ..sim.knobs import KNOBS
 from .refusal import Refusal

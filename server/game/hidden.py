@@ -7,7 +7,7 @@ from pathlib import Path
 
 import filelock
 
-from ..errors import InputError
+from ..common.errors import InputError
 from ..sim.rules import CLASSIC
 from .challenges import CANDIDATES
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..errors import InputError, brief
+from ..common.errors import InputError, brief
 from ..sim.rules import checked
 from .challenges import PRACTICE_SEEDS, Challenge
 from .judge import MATCH_SEEDS, Comparison, Match, Scoring, Trial

@@ -1,6 +1,6 @@
 """Why the game says no."""
 
-from ..errors import InputError
+from ..common.errors import InputError
 
 NO_TOKEN = "Send the token from POST /register in the X-Agent-Token header."
 

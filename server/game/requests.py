@@ -4,7 +4,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
-from ..errors import InputError, first_problem, unknown
+from ..common.errors import InputError, first_problem, unknown
 
 MAX_BODY = 1_000_000  # bytes
 MAX_TICKS = 60_000

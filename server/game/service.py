@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..errors import InputError, unknown
+from ..common.errors import InputError, unknown
 from . import economy, jobs, plans, requests
 from .challenges import CANDIDATES, PRACTICE_SEEDS, TOLERANCE, Challenge, challenge_named
 from .hidden import Hidden

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import filelock
 
+from ..common.cores import usable_cores
 from ..lab.workers import SPAWN, settle_in
-from ..sim.cores import usable_cores
 from . import jobs
 from .judge import Finding, Work
 from .ledger import Ledger

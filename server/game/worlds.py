@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..errors import InputError, brief, unknown
+from ..common.errors import InputError, brief, unknown
 from ..lab.experiment import Trigger
 from ..sim.anatomy import NO_CLAN
 from ..sim.founders import Founders

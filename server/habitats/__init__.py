@@ -2,7 +2,7 @@
 
 import importlib
 
-from ..habitat import Kind
+from ..live.habitat import Kind
 
 HOME = "terrarium"
 

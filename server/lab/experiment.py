@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import saves
+from ..saves.worldfile import from_save
 from ..sim.anatomy import NO_CLAN
 from ..sim.recipe import Recipe
-from ..worldfile import from_save
 
 if TYPE_CHECKING:
     from ..sim.engine import Simulation
@@ -62,7 +62,7 @@ def every(interval: int, ticks: int, first: int = 0) -> list[int]:
 
 
 def run(experiment: Experiment, on_progress: Callable[[int], object] = lambda ticks: None) -> Outcome:
-    from ..sim.census import snapshot
+    from ..sim.snapshot import snapshot
 
     sim, trigger = _begin(experiment.start), experiment.trigger
     origin, samples, fired = sim.tick, [], None

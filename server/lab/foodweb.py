@@ -8,7 +8,7 @@ import numpy as np
 from ..sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE
 from ..sim.engine import Simulation
 from ..sim.founders import Founders
-from ..sim.mind import Minds
+from ..sim.perception import Minds
 from ..sim.recipe import make_recipe
 from ..sim.rules import WILD
 from ..sim.state import HUNTER_INCOME, living

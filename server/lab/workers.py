@@ -8,9 +8,9 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 
-from ..errors import InputError, brief
-from ..installation import how_to_get
-from ..startup import spare_the_collector
+from ..common.errors import InputError, brief
+from ..common.installation import how_to_get
+from ..common.startup import spare_the_collector
 
 SPAWN = multiprocessing.get_context("spawn")  # a forked child would inherit threads' locks without the threads
 

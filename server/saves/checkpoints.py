@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, brief, unknown
+from ..common.errors import InputError, brief, unknown
 from .envelope import Save
 from .files import read, write
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
-from ..errors import InputError, brief, first_problem
+from ..common.errors import InputError, brief, first_problem
 
 Body = TypeVar("Body", bound=BaseModel)
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from io import BufferedIOBase
 from pathlib import Path
 
-from ..errors import InputError
+from ..common.errors import InputError
 from . import binary, text
 from .envelope import CUT_SHORT, MAX_BYTES, NOT_A_SAVE, Save, damaged, too_large
 

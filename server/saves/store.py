@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 import filelock
 import platformdirs
 
-from ..errors import InputError, brief
+from ..common.errors import InputError, brief
 from .envelope import Save
 from .files import read, write
 

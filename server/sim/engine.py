@@ -5,22 +5,23 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from typing import Any, Self
 
-from ..errors import InputError
+from ..common.errors import InputError
+from ..native.arrays import Array, Record, Records
 from .anatomy import Cause
 from .archive import Parts, pack, unpack
-from .crew import Crew
 from .founders import CHOOSABLE, Founders
 from .hands import Hands
-from .kernels.annals import take_census
 from .kernels.breeding import digest_from, found
 from .kernels.pedigree import make_room, prune
 from .kernels.plants import sow
+from .kernels.statistics import take_census
 from .kernels.upkeep import bury
 from .recipe import Recipe
 from .rules import changed
 from .speciation import survey
-from .state import Array, Record, Records, allocate, living, with_room, write_rules
+from .state import allocate, living, with_room, write_rules
 from .taxonomy import SURVEY_EVERY
+from .thread_pool import ThreadPool
 
 _BATCH = 60_000  # creature-ticks a kernel call: some 15 ms, so that Ctrl-C is felt
 
@@ -28,8 +29,8 @@ _BATCH = 60_000  # creature-ticks a kernel call: some 15 ms, so that Ctrl-C is f
 class Simulation:
     def __init__(self, parts: Parts, threads: int | None = 1) -> None:
         self.adopt(parts)
-        self._crew = Crew(threads)
-        weakref.finalize(self, self._crew.dismiss)
+        self._pool = ThreadPool(threads)
+        weakref.finalize(self, self._pool.dismiss)
 
     @classmethod
     def create(cls, recipe: Recipe, threads: int | None = 1) -> Self:
@@ -41,14 +42,14 @@ class Simulation:
         sow(sim.state.rules[0], sim.tally, sim.state.plants, plants, 0.0)
         for group in (Founders(creatures), *recipe.founders):
             sim.add_founders(group)
-        take_census(sim.state.rules[0], sim.tally, sim.state.life, sim.state.annals)
-        survey(sim.state, sim.taxonomy, sim.chronicle)
+        take_census(sim.state.rules[0], sim.tally, sim.state.life, sim.state.statistics)
+        survey(sim.state, sim.taxonomy, sim.event_log)
         return sim
 
     def adopt(self, parts: Parts) -> None:
         """Become this world."""
         self.preset, self.rules, self.state = parts.preset, parts.rules, parts.state
-        self.chronicle, self.taxonomy = parts.chronicle, parts.taxonomy
+        self.event_log, self.taxonomy = parts.event_log, parts.taxonomy
         digest_from(self.state.rules[0], self.tally, self.state.life, 0)
 
     def copy(self, threads: int | None = 1) -> Self:
@@ -56,7 +57,7 @@ class Simulation:
 
     def parts(self) -> Parts:
         prune(self.tally, self.state.life)
-        return Parts(self.preset, self.rules, self.state, self.chronicle, self.taxonomy)
+        return Parts(self.preset, self.rules, self.state, self.event_log, self.taxonomy)
 
     @property
     def tally(self) -> Record:
@@ -76,7 +77,7 @@ class Simulation:
 
     def warm_up(self) -> None:
         """Compile the tick, or fetch it from the cache, without running it."""
-        self._crew.warm_up(self.state)
+        self._pool.warm_up(self.state)
 
     def slot_of(self, creature: int) -> int:
         slots = living(self.state)
@@ -95,16 +96,16 @@ class Simulation:
             pop, reseedings, hunters = self.pop, tally["genesis_events"], tally["hunters_established"]
             load = pop + (int(tally["food"]) + len(self.state.sight.plants.start)) // 30 + 1
             batch = min(ticks, _BATCH // load + 1, SURVEY_EVERY - self.tick % SURVEY_EVERY)
-            ticks -= self._crew.advance(self.state, batch)
+            ticks -= self._pool.advance(self.state, batch)
             if self.tick % SURVEY_EVERY == 0:
-                survey(self.state, self.taxonomy, self.chronicle)
+                survey(self.state, self.taxonomy, self.event_log)
 
             if tally["hunters_established"] > hunters:
-                self.chronicle.record(self.tick, "hunters", "Hunters have evolved: they live on other creatures.")
+                self.event_log.record(self.tick, "hunters", "Hunters have evolved: they live on other creatures.")
             elif tally["hunters_established"] < hunters:
-                self.chronicle.record(self.tick, "no-hunters", "The last hunter has died.")
+                self.event_log.record(self.tick, "no-hunters", "The last hunter has died.")
             if tally["genesis_events"] > reseedings:
-                self.chronicle.record(self.tick, "genesis", "Life fell below the floor, and random founders appeared.")
+                self.event_log.record(self.tick, "genesis", "Life fell below the floor, and random founders appeared.")
             self._note_extinction(pop)
 
     def set_rules(self, changes: Mapping[str, float], source: str = "") -> None:
@@ -113,7 +114,7 @@ class Simulation:
         write_rules(self.state, rules)
         for name in changes:
             if rules[name] != self.rules[name]:
-                self.chronicle.record(self.tick, "rule", f"{name} was set to {rules[name]:g}.", name, source)
+                self.event_log.record(self.tick, "rule", f"{name} was set to {rules[name]:g}.", name, source)
         self.rules = rules
 
     def add_founders(self, group: Founders) -> None:
@@ -127,9 +128,9 @@ class Simulation:
         """Kill the creatures at these places of `creatures()`."""
         self.state.life.creatures["cause"][living(self.state)[chosen]] = Cause.CULLED
         pop = self.pop
-        bury(self.tally, self.state.life, self.state.annals.obituaries)
+        bury(self.tally, self.state.life, self.state.statistics.obituaries)
         self._note_extinction(pop)
 
     def _note_extinction(self, pop_before: int) -> None:
         if pop_before and not self.pop:
-            self.chronicle.record(self.tick, "extinction", "Extinction: the last creature has died.")
+            self.event_log.record(self.tick, "extinction", "Extinction: the last creature has died.")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..errors import InputError, brief
+from ..common.errors import InputError, brief
 from .anatomy import CLANS, FOV_MAX, FOV_MIN, NO_CLAN, RANGE_MAX, RANGE_MIN
 from .rules import Rules, most_creatures
 

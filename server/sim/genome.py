@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..errors import InputError, first_problem
+from ..common.errors import InputError, first_problem
+from ..native.arrays import Array
 from .anatomy import FOV_MAX, FOV_MIN, MUSCLES, RANGE_MAX, RANGE_MIN, SENSES, WEIGHT_LIMIT, weight_count
 from .knobs import KNOBS
-from .state import Array
 
 MAGIC = "terrarium-creature"
 FORMAT = 1

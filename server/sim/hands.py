@@ -4,14 +4,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..errors import InputError
+from ..common.errors import InputError
+from ..native.arrays import Array, Records
 from .anatomy import STOCK, weight_count
 from .founders import CHOOSABLE, Founders
 from .genome import Genome
 from .kernels.breeding import digest_from
 from .rules import most_plants
 from .speciation import relabel
-from .state import Array, Records, living, with_room
+from .state import living, with_room
 from .taxonomy import MAX_LIVING
 
 if TYPE_CHECKING:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from ..common.numbers import chosen_seed
 from .founders import Founders
-from .rules import DEFAULT_PRESET, Rules, chosen_seed, make_rules
+from .rules import DEFAULT_PRESET, Rules, make_rules
 
 
 @dataclass(frozen=True)

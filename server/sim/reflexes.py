@@ -9,7 +9,7 @@ import numpy as np
 
 from .anatomy import SECTORS
 from .engine import Simulation
-from .mind import Minds
+from .perception import Minds
 from .state import allocate
 
 RINGS = 8  # distances tried in each sector; within a sector, an eye cannot tell bearings apart

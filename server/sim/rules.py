@@ -1,12 +1,12 @@
 """A world's rules: the presets, and the checks that any set of knob values must pass."""
 
 import math
-import secrets
 from collections.abc import Mapping
 from numbers import Real
-from typing import Any, cast
+from typing import Any
 
-from ..errors import InputError, brief, unknown
+from ..common.errors import InputError, brief, unknown
+from ..common.numbers import is_number
 from .anatomy import GRAZER_BELOW, HUNTER_ABOVE, weight_count
 from .knobs import KNOBS
 
@@ -44,7 +44,6 @@ WILD: Rules = CLASSIC | {
 PRESETS = {"wild": WILD, "classic": CLASSIC}
 DEFAULT_PRESET = "wild"
 
-MAX_SEED = 2**53 - 1  # the largest that JSON and the page hold exactly
 MAX_SCALE = 16
 MAX_BRAIN_BYTES = 1_800_000_000  # so that any world fits in a save file
 # Sight costs the square of crowding, so counts are limited by the room there is.
@@ -56,7 +55,7 @@ def make_rules(preset: str, scale: float = 1, changes: Mapping[str, float] | Non
     """A preset, enlarged by `scale`, with `changes` applied after that."""
     if not isinstance(preset, str) or preset not in PRESETS:
         raise unknown("preset", preset, PRESETS)
-    if not _is_number(scale) or not 0 < scale <= MAX_SCALE:
+    if not is_number(scale) or not 0 < scale <= MAX_SCALE:
         raise InputError(f"The scale must be above 0 and at most {MAX_SCALE}, not {brief(scale)}.")
     rules = {}
     for name, value in PRESETS[preset].items():
@@ -85,17 +84,6 @@ def checked(rules: Mapping[str, object]) -> Rules:
         if values[name] > most:
             raise InputError(f"{name} can be at most {most} in a world and brain of this size, not {values[name]}.")
     return {name: values[name] for name in KNOBS}
-
-
-def checked_seed(seed: object) -> int:
-    if not isinstance(seed, Real) or not _is_number(seed) or not 0 <= float(seed) <= MAX_SEED or float(seed) % 1:
-        raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}, not {brief(seed)}.")
-    return int(float(seed))
-
-
-def chosen_seed(seed: object = None) -> int:
-    """The one given, or a fresh one that is short enough to remember."""
-    return secrets.randbelow(1_000_000) if seed is None else checked_seed(seed)
 
 
 def in_guild(diets: Any, guild: str) -> Any:
@@ -135,14 +123,9 @@ def _checked_value(name: str, value: object) -> float:
     if name not in KNOBS:
         raise unknown("knob", name, KNOBS)
     knob = KNOBS[name]
-    if not isinstance(value, Real) or not _is_number(value) or not knob.low <= float(value) <= knob.high:
+    if not isinstance(value, Real) or not is_number(value) or not knob.low <= float(value) <= knob.high:
         raise InputError(f"{name} must be a number from {knob.low} to {knob.high}, not {brief(value)}.")
     number = float(value)
     if knob.whole and not number.is_integer():
         raise InputError(f"{name} must be a whole number, not {brief(value)}.")
     return int(number) if number.is_integer() else number
-
-
-def _is_number(value: object) -> bool:
-    """Whether a value is a real number that a float can hold; True and False are not."""
-    return isinstance(value, Real) and not isinstance(value, bool) and bool(-(2**63) < cast(float, value) < 2**63)

@@ -6,9 +6,10 @@ The arithmetic is in whole numbers, so that a replay finds the same species on a
 
 import numpy as np
 
+from ..native.arrays import Array
 from .anatomy import STOCK, weight_count
-from .chronicle import Chronicle
-from .state import Array, State, living
+from .events import EventLog
+from .state import State, living
 from .taxonomy import MAX_SPECIES, SURVEY_EVERY, Species, Taxonomy
 
 _MARKERS = 64  # weights that stand for the whole brain
@@ -24,7 +25,7 @@ _HANDFUL = 5  # with more species alive, a split takes more distance
 _MOST_ALIVE = 12
 
 
-def survey(state: State, taxonomy: Taxonomy, chronicle: Chronicle) -> None:
+def survey(state: State, taxonomy: Taxonomy, event_log: EventLog) -> None:
     tick, slots, creatures = int(state.tally["tick"][0]), living(state), state.life.creatures
     labels = creatures["species"][slots]
     fewest = int(np.clip(0.05 * len(slots), 10, 150))
@@ -38,7 +39,7 @@ def survey(state: State, taxonomy: Taxonomy, chronicle: Chronicle) -> None:
         if len(members) >= 2 * fewest and len(leaving := _splinter(state, members, fewest, apart)):
             species = _name(state, taxonomy, leaving, parent)
             text = f"{species.name} ({_way_of_life(species)}) split from {taxonomy.name_of(parent)}."
-            chronicle.record(tick, "speciation", text, str(species.id))
+            event_log.record(tick, "speciation", text, str(species.id))
 
     stock = slots[labels == STOCK]
     if len(stock) >= fewest:
@@ -47,9 +48,9 @@ def survey(state: State, taxonomy: Taxonomy, chronicle: Chronicle) -> None:
             if sizes[largest] >= fewest and len(taxonomy.living()) < _MOST_ALIVE:
                 species = _name(state, taxonomy, stock[creatures["founder"][stock] == founders[largest]], STOCK)
                 text = f"{species.name} ({_way_of_life(species)}) arose from founder #{species.founder}."
-                chronicle.record(tick, "speciation", text, str(species.id))
+                event_log.record(tick, "speciation", text, str(species.id))
 
-    _count(state, taxonomy, chronicle, tick)
+    _count(state, taxonomy, event_log, tick)
     while len(taxonomy.species) > MAX_SPECIES:
         gone, heir = taxonomy.forget_one(tick)
         recorded = state.life.pedigree["species"][: state.tally["pedigree_rows"][0]]
@@ -75,7 +76,7 @@ def _way_of_life(species: Species) -> str:
     return "hunters" if species.diet > 0.6 else "grazers" if species.diet < 0.3 else "mixed feeders"
 
 
-def _count(state: State, taxonomy: Taxonomy, chronicle: Chronicle, tick: int) -> None:
+def _count(state: State, taxonomy: Taxonomy, event_log: EventLog, tick: int) -> None:
     creatures, slots = state.life.creatures, living(state)
     numbers, which, sizes = np.unique(creatures["species"][slots], return_inverse=True, return_counts=True)
     diets, radii = (np.bincount(which, creatures[gene][slots]) / sizes for gene in ("diet", "radius"))
@@ -87,7 +88,7 @@ def _count(state: State, taxonomy: Taxonomy, chronicle: Chronicle, tick: int) ->
             species.diet, species.radius = means[species.id]
         else:
             species.extinct = tick
-            chronicle.record(tick, "species-lost", f"{species.name} died out.", str(species.id))
+            event_log.record(tick, "species-lost", f"{species.name} died out.", str(species.id))
     taxonomy.record(tick, counts)
 
 

@@ -1,21 +1,15 @@
 """The arrays that a world is made of."""
 
 import re
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..native.arrays import CACHE_LINE, Array, Records, padded, zeros
 from .anatomy import CLANS, weight_count
 from .knobs import KNOBS
 from .rules import Rules
 
-Array: TypeAlias = NDArray[Any]
-Record: TypeAlias = Any  # one row of a structured array; kernels read its fields as attributes
-Records: TypeAlias = Any  # a structured array
-
-MAX_LANES = 16  # the widest vector a kernel loads; rows are padded so that such a load stays inside
-CACHE_LINE = 64
 RATE_WINDOW = 250  # ticks
 HISTORY_ROWS = 2048
 OBITUARIES = 8192
@@ -104,7 +98,7 @@ class Life(NamedTuple):
     helm: Records  # one row
 
 
-class Annals(NamedTuple):
+class Statistics(NamedTuple):
     """What is written down about the world. No rule reads it."""
 
     recent: Records  # a ring, by tick
@@ -130,21 +124,8 @@ class State(NamedTuple):
     life: Life
     plants: Records
     clans: Array  # members of each clan, counted before breeding
-    annals: Annals
+    statistics: Statistics
     sight: Sight
-
-
-def zeros(shape: int | tuple[int, ...], dtype: Any) -> Array:
-    """Zeros that start on a cache line. Pages that are never written take no memory."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + CACHE_LINE, np.uint8)
-    skip = -raw.ctypes.data % CACHE_LINE
-    aligned: Array = raw[skip : skip + size].view(dtype).reshape(shape)
-    return aligned
-
-
-def padded(count: int) -> int:
-    return -(-count // MAX_LANES) * MAX_LANES
 
 
 def room_needed(rules: Rules, pop: int, food: int) -> tuple[int, int]:
@@ -172,7 +153,7 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
         ),
         plants=zeros(plots, PLANT),
         clans=zeros(CLANS, np.int64),
-        annals=Annals(
+        statistics=Statistics(
             zeros(RATE_WINDOW, RECENT), zeros(HISTORY_ROWS, SAMPLE), zeros(OBITUARIES, CREATURE), zeros((2, BINS), int)
         ),
         sight=Sight(
@@ -201,7 +182,9 @@ def with_room(state: State, rules: Rules, more_creatures: int = 0, more_plants: 
     if slots <= len(state.life.roster) and plots <= len(state.plants):
         return state
     rows = int(state.tally["pedigree_rows"][0])
-    larger = allocate(rules, slots, plots, rows)._replace(rules=state.rules, tally=state.tally, annals=state.annals)
+    larger = allocate(rules, slots, plots, rows)._replace(
+        rules=state.rules, tally=state.tally, statistics=state.statistics
+    )
     larger.life.pedigree[:rows], larger.life.helm[:] = state.life.pedigree[:rows], state.life.helm
     for old, new in zip(state.life[:3], larger.life[:3], strict=True):
         new[:pop] = old[living(state)]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..errors import InputError
+from ..common.errors import InputError
 from .anatomy import weight_count
 from .archive import pack, unpack
 from .engine import Simulation
@@ -134,7 +134,7 @@ class Timeline:
         """An estimate that errs high."""
         sim, hidden = self.sim, int(self.sim.rules["brain.hidden"])
         rows = 8 * sim.tally["food"] + 40 * sim.tally["pedigree_rows"] + 120 * sim.tally["history_rows"]
-        records = len(sim.chronicle.events) + len(sim.taxonomy.species) + len(sim.taxonomy.surveys)
+        records = len(sim.event_log.events) + len(sim.taxonomy.species) + len(sim.taxonomy.surveys)
         return int(sim.pop * (4 * (weight_count(hidden) + hidden) + 130) + rows + 600 * records + 30_000)
 
     def _keyframe(self) -> Keyframe:

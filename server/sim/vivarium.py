@@ -5,11 +5,13 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..errors import InputError, brief, first_problem
+from ..common.errors import InputError, brief, first_problem
+from ..common.numbers import MAX_SEED
+from ..native.arrays import Array
 from .anatomy import MUSCLES, NO_CLAN, SENSES, weight_count
 from .archive import founding_pedigree, pack_empty
-from .rules import CLASSIC, MAX_SEED, most_creatures, most_plants
-from .state import CREATURE, HISTORY_ROWS, SAMPLE, Array
+from .rules import CLASSIC, most_creatures, most_plants
+from .state import CREATURE, HISTORY_ROWS, SAMPLE
 
 _HIDDEN = int(CLASSIC["brain.hidden"])
 _WEIGHTS = weight_count(_HIDDEN)

@@ -14,7 +14,7 @@ import { Transport } from "./transport.js";
  * @property {(now: number, fresh: boolean) => void} paint
  *   Called at each animation frame once there is a world; `fresh` says whether anything has come since the last.
  * @property {import("./keys.js").Shortcut[]} [shortcuts]
- * @property {() => void} [onOpen] The server has a new lens for this page, so tell it any glances again.
+ * @property {() => void} [onOpen] The server has a new encoder for this page, so send any view commands again.
  * @property {(file: File) => Promise<boolean>} [take] Offered each file before it is loaded as a save.
  */
 

@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 
 from terrarium.cli.listening import listen
 from terrarium.lab.live import TERRARIUM, serving, wait_for
-from terrarium.whereabouts import Whereabouts
+from terrarium.live.discovery import Whereabouts
 from tests.agents.calls import call, cancelled_under_way, refusal, settled
 
 pytestmark = pytest.mark.anyio

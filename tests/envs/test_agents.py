@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from terrarium import InputError
-from terrarium.envs.away import AwayTeam
+from terrarium.envs.agent_process import AwayTeam
 from terrarium.habitats.survival.match import HomeTeam, Match, example
 from terrarium.habitats.survival.settings import make_settings
 from tests.helpers import ROOT, terrarium

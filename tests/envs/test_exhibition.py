@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from terrarium import InputError, saves
-from terrarium.habitat import parse_command
+from terrarium.common.commands import parse_command
 from terrarium.habitats.survival import ISLAND
 from tests.helpers import FIXTURES
 

@@ -3,11 +3,11 @@ import itertools
 import pytest
 
 from terrarium.habitats.forager import learner as learning
-from terrarium.habitats.forager.chance import Purpose, draw
 from terrarium.habitats.forager.controls import wander
 from terrarium.habitats.forager.learner import Learner, reward_for
 from terrarium.habitats.forager.life import HISTORY_ROWS, Life
 from terrarium.habitats.forager.meadow import Context, Outcome
+from terrarium.habitats.forager.rng import Purpose, draw
 from terrarium.habitats.forager.symmetry import canonical
 
 NORTH, EAST, SOUTH, WEST, REST = range(5)

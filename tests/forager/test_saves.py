@@ -6,13 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from terrarium import InputError, saves
-from terrarium.exhibits import Exhibits
-from terrarium.habitat import Halt
+from terrarium.habitats import kind_of
 from terrarium.habitats.forager import FORAGER
 from terrarium.habitats.forager.archive import from_save, hash_of, status_of, to_save
 from terrarium.habitats.forager.habitat import NewBug
 from terrarium.habitats.forager.life import Life
-from terrarium.pace import Step
+from terrarium.live.habitat import Halt
+from terrarium.live.open_worlds import OpenWorlds
+from terrarium.live.pace import Step
 from tests.helpers import FIXTURES
 
 KEPT = saves.read(FIXTURES / "forager-1.terrarium")
@@ -68,8 +69,8 @@ def test_a_life_saved_again_and_again_is_the_same_life(tmp_path, policy, name):
 
 def test_the_live_bug_survives_a_restart_exactly(data_folder):
     def visit(*commands):
-        with contextlib.closing(Exhibits(data_folder)) as exhibits:
-            runner = exhibits.open("forager").runner
+        with contextlib.closing(OpenWorlds(data_folder, kind_of)) as open_worlds:
+            runner = open_worlds.open("forager").runner
             for command in commands:
                 runner.submit(command, "test").result()
             runner.rested().result()

@@ -9,7 +9,7 @@ import pytest
 
 from terrarium import World
 from terrarium.game.hidden import Hidden
-from terrarium.game.routes import REGISTRATIONS
+from terrarium.game.protocol import REGISTRATIONS
 from tests.helpers import CLASSIC, ROOT
 
 TRIGGER = {"metric": "pop", "dir": "below", "theta": 60, "knob": "food.spawnPerTick", "value": 12}

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from terrarium import InputError
-from terrarium.habitat import parse_command
+from terrarium.common.commands import parse_command
 from terrarium.habitats.evolution import EVOLUTION
 from terrarium.habitats.evolution.habitat import Evolution
-from terrarium.sim.mind import Minds
+from terrarium.sim.perception import Minds
 from terrarium.sim.state import LEDGER_INTAKE, LEDGER_LOSSES
 from tests.helpers import hash_of, world
 from tests.sim.twins import Twin
@@ -55,7 +55,7 @@ def test_culling_a_guild_spares_the_others_and_is_on_record(habitat):
     assert do(habitat, "cull", guild="hunters") == before["hunters"]
     after = habitat.status()
     assert (after["hunters"], after["grazers"], after["culled"]) == (0, before["grazers"], before["hunters"])
-    event = habitat.sim.chronicle.events[-1]
+    event = habitat.sim.event_log.events[-1]
     assert (event.text, event.source) == ("The hunters were culled.", "test")
 
 

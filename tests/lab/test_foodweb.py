@@ -27,7 +27,7 @@ def test_hunters_grow_larger_than_their_prey_and_stay_fewer(grown):
 
 
 def test_the_first_hunters_are_announced_once(grown):
-    assert [event.kind for event in grown[0].chronicle.events if "hunters" in event.kind] == ["hunters"]
+    assert [event.kind for event in grown[0].event_log.events if "hunters" in event.kind] == ["hunters"]
 
 
 def test_hunters_live_on_grazers_that_they_bit(grown):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from terrarium.sim.mind import Minds
+from terrarium.sim.perception import Minds
 from terrarium.sim.state import living
 from tests.helpers import CLASSIC
 from tests.page.actions import loner, on_screen, step
@@ -19,7 +19,7 @@ def doomed(mature):
     sim = mature("wild")
     ids = sim.creatures()["id"]
     sim.step(30)
-    dead = sim.state.annals.obituaries
+    dead = sim.state.statistics.obituaries
     return dead[(dead["killer"] > 0) & np.isin(dead["id"], ids) & np.isin(dead["id"], sim.creatures()["parent"])][-1]
 
 

@@ -94,7 +94,7 @@ def test_why_did_the_population_crash(cause, show, mature):
     else:
         assert words == "were culled"
         assert max(rates["culled"]) == sim.tally["culled"]
-    assert page.locator("#scrub-marks i").count() == sum(event.tick >= sim.tick for event in sim.chronicle.events)
+    assert page.locator("#scrub-marks i").count() == sum(event.tick >= sim.tick for event in sim.event_log.events)
 
 
 def test_what_is_this_brain_doing(show):

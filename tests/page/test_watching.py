@@ -67,7 +67,7 @@ def test_a_huge_world_is_drawn_as_points(serve, visit):
 
 
 def test_charts_cover_the_whole_life_with_hover_values_and_marks(page, mature):
-    history = mature("wild").state.annals.history
+    history = mature("wild").state.statistics.history
     assert page.evaluate("T.model.history.pop") == history["pop"][:401].tolist()
     page.get_by_label("Food growth").press("ArrowLeft")
     chart = page.locator("#chart-population")

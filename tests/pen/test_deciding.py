@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from terrarium.errors import InputError
+from terrarium.common.errors import InputError
 from terrarium.habitats.pen.answers import checked
 from terrarium.habitats.pen.arbiter import arbitrate
 from terrarium.habitats.pen.baseline import compare

@@ -9,8 +9,8 @@ import zlib
 
 import pytest
 
-from terrarium.errors import InputError
-from terrarium.habitat import Glance, Halt, Question
+from terrarium.common.commands import Query
+from terrarium.common.errors import InputError
 from terrarium.habitats.pen import PEN
 from terrarium.habitats.pen.catalogue import new_pen
 from terrarium.habitats.pen.edits import Correction, Removal
@@ -20,6 +20,7 @@ from terrarium.habitats.pen.mock import Mock
 from terrarium.habitats.pen.request import step_request
 from terrarium.habitats.pen.world import Properties
 from terrarium.lab.live import wait_for
+from terrarium.live.habitat import Halt, ViewCommand
 from tests.helpers import terrarium
 from tests.pen.service import KEY, refusing, spoiling
 
@@ -259,5 +260,5 @@ def test_without_the_sdk_it_says_how_to_get_it(monkeypatch):
 
 
 def test_visitors_may_only_look():
-    harmless = {command.name for command in PEN.commands if issubclass(command, Glance | Question)}
+    harmless = {command.name for command in PEN.commands if issubclass(command, ViewCommand | Query)}
     assert harmless == {"watch", "recall", "log", "report"}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from terrarium import saves
-from terrarium.errors import InputError
+from terrarium.common.errors import InputError
 from terrarium.habitats.pen import PEN, history
 from terrarium.habitats.pen.logfile import Log
 from terrarium.habitats.pen.replay import Replay
@@ -49,11 +49,11 @@ def test_a_history_that_has_let_go_of_its_start_still_replays(monkeypatch, tmp_p
 
 
 def test_a_lens_sends_only_what_is_new():
-    habitat, lens = eventful(), PEN.lens()
-    assert len(lens.frame(habitat.view(set()))["rows"]) == 12
-    assert lens.frame(habitat.view(set())) == {}
+    habitat, encoder = eventful(), PEN.encoder()
+    assert len(encoder.frame(habitat.view(set()))["rows"]) == 12
+    assert encoder.frame(habitat.view(set())) == {}
     habitat.step(2)
-    frame = lens.frame(habitat.view(set()))
+    frame = encoder.frame(habitat.view(set()))
     assert ([row[0] for row in frame["rows"]], "about" in frame) == ([12, 13], False)
 
 
@@ -82,7 +82,7 @@ def test_a_damaged_body_is_refused_or_harmless():
             refused += 1
         else:
             opened.step(1)
-            msgpack.packb(PEN.lens().frame(opened.view(set())))
+            msgpack.packb(PEN.encoder().frame(opened.view(set())))
             PEN.opener(opened.dump())
     assert 150 < refused < 250
 

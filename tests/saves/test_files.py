@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from terrarium import InputError, World, saves, worldfile
-from terrarium.saves import Save, envelope, text
-from terrarium.worldfile import from_save, to_save
+from terrarium import InputError, World, saves
+from terrarium.saves import Save, envelope, text, worldfile
+from terrarium.saves.worldfile import from_save, to_save
 from tests.helpers import FIXTURES, hash_of, saved, world
 
 

@@ -99,11 +99,11 @@ def test_the_floor_reseeds_and_says_so_once():
     sim = world(rules={"creature.startCount": 0})
     sim.step(10)
     assert (sim.pop, sim.tally["genesis_events"]) == (27, 3)
-    assert [(event.kind, event.tick, event.until) for event in sim.chronicle.events] == [("genesis", 1, 3)]
+    assert [(event.kind, event.tick, event.until) for event in sim.event_log.events] == [("genesis", 1, 3)]
 
 
 def test_without_the_floor_extinction_is_final_and_announced():
     sim = world(rules={"pop.injectFloor": 0, "food.max": 0})
     sim.step(2000)
     assert sim.pop == 0
-    assert [event.kind for event in sim.chronicle.events if "speci" not in event.kind] == ["extinction"]
+    assert [event.kind for event in sim.event_log.events if "speci" not in event.kind] == ["extinction"]

@@ -112,6 +112,6 @@ def test_the_hash_feels_the_least_change_to_what_decides_the_future(part, mature
 def test_the_hash_ignores_history(mature):
     sim = mature("classic")
     before = hash_of(sim)
-    sim.state.annals.history["pop"] += 1
-    sim.chronicle.record(1, "rule", "Nothing happened.")
+    sim.state.statistics.history["pop"] += 1
+    sim.event_log.record(1, "rule", "Nothing happened.")
     assert hash_of(sim) == before

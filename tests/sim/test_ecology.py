@@ -67,6 +67,6 @@ def test_the_energy_ledger_closes(preset, mature):
 def test_history_covers_a_long_life_in_bounded_room():
     sim = world(rules={"creature.startCount": 0, "pop.injectFloor": 0, "food.max": 3})
     sim.step(200_000)
-    ticks = sim.state.annals.history["tick"][: sim.tally["history_rows"]]
+    ticks = sim.state.statistics.history["tick"][: sim.tally["history_rows"]]
     assert len(ticks) > HISTORY_ROWS // 2
     assert ticks.tolist() == list(range(0, 200_001, 160))

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from terrarium.sim.kernels import chance, maths
-from terrarium.sim.kernels.jit import _OPTIONS, numba
-from terrarium.sim.kernels.lanes import lane, spread
+from terrarium.native import maths
+from terrarium.native.jit import _OPTIONS, numba
+from terrarium.native.lanes import lane, spread
+from terrarium.sim.kernels import rng as chance
 
 
 @numba.njit(**_OPTIONS)

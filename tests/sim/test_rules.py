@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from terrarium import InputError, World
-from terrarium.sim.census import snapshot
 from terrarium.sim.knobs import KNOBS
 from terrarium.sim.rules import PRESETS, make_rules, most_creatures, most_plants
+from terrarium.sim.snapshot import snapshot
 from tests.helpers import hash_of, world
 
 # What lets a knob reach its bound without crossing another knob.

@@ -83,10 +83,10 @@ def test_a_species_that_comes_to_hold_two_guilds_splits_between_them():
     sim.step(250)
     assert sim.creatures()["species"].tolist() == [1] * 40 + [2] * 20
     daughter = sim.taxonomy.species[2]
-    assert sim.chronicle.events[-1].text == f"{daughter.name} (hunters) split from {first.name}."
+    assert sim.event_log.events[-1].text == f"{daughter.name} (hunters) split from {first.name}."
     sim.cull(np.arange(40))
     sim.step(250)
-    assert (first.extinct, sim.chronicle.events[-1].text) == (1500, f"{first.name} died out.")
+    assert (first.extinct, sim.event_log.events[-1].text) == (1500, f"{first.name} died out.")
 
 
 def test_the_record_stays_bounded_and_whole_and_never_changes_the_future(monkeypatch):
@@ -99,7 +99,7 @@ def test_the_record_stays_bounded_and_whole_and_never_changes_the_future(monkeyp
     sim.step(20_000)
     assert hash_of(sim.copy()) == hash_of(usual)
 
-    taxonomy, history = sim.taxonomy, sim.state.annals.history
+    taxonomy, history = sim.taxonomy, sim.state.statistics.history
     assert len(taxonomy.species) == 13 < taxonomy.next_id - 10
     assert [tick for tick, _ in taxonomy.surveys] == list(range(0, 20_001, 2000))
     for tick, counts in taxonomy.surveys[1:]:
@@ -110,7 +110,7 @@ def test_the_record_stays_bounded_and_whole_and_never_changes_the_future(monkeyp
 
 def test_history_has_every_death_by_cause_and_the_distributions(mature):
     sim = mature("wild")
-    now, creatures = sim.state.annals.history[sim.tally["history_rows"] - 1], sim.creatures()
+    now, creatures = sim.state.statistics.history[sim.tally["history_rows"] - 1], sim.creatures()
     assert 280 + now["births"] - now["starved"] - now["preyed"] - now["aged"] == sim.pop
     for name, gene, span in (("diets", "diet", (0, 1)), ("sizes", "radius", (3.2, 9.5))):
         shares = np.histogram(creatures[gene], 16, span)[0] / sim.pop

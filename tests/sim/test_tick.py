@@ -8,7 +8,7 @@ import pytest
 
 from terrarium import World
 from terrarium.sim.anatomy import Cause
-from terrarium.sim.mind import Minds
+from terrarium.sim.perception import Minds
 from terrarium.sim.state import living
 from tests.helpers import FIXTURES, world
 from tests.sim.twins import Twin
@@ -52,7 +52,7 @@ def test_whole_ticks_match_the_twin(sim):
         twin.tick()
         sim.step(1)
 
-        obituaries = sim.state.annals.obituaries[buried : sim.tally["obituary_count"]]
+        obituaries = sim.state.statistics.obituaries[buried : sim.tally["obituary_count"]]
         assert {int(dead["id"]): Cause(dead["cause"]).name.lower() for dead in obituaries} == twin.dead
         survivors, newcomers = np.split(sim.creatures(), [len(twin.creatures)])
         for ours, theirs in zip(survivors, twin.creatures, strict=True):

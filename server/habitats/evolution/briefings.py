@@ -5,14 +5,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ...errors import InputError
+from ...common.errors import InputError
+from ...native.arrays import Record
 from ...sim.engine import Simulation
 from ...sim.genome import to_document
 from ...sim.kinship import family
-from ...sim.mind import Minds
+from ...sim.perception import Minds
 from ...sim.rules import in_guild
 from ...sim.senses import sense_names
-from ...sim.state import Record
 from ...sim.taxonomy import Species
 
 Trait = Literal["age", "energy", "offspring", "kills", "radius", "diet", "generation", "id"]
@@ -22,7 +22,7 @@ _FEW = 12
 
 
 def latest_events(sim: Simulation) -> list[dict[str, Any]]:
-    return [{"tick": event.tick, "text": event.text} for event in sim.chronicle.events[-5:]]
+    return [{"tick": event.tick, "text": event.text} for event in sim.event_log.events[-5:]]
 
 
 def creatures(sim: Simulation, sort: Trait, guild: str | None, species: int | None, limit: int) -> dict[str, Any]:

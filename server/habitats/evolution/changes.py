@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from ...habitat import Change, Habitat, Replacement
+from ...common.commands import Change
+from ...live.habitat import Habitat, Replacement
 from ...sim.recipe import make_recipe
-from .builders import maker
 from .fields import Id
+from .saving import maker
 
 if TYPE_CHECKING:
     from .habitat import Evolution

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ...errors import InputError
-from ...habitat import Change
+from ...common.commands import Change
+from ...common.errors import InputError
 from ...sim.founders import Founders
 from ...sim.genome import from_document
 from ...sim.rules import in_guild
@@ -27,7 +27,7 @@ class Edit(Change):
         raise NotImplementedError
 
     def tell(self, sim: "Simulation", source: str, text: str) -> None:
-        sim.chronicle.record(sim.tick, "hand", text, self.name, source)
+        sim.event_log.record(sim.tick, "hand", text, self.name, source)
 
 
 class SetRules(Edit):
@@ -95,7 +95,7 @@ class Cull(Edit):
             chosen &= creatures["id"] == self.id
             who = f"Creature #{self.id} was"
         if chosen.any():
-            sim.chronicle.record(sim.tick, "hand", f"{who} culled.", f"cull {who}"[:100], source)
+            sim.event_log.record(sim.tick, "hand", f"{who} culled.", f"cull {who}"[:100], source)
             sim.cull(chosen)
         return int(chosen.sum())
 

@@ -14,10 +14,10 @@ _MEANS = {"diet": "avgDiet", "carnivores": "carnFrac", "radius": "avgRadius"}
 
 def history_csv(parts: Parts) -> str:
     """A row for each sample. Births and deaths are totals so far; an event stands in the first row not before it."""
-    rows, taxonomy = parts.state.annals.history[: parts.state.tally["history_rows"][0]], parts.taxonomy
+    rows, taxonomy = parts.state.statistics.history[: parts.state.tally["history_rows"][0]], parts.taxonomy
     ticks, surveyed = rows["tick"].tolist(), [tick for tick, _ in taxonomy.surveys]
     events: list[list[str]] = [[] for _ in ticks]
-    for event in parts.chronicle.events if ticks else ():
+    for event in parts.event_log.events if ticks else ():
         events[min(bisect_left(ticks, event.tick), len(ticks) - 1)].append(event.text)
     commonest = [
         "",

@@ -6,20 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from ...habitat import Habitat
+from ...live.habitat import Habitat
+from ...native.arrays import Array, Records
 from ...saves import Save
+from ...saves.worldfile import save_of, to_save
 from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE, Cause
-from ...sim.census import snapshot
 from ...sim.engine import Simulation
 from ...sim.knobs import KNOBS
-from ...sim.mind import Minds
+from ...sim.perception import Minds
 from ...sim.rules import PRESETS, Rules, capacity_of
 from ...sim.senses import sense_names
-from ...sim.state import Array, Records, living
+from ...sim.snapshot import snapshot
+from ...sim.state import living
 from ...sim.timeline import Timeline
-from ...worldfile import save_of, to_save
-from .builders import label_of
-from .portraits import Studio
+from .inspector import Studio
+from .saving import label_of
 from .view import CHARTED, DIET, ENERGY, HEADING, HUE, ID_MASK, RADIUS, View
 
 OPENING_SPEED = 3
@@ -39,7 +40,7 @@ class Evolution(Habitat):
         self._haunting: tuple[object, object] = None, None
         self._studio = Studio(sim)
         self._viewed = int(sim.tally["obituary_count"])
-        self._young = sim.preset == "wild" and not any(event.kind == "hunters" for event in sim.chronicle.events)
+        self._young = sim.preset == "wild" and not any(event.kind == "hunters" for event in sim.event_log.events)
 
     @property
     def tick(self) -> int:
@@ -105,9 +106,9 @@ class Evolution(Habitat):
             ages=creatures["age"].copy(),
             plants=np.stack([plants["x"], plants["y"]]),
             kills=self._latest_kills(),
-            history=sim.state.annals.history[: tally["history_rows"]].copy(),
+            history=sim.state.statistics.history[: tally["history_rows"]].copy(),
             history_every=int(tally["history_every"]),
-            events=tuple(sim.chronicle.events),
+            events=tuple(sim.event_log.events),
             ghosts=self._other_futures(),
             portraits=self._studio.portraits({wanted for wanted in interests if isinstance(wanted, int)}, creatures),
         )
@@ -125,7 +126,7 @@ class Evolution(Habitat):
         return looks
 
     def _latest_kills(self) -> Records:
-        count, obituaries = int(self.sim.tally["obituary_count"]), self.sim.state.annals.obituaries
+        count, obituaries = int(self.sim.tally["obituary_count"]), self.sim.state.statistics.obituaries
         latest = obituaries.take(np.arange(max(self._viewed, count - _LATEST_DEATHS), count), mode="wrap")
         self._viewed = count
         return latest[latest["cause"] == Cause.PREYED]

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from PIL import Image, ImageDraw
 
+from ...native.arrays import Array, Records
 from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE
 from ...sim.engine import Simulation
-from ...sim.state import Array, Records
 
 _WATER, _PLANT, _GRAZER, _MIXED, _HUNTER, _INK = "#06131a", "#5c7a2e", "#5fe6b4", "#f5cf7a", "#ff6a55", "#e2f1ee"
 _LEGEND = "Green grazers, yellow mixed feeders and red hunters point where they face; olive dots are plants."

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from ...errors import InputError
-from ...habitat import Question
+from ...common.commands import Query
+from ...common.errors import InputError
 from ...sim.anatomy import STOCK
 from ...sim.genome import to_document
 from ...sim.knobs import KNOBS
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .habitat import Evolution
 
 
-class Knobs(Question):
+class Knobs(Query):
     name = "knobs"
 
     def answer(self, habitat: "Evolution") -> list[dict[str, Any]]:
@@ -26,7 +26,7 @@ class Knobs(Question):
         return [asdict(knob) | {"usual": usual[name]} for name, knob in KNOBS.items()]
 
 
-class SpeciesRecord(Question):
+class SpeciesRecord(Query):
     name = "species"
 
     def answer(self, habitat: "Evolution") -> dict[str, Any]:
@@ -40,16 +40,16 @@ class SpeciesRecord(Question):
         }
 
 
-class Causes(Question):
+class Causes(Query):
     name = "causes"
 
     def answer(self, habitat: "Evolution") -> dict[str, Any]:
-        rows = habitat.sim.state.annals.history[: habitat.sim.tally["history_rows"]]
+        rows = habitat.sim.state.statistics.history[: habitat.sim.tally["history_rows"]]
         totals = {name: rows[name].tolist() for name in ("tick", "births", "starved", "preyed", "aged", "culled")}
         return {"totals": totals, "diets": rows["diets"].tobytes(), "sizes": rows["sizes"].tobytes()}
 
 
-class Family(Question):
+class Family(Query):
     name = "family"
     id: Id
 
@@ -59,7 +59,7 @@ class Family(Question):
         return family(habitat.sim, self.id)
 
 
-class Reflexes(Question):
+class Reflexes(Query):
     name = "reflexes"
     id: Id
 
@@ -69,7 +69,7 @@ class Reflexes(Question):
         return turn_map(habitat.sim, self.id)
 
 
-class Champion(Question):
+class Champion(Query):
     """The id of the living creature with the most of something."""
 
     name = "champion"
@@ -82,7 +82,7 @@ class Champion(Question):
         return int(creatures["id"][creatures[self.of].argmax()])
 
 
-class Export(Question):
+class Export(Query):
     """A file's name and text."""
 
     name = "export"

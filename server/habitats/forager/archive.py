@@ -5,9 +5,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from ...common.numbers import MAX_SEED
 from ...saves import Save
 from ...saves.envelope import checksum
-from ...sim.rules import MAX_SEED
 from .explorer import LONGEST_DASH
 from .learner import Learner
 from .life import HISTORY_ROWS, Life, Policy

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Hashable, Set
 from typing import Any
 
-from ...habitat import Builder, Habitat, Halt, Lens, Replacement
+from ...live.habitat import Builder, FrameEncoder, Habitat, Halt, Replacement
 from ...saves import Save
 from . import portrayal
 from .archive import from_save, status_of, to_save
@@ -55,7 +55,7 @@ class Forager(Habitat):
         return to_save(self.life)
 
 
-class ForagerLens(Lens):
+class ForagerEncoder(FrameEncoder):
     """Sends only the parts of a view that have changed."""
 
     def __init__(self) -> None:

@@ -2,12 +2,12 @@
 
 from typing import Literal, get_args
 
-from ...errors import unknown
-from ...sim.rules import chosen_seed
-from .chance import Purpose, draw
+from ...common.errors import unknown
+from ...common.numbers import chosen_seed
 from .controls import follow_scent, wander
 from .learner import Learner, reward_for
 from .meadow import Meadow
+from .rng import Purpose, draw
 
 Policy = Literal["learner", "frozen", "scripted"]
 POLICIES: tuple[Policy, ...] = get_args(Policy)

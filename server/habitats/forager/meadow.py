@@ -5,7 +5,7 @@ The numbers here and in terrain.py were fitted to the two controls, and then fro
 
 from typing import NamedTuple
 
-from .chance import Purpose
+from .rng import Purpose
 from .terrain import CELLS, DISTANCE, PLACE, REST, SITES, exits, scatter_rocks, scatter_sites, shuffled
 
 # Energy comes in quarters, so its sums are exact.

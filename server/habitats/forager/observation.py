@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ... import saves
-from ...errors import InputError
+from ...common.errors import InputError
 from . import portrayal
 from .archive import hash_of, status_of, to_save
 from .life import Life

@@ -2,7 +2,7 @@
 
 from collections.abc import Set
 
-from .chance import Purpose, draw
+from .rng import Purpose, draw
 
 WIDTH, HEIGHT = 14, 10
 CELLS = range(WIDTH * HEIGHT)

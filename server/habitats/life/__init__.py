@@ -3,11 +3,11 @@
 from functools import partial
 from io import BufferedIOBase
 
-from ...habitat import Builder, Kind
+from ...live.habitat import Builder, Kind
 from ...saves import Save
 from .board import Board
 from .commands import COMMANDS
-from .habitat import Life, LifeLens
+from .habitat import Life, LifeEncoder
 from .opening import KIND, USUAL, board_for, from_save, read_pattern
 
 
@@ -19,4 +19,6 @@ def _importer(file: BufferedIOBase) -> Builder:
     return partial(Life, board_for(read_pattern(file)))
 
 
-LIFE = Kind(KIND, COMMANDS, LifeLens, _opener, lambda: Life(Board(USUAL)), 15, starts_paused=True, importer=_importer)
+LIFE = Kind(
+    KIND, COMMANDS, LifeEncoder, _opener, lambda: Life(Board(USUAL)), 15, starts_paused=True, importer=_importer
+)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ...errors import InputError
+from ...common.errors import InputError
 from .kernels import BIRTHS, HASH, POPULATION, Array, evolve, fingerprint
 from .rule import CONWAY, MAX_SIDE, Grid, Rule
 

@@ -5,11 +5,12 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from ...errors import InputError
-from ...habitat import Change, Glance, Habitat, Question, Replacement
-from ...sim.rules import MAX_SEED, chosen_seed
+from ...common.commands import Change, Query
+from ...common.errors import InputError
+from ...common.numbers import MAX_SEED, chosen_seed
+from ...live.habitat import Habitat, Replacement, ViewCommand
 from .board import Board, soup
-from .habitat import Life, LifeLens
+from .habitat import Life, LifeEncoder
 from .opening import USUAL, Side, to_pattern
 from .patterns import parse_pattern
 from .rule import Edge, Grid, parse_grid, parse_rule
@@ -23,15 +24,15 @@ Cells = Annotated[
 Bound = Annotated[int, Field(ge=0, le=2**16)]
 
 
-class Look(Glance):
+class Look(ViewCommand):
     name = "look"
     left: Bound
     top: Bound
     right: Bound
     bottom: Bound
 
-    def adjust(self, lens: LifeLens) -> None:
-        lens.window = self.left, self.top, self.right, self.bottom
+    def adjust(self, encoder: LifeEncoder) -> None:
+        encoder.window = self.left, self.top, self.right, self.bottom
 
 
 class NewBoard(Replacement):
@@ -93,7 +94,7 @@ class Place(Change):
         return {"placed": placed}
 
 
-class Export(Question):
+class Export(Query):
     name = "export"
 
     def answer(self, habitat: Life) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...habitat import Habitat, Lens
+from ...live.habitat import FrameEncoder, Habitat
 from ...saves import Save
 from .board import Board, Stretch
 from .kernels import Array
@@ -58,7 +58,7 @@ class Life(Habitat):
         return to_save(self.board)
 
 
-class LifeLens(Lens):
+class LifeEncoder(FrameEncoder):
     def __init__(self) -> None:
         self.window = 0, 0, 2**16, 2**16  # left, top, right, bottom
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...sim.kernels.jit import inline, instruction, kernel, phase
+from ...native.jit import inline, instruction, kernel, phase
 
 Array = NDArray[Any]
 Word = np.uint64

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...errors import InputError
+from ...common.errors import InputError
 from ...saves import Save
 from ...saves.envelope import damaged
 from .board import Board

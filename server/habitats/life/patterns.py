@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...errors import InputError, brief
+from ...common.errors import InputError, brief
 from .kernels import OVERSIZED, STRAY, Array, read_runs, write_runs
 from .rule import MAX_SIDE, Rule, parse_rule
 

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from ...errors import InputError, brief
+from ...common.errors import InputError, brief
 
 Edge = Literal["wrap", "dead"]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import InputError
+from ...common.errors import InputError
 from .board import Board
 from .kernels import Array
 

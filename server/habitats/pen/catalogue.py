@@ -3,8 +3,8 @@
 import itertools
 from typing import NamedTuple
 
-from ...errors import unknown
-from ...sim.rules import chosen_seed
+from ...common.errors import unknown
+from ...common.numbers import chosen_seed
 from .world import DRIVES, HEIGHT, WIDTH, Creature, Pen, Properties, SpeciesName, Thing, length
 
 

@@ -4,11 +4,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ...errors import unknown
-from ...habitat import Change, Glance, Question, Replacement
+from ...common.commands import Change, Query
+from ...common.errors import unknown
+from ...live.habitat import Replacement, ViewCommand
 from .catalogue import BUILT_IN, new_pen
 from .edits import Correction, Drop, Removal, check_room
-from .habitat import PenHabitat, PenLens, fresh
+from .habitat import PenEncoder, PenHabitat, fresh
 from .jev import BUDGET, Jev
 from .mock import Mock
 from .world import BrainName, Count, ObjectId, Properties, X, Y
@@ -43,12 +44,12 @@ class AskForTicket(Change):
         return habitat.ticket
 
 
-class Watch(Glance):
+class Watch(ViewCommand):
     name = "watch"
     ticket: _Typed | None
 
-    def adjust(self, lens: PenLens) -> None:
-        lens.interest = self.ticket
+    def adjust(self, encoder: PenEncoder) -> None:
+        encoder.interest = self.ticket
 
 
 class DropText(Change):
@@ -99,7 +100,7 @@ class Remove(Change):
         habitat.trial.edit(Removal(id=self.id))
 
 
-class Recall(Question):
+class Recall(Query):
     name = "recall"
     step: Count
 
@@ -107,14 +108,14 @@ class Recall(Question):
         return habitat.history.recall(self.step)
 
 
-class AskForLog(Question):
+class AskForLog(Query):
     name = "log"
 
     def answer(self, habitat: PenHabitat) -> list[bytes]:
         return habitat.history.log(habitat.trial.edits)
 
 
-class AskForReport(Question):
+class AskForReport(Query):
     name = "report"
 
     def answer(self, habitat: PenHabitat) -> dict[str, Any]:

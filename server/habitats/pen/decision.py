@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import from_json
 
-from ...errors import InputError, first_problem
+from ...common.errors import InputError, first_problem
 from .answers import checked
 from .catalogue import SPECIES
 from .edits import Edit, Latency, Tokens

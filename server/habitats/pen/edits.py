@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ...errors import InputError, brief
+from ...common.errors import InputError, brief
 from .answers import checked
 from .catalogue import open_place
 from .request import classification_request

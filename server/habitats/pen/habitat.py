@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Hashable, Set
 from typing import Any, NamedTuple
 
-from ...habitat import Builder, Habitat, Halt, Lens
+from ...live.habitat import Builder, FrameEncoder, Habitat, Halt
 from ...saves import Save
 from .body import EFFECTS, HIGH
 from .brain import Brain
@@ -107,7 +107,7 @@ class PenHabitat(Habitat):
         return self.trial.brain.status() | {"halted": self._halted}
 
 
-class PenLens(Lens):
+class PenEncoder(FrameEncoder):
     def __init__(self) -> None:
         self._world = ""
         self._sent: dict[str, Any] = {}

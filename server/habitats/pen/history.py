@@ -4,7 +4,7 @@ import zlib
 from collections import deque
 from typing import Any, NamedTuple
 
-from ...errors import InputError
+from ...common.errors import InputError
 from .decision import Decision, Start, parse_decision
 from .edits import Edit
 from .report import Report

@@ -15,8 +15,8 @@ from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
-from ...errors import InputError
-from ...installation import how_to_get
+from ...common.errors import InputError
+from ...common.installation import how_to_get
 from .answers import Malformed, checked
 from .brain import Brain, Reply
 from .request import Request

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
-from ...errors import InputError
+from ...common.errors import InputError
 from .decision import MAX_LINE, Decision, parse_decision
 
 

@@ -1,6 +1,6 @@
 """A log, played again with no brain: the arbiter and the rules are run afresh on its answers."""
 
-from ...errors import InputError
+from ...common.errors import InputError
 from .decision import Decision, Start, truth_of
 from .edits import Edit
 from .history import History

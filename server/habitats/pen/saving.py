@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import ValidationError
 
-from ...errors import InputError, first_problem
+from ...common.errors import InputError, first_problem
 from ...saves import Save
 from ...saves.envelope import damaged
 from .decision import MAX_LINE, Edits, parse_decision

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from ...errors import InputError
-from ...habitat import Halt
+from ...common.errors import InputError
+from ...live.habitat import Halt
 from .arbiter import Verdict, arbitrate
 from .brain import Brain, Reply
 from .decision import MAX_EDITS, Decision, truth_of

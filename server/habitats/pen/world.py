@@ -10,7 +10,7 @@ from typing import Annotated, Literal, Protocol, Self, get_args
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
-from ...sim.rules import MAX_SEED
+from ...common.numbers import MAX_SEED
 
 ENGINE = 1  # rises whenever futures change
 WIDTH, HEIGHT = 2400, 1600

@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from ...errors import InputError
-from ...habitat import Builder, Habitat, Replacement
+from ...common.errors import InputError
+from ...common.numbers import MAX_SEED, chosen_seed
+from ...live.habitat import Builder, Habitat, Replacement
 from ...saves import Save
 from ...saves.envelope import damaged
-from ...sim.rules import MAX_SEED, chosen_seed
 from .game import DONE
 from .match import HomeTeam, Match
 from .settings import make_settings

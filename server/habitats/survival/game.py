@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...errors import InputError, brief
+from ...common.errors import InputError, brief
 from .settings import Settings, config_of
 
 Transition: TypeAlias = dict[str, Any]

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import brief
-from ...sim.state import Array
+from ...common.errors import brief
+from ...native.arrays import Array
 from . import kernel
 from .game import COUNCIL, DONE, VOTED_OUT, Foul, Game, whole
 from .kernel import MOVES, NOBODY, PLANE, SIGHT

@@ -6,9 +6,9 @@ a bounds check. Every draw is a hash of (seed, tick, purpose), so a world is the
 
 import numpy as np
 
-from ...sim.kernels.chance import Key, bits
-from ...sim.kernels.jit import inline, kernel, phase
-from ...sim.state import Array, Record, Records
+from ...native.arrays import Array, Record, Records
+from ...native.jit import inline, kernel, phase
+from ...sim.kernels.rng import Key, bits
 
 SIGHT = 2
 VIEW = 2 * SIGHT + 1

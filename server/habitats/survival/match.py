@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
-from ...errors import InputError
+from ...common.errors import InputError
 from .game import COUNCIL, Foul, derived
 from .games import new_game, shape_of
 from .settings import Settings, config_of

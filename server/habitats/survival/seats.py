@@ -13,17 +13,18 @@ from typing import Any
 import numpy as np
 
 from ... import saves
-from ...errors import InputError, brief
+from ...common.errors import InputError, brief
+from ...native.arrays import Array, Record
+from ...native.jit import kernel
+from ...saves.worldfile import from_save
 from ...sim.anatomy import MUSCLES, SENSES, Cause, weight_count
 from ...sim.engine import Simulation
-from ...sim.kernels.chance import Purpose, key_for
 from ...sim.kernels.heredity import digest, inherit_weights
-from ...sim.kernels.jit import kernel
-from ...sim.mind import Minds
+from ...sim.kernels.rng import Purpose, key_for
+from ...sim.perception import Minds
 from ...sim.recipe import make_recipe
 from ...sim.rules import capacity_of, in_guild
-from ...sim.state import Array, Record, living
-from ...worldfile import from_save
+from ...sim.state import living
 from .game import DONE, Foul, Game
 from .settings import Terrarium
 
@@ -90,7 +91,7 @@ class TerrariumGame(Game):
             self.phase = DONE
 
     def _bury(self, seat: int) -> None:
-        obituaries = self.sim.state.annals.obituaries
+        obituaries = self.sim.state.statistics.obituaries
         for body in obituaries[obituaries["id"] == self._bodies["id"][seat]]:  # none, if thousands died after it
             self._bodies[seat] = body
         self.fates[seat] = _FATES.get(self._bodies["cause"][seat], "died")

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from ...errors import InputError, first_problem, unknown
+from ...common.errors import InputError, first_problem, unknown
 from ...sim.rules import make_rules
 
 Players = Annotated[int, Field(ge=1, le=64)]

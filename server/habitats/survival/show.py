@@ -4,7 +4,7 @@ from collections.abc import Hashable, Set
 from dataclasses import dataclass
 from typing import Any
 
-from ...habitat import Habitat, Lens
+from ...live.habitat import FrameEncoder, Habitat
 from .game import COUNCIL, DONE
 from .match import Match
 
@@ -105,7 +105,7 @@ class Show(Habitat):
         raise NotImplementedError
 
 
-class ShowLens(Lens):
+class ShowEncoder(FrameEncoder):
     """Everyone sees the whole show."""
 
     def frame(self, view: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...errors import brief
+from ...common.errors import brief
 from .conversations import Conversations
 from .game import COUNCIL, DONE, VOTED_OUT, Choices, Foul, Game, derived, whole
 from .kernel import NOBODY, elect

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...native.lanes import LANES
 from ...sim.anatomy import SENSES
 from ...sim.engine import Simulation
-from ...sim.kernels.bench import make_bench
-from ...sim.kernels.lanes import LANES
+from ...sim.kernels.scratch import make_scratch
 from .probes import PHASES, multiply_and_add, read_brains, timed_ticks
 from .trial import Figures, Trial
 
@@ -27,10 +27,10 @@ def measure(trial: Trial) -> Figures:
 
 def profile(sim: Simulation, ticks: int) -> dict[str, float]:
     """Nanoseconds a creature-tick for each phase, as the world runs on."""
-    bench, cycles = make_bench(int(sim.rules["brain.hidden"])), np.zeros(len(PHASES), np.int64)
-    timed_ticks(sim.state, 0, bench, cycles)
+    scratch, cycles = make_scratch(int(sim.rules["brain.hidden"])), np.zeros(len(PHASES), np.int64)
+    timed_ticks(sim.state, 0, scratch, cycles)
     started = time.perf_counter()
-    work = timed_ticks(sim.state, ticks, bench, cycles)
+    work = timed_ticks(sim.state, ticks, scratch, cycles)
     whole = 1e9 * (time.perf_counter() - started) / work
     return dict(zip(PHASES, whole * cycles / cycles.sum(), strict=True)) | {"the whole tick": whole}
 

@@ -6,20 +6,21 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from ...sim.kernels.annals import take_census
-from ...sim.kernels.bench import Bench, put_back
+from ...native.arrays import Array
+from ...native.jit import inline, instruction, kernel
+from ...native.lanes import LANES, least, load, spread
 from ...sim.kernels.brain import remember
 from ...sim.kernels.breeding import breed
 from ...sim.kernels.feeding import bite, graze
 from ...sim.kernels.grid import index_creatures, index_plants
-from ...sim.kernels.jit import inline, instruction, kernel
-from ...sim.kernels.lanes import LANES, least, load, spread
 from ...sim.kernels.motion import move
 from ...sim.kernels.pedigree import make_room
 from ...sim.kernels.plants import regrow
+from ...sim.kernels.scratch import Scratch, put_back
 from ...sim.kernels.squads import sense_squad, think_squad
+from ...sim.kernels.statistics import take_census
 from ...sim.kernels.upkeep import bury, pay_upkeep
-from ...sim.state import Array, State
+from ...sim.state import State
 
 PHASES = ("index", "sense", "think", "move", "bite", "graze", "upkeep and death", "breed", "regrow and census")
 INDEX, SENSE, THINK, MOVE, BITE, GRAZE, UPKEEP, BREED, REGROW = range(len(PHASES))
@@ -42,7 +43,7 @@ def _lap(spent: Array, phase: int, since: int) -> int:
 
 
 @kernel
-def timed_ticks(state: State, ticks: int, bench: Bench, spent: Array) -> int:
+def timed_ticks(state: State, ticks: int, scratch: Scratch, spent: Array) -> int:
     """`advance` on one thread, without genesis, adding each phase's cycles to `spent`. Returns creature-ticks."""
     rules, tally, life, plants, sight = state.rules[0], state.tally[0], state.life, state.plants, state.sight
     work, mark = 0, _cycles()
@@ -53,26 +54,26 @@ def timed_ticks(state: State, ticks: int, bench: Bench, spent: Array) -> int:
         index_creatures(rules, life, tally.pop, sight)
         mark = _lap(spent, INDEX, mark)
         for squad in range(sight.survey[0].squads):
-            count, errand = sight.squads[squad].count, sense_squad(rules, life, sight, squad, bench)
+            count, cursor = sight.squads[squad].count, sense_squad(rules, life, sight, squad, scratch)
             mark = _lap(spent, SENSE, mark)
-            think_squad(rules, life, count, bench, errand)
-            remember(rules.brain_hidden, life.hidden, count, bench)
+            think_squad(rules, life, count, scratch, cursor)
+            remember(rules.brain_hidden, life.hidden, count, scratch)
             mark = _lap(spent, THINK, mark)
-            move(rules, bench.rows)
-            put_back(life.creatures, count, bench)
+            move(rules, scratch.rows)
+            put_back(life.creatures, count, scratch)
             mark = _lap(spent, MOVE, mark)
         bite(rules, tally, life, sight)
         mark = _lap(spent, BITE, mark)
         graze(rules, tally, life, plants, sight)
         mark = _lap(spent, GRAZE, mark)
         pay_upkeep(rules, tally, life)
-        bury(tally, life, state.annals.obituaries)
+        bury(tally, life, state.statistics.obituaries)
         mark = _lap(spent, UPKEEP, mark)
         breed(rules, tally, life, state.clans)
         mark = _lap(spent, BREED, mark)
         regrow(rules, tally, plants)
         make_room(tally, life)
-        take_census(rules, tally, life, state.annals)
+        take_census(rules, tally, life, state.statistics)
         mark = _lap(spent, REGROW, mark)
     return work
 

@@ -4,8 +4,8 @@ import random
 import time
 from typing import Any
 
-from ...errors import InputError
-from ...installation import how_to_install
+from ...common.errors import InputError
+from ...common.installation import how_to_install
 from ..live import Viewer, serving
 from .trial import Figures, Trial
 

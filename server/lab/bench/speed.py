@@ -6,10 +6,10 @@ import subprocess
 import time
 from collections.abc import Sequence
 
-from ...errors import InputError
-from ...sim.crew import Crew
+from ...common.errors import InputError
 from ...sim.engine import Simulation
 from ...sim.taxonomy import SURVEY_EVERY
+from ...sim.thread_pool import ThreadPool
 from ...sim.timeline import Timeline
 from .trial import Figures, Trial
 
@@ -59,7 +59,7 @@ def measure_scale(trial: Trial) -> Figures:
 def measure_bookkeeping(trial: Trial) -> Figures:
     """The same ticks twice: by the kernel alone, and with the species survey and rewind keyframes."""
     for preset in ("classic", "wild"):
-        bare, crew, timeline = trial.mature(preset), Crew(), Timeline(trial.mature(preset))
+        bare, crew, timeline = trial.mature(preset), ThreadPool(), Timeline(trial.mature(preset))
         alone = kept = 0.0
         while alone < trial.seconds:
             started, left = time.perf_counter(), SURVEY_EVERY

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ... import saves
+from ...saves.worldfile import from_save, to_save
 from ...sim.engine import Simulation
 from ...sim.recipe import make_recipe
-from ...worldfile import from_save, to_save
 
 Figures = Iterator[tuple[str, str, float]]  # what was measured, its unit, and one seed's value
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import filelock
 from pydantic import ValidationError
 
-from ...errors import InputError, first_problem
-from ...jsonfile import read_json
+from ...common.errors import InputError, first_problem
+from ...common.jsonfile import read_json
 from ...saves import write_atomically
 from ..experiment import Sample
 from .plan import Plan, Run

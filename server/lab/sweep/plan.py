@@ -10,11 +10,12 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from ... import saves
-from ...errors import InputError
+from ...common.errors import InputError
+from ...common.numbers import MAX_SEED
+from ...saves.worldfile import from_save
 from ...sim.archive import ENGINE
 from ...sim.recipe import make_recipe
-from ...sim.rules import MAX_SEED, changed
-from ...worldfile import from_save
+from ...sim.rules import changed
 from ..experiment import Experiment, Resumption, every
 
 MAX_RUNS = 100_000

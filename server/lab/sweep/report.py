@@ -9,9 +9,9 @@ from typing import TextIO
 
 import numpy as np
 
+from ...native.arrays import Array
 from ...saves import write_atomically
 from ...sim.census_row import flattened
-from ...sim.state import Array
 from .folder import Folder
 from .plan import Plan
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from ...native.arrays import Array
 from ..anatomy import weight_count
-from ..chronicle import Chronicle
+from ..events import EventLog
 from ..rules import PRESETS, Rules
-from ..state import HELM, Array, State, allocate, living
+from ..state import HELM, State, allocate, living
 from ..taxonomy import Taxonomy
 from .schema import TALLIED, limits
 
@@ -22,7 +23,7 @@ class Parts:
     preset: str
     rules: Rules
     state: State
-    chronicle: Chronicle = field(default_factory=Chronicle)
+    event_log: EventLog = field(default_factory=EventLog)
     taxonomy: Taxonomy = field(default_factory=Taxonomy)
 
 
@@ -34,8 +35,8 @@ def pack(parts: Parts) -> dict[str, Any]:
         "creatures": state.life.creatures.take(slots),
         "plants": state.plants[: tally["food"]],
         "pedigree": state.life.pedigree[: tally["pedigree_rows"]],
-        "recent": state.annals.recent,
-        "history": state.annals.history[: tally["history_rows"]],
+        "recent": state.statistics.recent,
+        "history": state.statistics.history[: tally["history_rows"]],
     }
     return {
         "preset": parts.preset,
@@ -48,7 +49,7 @@ def pack(parts: Parts) -> dict[str, Any]:
         },
         "weights": state.life.weights[slots, : weight_count(hidden)],
         "hidden": state.life.hidden[slots, :hidden],
-        "events": [dict(vars(event)) for event in parts.chronicle.events],
+        "events": [dict(vars(event)) for event in parts.event_log.events],
         "species": [dict(vars(species)) for species in taxonomy.species.values()],
         "surveys": [
             {"tick": tick, "species": list(counts), "counts": list(counts.values())}

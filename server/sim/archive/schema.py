@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
+from ...common.numbers import MAX_SEED
 from ..anatomy import CLANS, FOV_MAX, FOV_MIN, NO_CLAN, RANGE_MAX, RANGE_MIN
-from ..chronicle import MAX_EVENTS
+from ..events import MAX_EVENTS
 from ..knobs import KNOBS
-from ..rules import MAX_SEED, Rules
+from ..rules import Rules
 from ..state import RECENT, SAMPLE, TALLY
 from ..taxonomy import MAX_LIVING, MAX_SPECIES, MAX_SURVEYS
 

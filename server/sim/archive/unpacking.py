@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from ...errors import InputError, first_problem
+from ...common.errors import InputError, first_problem
+from ...common.numbers import MAX_SEED
 from ..anatomy import STOCK, WEIGHT_LIMIT, weight_count
-from ..chronicle import Chronicle, Event
-from ..rules import CLASSIC, MAX_SEED, checked, most_creatures, most_plants
+from ..events import Event, EventLog
+from ..rules import CLASSIC, checked, most_creatures, most_plants
 from ..state import ANCESTOR, CENSUS_EVERY, CREATURE, HISTORY_ROWS, PLANT, RATE_WINDOW, RECENT, SAMPLE, TALLY, allocate
 from ..taxonomy import MAX_LIVING, Species, Taxonomy
 from .packing import Parts
@@ -45,13 +46,13 @@ def unpack(packed: dict[str, Any]) -> Parts:
         tally | {"pop": pop, "food": food, "history_rows": samples, "pedigree_rows": ancestors}
     ).items():
         state.tally[name] = value
-    life, annals = state.life, state.annals
+    life, statistics = state.life, state.statistics
     for table, records in {
         "creatures": life.creatures[:pop],
         "plants": state.plants[:food],
         "pedigree": life.pedigree[:ancestors],
-        "recent": annals.recent[:recent],
-        "history": annals.history[:samples],
+        "recent": statistics.recent[:recent],
+        "history": statistics.history[:samples],
     }.items():
         for name in columns[table]:
             records[name] = getattr(body, table)[name]
@@ -59,7 +60,7 @@ def unpack(packed: dict[str, Any]) -> Parts:
     life.creatures["row"][:pop] = rows
     life.weights[:pop, : weight_count(hidden)], life.hidden[:pop, :hidden] = body.weights, body.hidden
     life.helm[0] = tuple(value for _, value in body.helm)
-    return Parts(body.preset, rules, state, Chronicle(Event(**dict(event)) for event in body.events), taxonomy)
+    return Parts(body.preset, rules, state, EventLog(Event(**dict(event)) for event in body.events), taxonomy)
 
 
 def _rows_in_pedigree(body: Body) -> Any:

@@ -1,9 +1,9 @@
 """What follows from a creature's genes under the present rules. Each works on a number or on lanes."""
 
-from ..state import Record
-from .jit import inline
-from .lanes import Lanes
-from .maths import PI
+from ...native.arrays import Record
+from ...native.jit import inline
+from ...native.lanes import Lanes
+from ...native.maths import PI
 
 
 @inline

@@ -1,13 +1,14 @@
 """How creatures come to be: born to a parent, or founded from nothing."""
 
+from ...native.arrays import Array, Record
+from ...native.jit import inline, kernel, phase
+from ...native.maths import TAU, wrap
 from ..anatomy import NO_CLAN, STOCK, Cause, weight_count
-from ..state import Array, Life, Record
+from ..state import Life
 from .body import capacity
-from .chance import Purpose, between, direction, key_for, uniform
 from .heredity import Genes, digest, inherit_genes, inherit_weights, invent_genes, invent_weights
-from .jit import inline, kernel, phase
-from .maths import TAU, wrap
 from .pedigree import FORGOTTEN, enrol
+from .rng import Purpose, between, direction, key_for, uniform
 
 _weight_count = inline(weight_count)
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from ...native.arrays import Record, Records
+from ...native.jit import inline, phase
+from ...native.prefetch import prefetch
 from ..anatomy import GRAZER_BELOW, HUNTER_ABOVE, Cause
-from ..state import Grid, Life, Record, Records, Sight
+from ..state import Grid, Life, Sight
 from .body import area
 from .grid import band_of, cell_of, column_of, gap_between, lap_of, run_of
-from .jit import inline, phase
-from .prefetch import prefetch
 
 NOBODY = -1
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..state import Grid, Life, Record, Records, Sight
-from .jit import inline, kernel
-from .lanes import LANES
-from .prefetch import prefetch
+from ...native.arrays import Record, Records
+from ...native.jit import inline, kernel
+from ...native.lanes import LANES
+from ...native.prefetch import prefetch
+from ..state import Grid, Life, Sight
 
 
 @inline

@@ -4,11 +4,11 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ...native.arrays import Array, Record
+from ...native.jit import inline, phase
+from ...native.maths import clamp, log, wrap
 from ..anatomy import FOV_MAX, FOV_MIN, RANGE_MAX, RANGE_MIN, WEIGHT_LIMIT
-from ..state import Array, Record
-from .chance import Key, between, bits, normal, uniform
-from .jit import inline, phase
-from .maths import clamp, log, wrap
+from .rng import Key, between, bits, normal, uniform
 
 OMNIVORE_FOUNDERS = 0.18
 

@@ -1,21 +1,22 @@
-"""Turning and swimming, for a squad on the bench."""
+"""Turning and swimming, for a squad in the scratch rows."""
 
-from ..state import Array, Life, Record
-from .bench import BITE, DIET, EFFORT, HEADING, RADIUS, SPEED, THRUST, TURN, Bench, X, Y
+from ...native.arrays import Array, Record
+from ...native.jit import inline
+from ...native.lanes import load, maximum, store, where
+from ...native.maths import TAU, cosine, sine, tanh, wrap_lanes
+from ..state import Life
 from .body import top_speed
-from .jit import inline
-from .lanes import load, maximum, store, where
-from .maths import TAU, cosine, sine, tanh, wrap_lanes
+from .scratch import BITE, DIET, EFFORT, HEADING, RADIUS, SPEED, THRUST, TURN, Scratch, X, Y
 
 AGILITY = 0.35  # the share of its gap to the wanted speed that a creature closes each tick
 
 
 @inline
-def steer(life: Life, count: int, bench: Bench) -> None:
+def steer(life: Life, count: int, scratch: Scratch) -> None:
     """If a person has taken over a member, their keys replace what its brain decided."""
-    helm, rows = life.helm[0], bench.rows
+    helm, rows = life.helm[0], scratch.rows
     for k in range(count):
-        if life.creatures[bench.slots[k]].id == helm.id:
+        if life.creatures[scratch.slots[k]].id == helm.id:
             rows[TURN, k], rows[THRUST, k], rows[BITE, k] = helm.turn, helm.thrust, helm.bite
 
 

@@ -1,7 +1,8 @@
 """Who descends from whom. Every birth adds a row, and rows that lead to nobody alive are pruned."""
 
-from ..state import GENERATIONS, Life, Record
-from .jit import inline, kernel
+from ...native.arrays import Record
+from ...native.jit import inline, kernel
+from ..state import GENERATIONS, Life
 
 FORGOTTEN = -1
 _UNREACHED = 2**30

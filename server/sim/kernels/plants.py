@@ -1,10 +1,10 @@
 """Plant growth. Seeds that fall near a standing plant are what make meadows."""
 
-from ..state import Record, Records
-from .chance import Purpose, direction, key_for, uniform
+from ...native.arrays import Record, Records
+from ...native.jit import inline, kernel
+from ...native.maths import wrap
 from .feeding import NOBODY
-from .jit import inline, kernel
-from .maths import wrap
+from .rng import Purpose, direction, key_for, uniform
 
 
 @inline

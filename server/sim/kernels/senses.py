@@ -1,8 +1,14 @@
 """The 29 senses of each member of a squad, from the state at the start of the tick."""
 
+from ...native.arrays import Array, Record
+from ...native.jit import inline
+from ...native.lanes import LANES, Lanes, lane, load, maximum, minimum, spread, sqrt, store, where
+from ...native.maths import sine, tanh
 from ..anatomy import CHANNELS, EYES, SECTORS
-from ..state import Array, Record, Sight
-from .bench import (
+from ..state import Sight
+from .body import capacity, lifespan, top_speed
+from .fetching import PrefetchCursor, fetch_some
+from .scratch import (
     AGE,
     BODY_GAP,
     DIET,
@@ -16,20 +22,15 @@ from .bench import (
     SEEN_RADIUS,
     SPEED,
 )
-from .body import capacity, lifespan, top_speed
-from .jit import inline
-from .lanes import LANES, Lanes, lane, load, maximum, minimum, spread, sqrt, store, where
-from .maths import sine, tanh
-from .prefetch import Errand, fetch_some
 from .vision import look, open_eyes
 
 
 @inline
-def sense(rules: Record, sight: Sight, rows: Array, errand: Errand) -> Errand:
+def sense(rules: Record, sight: Sight, rows: Array, cursor: PrefetchCursor) -> PrefetchCursor:
     radius, diet, reach = load(rows, RADIUS, 0), load(rows, DIET, 0), load(rows, RANGE, 0)
     eyes = open_eyes(rows, radius + (max(rules.eat_range, rules.bite_range) + 2 * sight.survey[0].stride))
-    plant_gaps, _which, plant_gap, errand = look(eyes, sight.plants, False, errand)
-    body_gaps, who, body_gap, errand = look(eyes, sight.bodies, True, errand)
+    plant_gaps, _which, plant_gap, cursor = look(eyes, sight.plants, False, cursor)
+    body_gaps, who, body_gap, cursor = look(eyes, sight.bodies, True, cursor)
     # Feeding looks closer only for those with something this near.
     store(rows, PLANT_GAP, 0, plant_gap)
     store(rows, BODY_GAP, 0, body_gap)
@@ -38,7 +39,7 @@ def sense(rules: Record, sight: Sight, rows: Array, errand: Errand) -> Errand:
         for k in range(LANES):
             other = sight.bodies.spots[int(lane(who[sector], k))]
             rows[SEEN_RADIUS, k], rows[SEEN_DIET, k] = other.radius, other.diet
-        errand = fetch_some(fetch_some(errand))
+        cursor = fetch_some(fetch_some(cursor))
         plant = _proximity(plant_gaps[sector], reach)
         near = where(diet > rules.senses_blind_above, 0.0, _proximity(body_gaps[sector], reach))
         its_diet = load(rows, SEEN_DIET, 0)
@@ -59,7 +60,7 @@ def sense(rules: Record, sight: Sight, rows: Array, errand: Errand) -> Errand:
     store(rows, EYES + 2, 0, age / maximum(lifespan(rules, load(rows, LONGEVITY, 0)), 1.0))
     store(rows, EYES + 3, 0, sine(0.1 * age + load(rows, PHASE, 0)))
     store(rows, EYES + 4, 0, spread(1))
-    return errand
+    return cursor
 
 
 @inline

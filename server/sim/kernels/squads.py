@@ -6,14 +6,16 @@ takes whatever is left, so a helper that the system has put aside costs at most 
 
 import numba
 
-from ..state import Array, Life, Record, Sight, State
-from .atomics import add, exchange, pause, publish, read
-from .bench import Bench, lay_out, put_back
+from ...native.arrays import Array, Record
+from ...native.atomics import add, exchange, pause, publish, read
+from ...native.jit import inline, kernel, phase
+from ...native.lanes import LANES
+from ...native.prefetch import prefetch
+from ..state import Life, Sight, State
 from .brain import remember, think
-from .jit import inline, kernel, phase
-from .lanes import LANES
+from .fetching import PrefetchCursor
 from .motion import move, steer
-from .prefetch import Errand, prefetch
+from .scratch import Scratch, lay_out, put_back
 from .senses import sense
 
 # Places in `signals`, a cache line apart.
@@ -21,63 +23,65 @@ ROUND, FINISHED, SHIFT, SIGNALS = 0, 8, 16, 24
 
 
 @inline
-def sense_squad(rules: Record, life: Life, sight: Sight, squad: int, bench: Bench) -> Errand:
-    """Put a squad and its senses on the bench."""
+def sense_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: Scratch) -> PrefetchCursor:
+    """Put a squad and its senses in the scratch rows."""
     first, count = sight.squads[squad].first, sight.squads[squad].count
-    lay_out(life.creatures, sight.lookers.spots[first : first + count], bench)
+    lay_out(life.creatures, sight.lookers.spots[first : first + count], scratch)
     for k in range(count):
-        prefetch(life.hidden, bench.slots[k], 0)
+        prefetch(life.hidden, scratch.slots[k], 0)
     for following in sight.lookers.spots[first + count : first + 2 * count]:
         prefetch(life.creatures, following.item, 0)
-    # The errand goes on from where the last squad left it, unless that was somewhere else in the world.
-    place = bench.fetched[0] if first <= bench.fetched[0] <= first + 3 * LANES else numba.int64(first)
-    return sense(rules, sight, bench.rows, Errand(life.weights, sight.lookers.spots, min(place, first + LANES), 0))
+    # The cursor goes on from where the last squad left it, unless that was somewhere else in the world.
+    place = scratch.fetched[0] if first <= scratch.fetched[0] <= first + 3 * LANES else numba.int64(first)
+    return sense(
+        rules, sight, scratch.rows, PrefetchCursor(life.weights, sight.lookers.spots, min(place, first + LANES), 0)
+    )
 
 
 @inline
-def think_squad(rules: Record, life: Life, count: int, bench: Bench, errand: Errand) -> None:
-    bench.fetched[0] = think(rules.brain_hidden, life.weights, life.hidden, count, bench, errand).place
+def think_squad(rules: Record, life: Life, count: int, scratch: Scratch, cursor: PrefetchCursor) -> None:
+    scratch.fetched[0] = think(rules.brain_hidden, life.weights, life.hidden, count, scratch, cursor).place
 
 
 @kernel
-def perceive(rules: Record, life: Life, sight: Sight, squad: int, bench: Bench) -> None:
-    """Leave on the bench what one squad senses and thinks. Changes nothing in the world."""
-    think_squad(rules, life, sight.squads[squad].count, bench, sense_squad(rules, life, sight, squad, bench))
+def perceive(rules: Record, life: Life, sight: Sight, squad: int, scratch: Scratch) -> None:
+    """Leave in the scratch rows what one squad senses and thinks. Changes nothing in the world."""
+    think_squad(rules, life, sight.squads[squad].count, scratch, sense_squad(rules, life, sight, squad, scratch))
 
 
 @phase
-def _take_squads(rules: Record, life: Life, sight: Sight, bench: Bench, hand: int, hands: int) -> int:
+def _take_squads(rules: Record, life: Life, sight: Sight, scratch: Scratch, thread: int, threads: int) -> int:
     """Work through the waiting squads, from this thread's own part of the world on. Returns how many it took."""
     squads, waiting, taken = sight.survey[0].squads, sight.squads["waiting"], 0
     for step in range(squads):
-        squad = (step + squads * hand // hands) % squads
-        if hands == 1 or (read(waiting, squad) and exchange(waiting, squad, 0)):
+        squad = (step + squads * thread // threads) % squads
+        if threads == 1 or (read(waiting, squad) and exchange(waiting, squad, 0)):
             count = sight.squads[squad].count
-            perceive(rules, life, sight, squad, bench)
-            remember(rules.brain_hidden, life.hidden, count, bench)
+            perceive(rules, life, sight, squad, scratch)
+            remember(rules.brain_hidden, life.hidden, count, scratch)
             if life.helm[0].id:
-                steer(life, count, bench)
-            move(rules, bench.rows)
-            put_back(life.creatures, count, bench)
+                steer(life, count, scratch)
+            move(rules, scratch.rows)
+            put_back(life.creatures, count, scratch)
             taken += 1
     return taken
 
 
 @inline
-def sense_think_move(rules: Record, life: Life, sight: Sight, bench: Bench, signals: Array, hands: int) -> None:
+def sense_think_move(rules: Record, life: Life, sight: Sight, scratch: Scratch, signals: Array, threads: int) -> None:
     squads = sight.survey[0].squads
-    if hands > 1:
+    if threads > 1:
         publish(signals, FINISHED, 0)
         for squad in range(squads):
             publish(sight.squads["waiting"], squad, 1)
         add(signals, ROUND, 1)
-    left_to_others = squads - _take_squads(rules, life, sight, bench, hands - hands, hands)
+    left_to_others = squads - _take_squads(rules, life, sight, scratch, threads - threads, threads)
     while left_to_others and read(signals, FINISHED) < left_to_others:
         pause()
 
 
 @kernel
-def assist(state: State, bench: Bench, signals: Array, shift: int, hand: int, hands: int) -> None:
+def assist(state: State, scratch: Scratch, signals: Array, shift: int, thread: int, threads: int) -> None:
     """A helper's loop: join in each tick's squads until the leader ends the shift."""
     seen = -1
     while read(signals, SHIFT) == shift:
@@ -85,4 +89,4 @@ def assist(state: State, bench: Bench, signals: Array, shift: int, hand: int, ha
             pause()
             continue
         seen = read(signals, ROUND)
-        add(signals, FINISHED, _take_squads(state.rules[0], state.life, state.sight, bench, hand, hands))
+        add(signals, FINISHED, _take_squads(state.rules[0], state.life, state.sight, scratch, thread, threads))

@@ -2,24 +2,25 @@
 
 import numba
 
+from ...native.arrays import Array
+from ...native.jit import kernel
 from ..anatomy import NO_CLAN
-from ..state import RATE_WINDOW, Array, State
-from .annals import take_census
-from .bench import Bench
+from ..state import RATE_WINDOW, State
 from .breeding import breed, found
 from .feeding import bite, graze
 from .grid import index_creatures, index_plants
 from .heredity import ANY_GENES
-from .jit import kernel
 from .pedigree import make_room
 from .plants import regrow
+from .scratch import Scratch
 from .squads import sense_think_move
+from .statistics import take_census
 from .upkeep import bury, pay_upkeep
 
 
 @kernel
-def advance(state: State, ticks: int, bench: Bench, signals: Array, hands: int) -> int:
-    """Run up to `ticks` ticks, stopping after one that has news for the chronicle. Returns how many ran."""
+def advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads: int) -> int:
+    """Run up to `ticks` ticks, stopping after one that has news for the event log. Returns how many ran."""
     rules, tally, life, plants, sight = state.rules[0], state.tally[0], state.life, state.plants, state.sight
     for done in range(1, ticks + 1):
         pop, kills, bites, hunters = tally.pop, tally.preyed, tally.bites, tally.hunters_established
@@ -27,11 +28,11 @@ def advance(state: State, ticks: int, bench: Bench, signals: Array, hands: int) 
 
         index_plants(plants, tally.food, sight.plants)
         index_creatures(rules, life, tally.pop, sight)
-        sense_think_move(rules, life, sight, bench, signals, hands)
+        sense_think_move(rules, life, sight, scratch, signals, threads)
         bite(rules, tally, life, sight)
         graze(rules, tally, life, plants, sight)
         pay_upkeep(rules, tally, life)
-        bury(tally, life, state.annals.obituaries)
+        bury(tally, life, state.statistics.obituaries)
         breed(rules, tally, life, state.clans)
         regrow(rules, tally, plants)
 
@@ -41,10 +42,10 @@ def advance(state: State, ticks: int, bench: Bench, signals: Array, hands: int) 
             found(rules, tally, life, rules.pop_inject_count, numba.int64(NO_CLAN), ANY_GENES)
             tally.genesis_events += 1
 
-        recent = state.annals.recent[tally.tick % RATE_WINDOW]
+        recent = state.statistics.recent[tally.tick % RATE_WINDOW]
         recent.kills, recent.bites = tally.preyed - kills, tally.bites - bites
         make_room(tally, life)
-        take_census(rules, tally, life, state.annals)
+        take_census(rules, tally, life, state.statistics)
         if died_out or reseeded or tally.hunters_established != hunters:
             return done
     return ticks

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from ...native.arrays import Record, Records
+from ...native.jit import inline, kernel, phase
+from ...native.maths import PI
 from ..anatomy import Cause
-from ..state import Life, Record, Records
+from ..state import Life
 from .body import area, capacity, lifespan
-from .jit import inline, kernel, phase
-from .maths import PI
 
 _ROOT_PI = float(np.sqrt(PI))
 

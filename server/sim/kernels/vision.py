@@ -7,13 +7,14 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..state import Array, Grid
-from .bench import FOV, HEADING, RANGE, SLOT, X, Y
+from ...native.arrays import Array
+from ...native.jit import inline
+from ...native.lanes import Lanes, Mask, greatest, least, load, magnitude, maximum, minimum, spread, where
+from ...native.maths import cosine, sine
+from ..state import Grid
+from .fetching import PrefetchCursor, fetch_some
 from .grid import band_of, column_of, lap_of, run_of
-from .jit import inline
-from .lanes import Lanes, Mask, greatest, least, load, magnitude, maximum, minimum, spread, where
-from .maths import cosine, sine
-from .prefetch import Errand, fetch_some
+from .scratch import FOV, HEADING, RANGE, SLOT, X, Y
 
 Six: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]  # a value a sector
 
@@ -100,7 +101,7 @@ def _replace(chosen: Six, new: Lanes, old: Six) -> Six:
 
 
 @inline
-def look(eyes: Eyes, grid: Grid, among_them: bool, errand: Errand) -> tuple[Six, Six, Lanes, Errand]:
+def look(eyes: Eyes, grid: Grid, among_them: bool, cursor: PrefetchCursor) -> tuple[Six, Six, Lanes, PrefetchCursor]:
     """For each sector the nearest thing's squared distance and its spot; and that distance in any direction.
 
     An exact tie goes to the first in grid order, which no choice of squads changes.
@@ -114,7 +115,7 @@ def look(eyes: Eyes, grid: Grid, among_them: bool, errand: Errand) -> tuple[Six,
             x = eyes.x - lap * grid.width
             first, end = run_of(grid, band, lap, left, right)
             for number in range(np.uint64(first), np.uint64(end)):
-                errand = fetch_some(errand)
+                cursor = fetch_some(cursor)
                 spot = grid.spots[number]
                 dx, dy = spot.x - x, spot.y - y
                 gap = dx * dx + dy * dy
@@ -123,4 +124,4 @@ def look(eyes: Eyes, grid: Grid, among_them: bool, errand: Errand) -> tuple[Six,
                 if among_them:
                     gap = where(eyes.slot != np.int32(spot.item), gap, far)
                 nearest = minimum(gap, nearest)
-    return best, who, nearest, errand
+    return best, who, nearest, cursor

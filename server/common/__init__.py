@@ -1,0 +1,1 @@
+"""What every part of the product may use. Nothing here knows of any world."""

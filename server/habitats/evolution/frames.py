@@ -1,0 +1,136 @@
+"""One viewer's frames: only what is in its window, and only what it has not been sent."""
+
+from collections.abc import Hashable
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...native.arrays import Array
+from ...sim.events import Event
+from .colourings import Tint, tinted
+from .view import CHARTED, View
+
+_STEPS = 2**16  # a coordinate is 16 bits across the window
+_MOST_PLANTS = 60_000  # in one frame; beyond it an even sample shows the same meadows
+_MOST_KILLS = 48
+
+
+class Window(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+class Span(NamedTuple):
+    """A window's extent along one axis of the torus."""
+
+    start: float
+    length: float
+    side: float
+
+    @classmethod
+    def over(cls, start: float, length: float, side: float) -> "Span":
+        # On a lattice that panning does not shift, so that a plant's rounded place stays put.
+        step = side / _STEPS
+        while step * _STEPS > 2.01 * length:
+            step /= 2
+        return cls(0, side, side) if length >= 0.9 * side else cls(start // step * step % side, step * _STEPS, side)
+
+    def offsets(self, coordinates: Array) -> Array:
+        offsets = coordinates - self.start
+        return np.where(offsets < 0, offsets + self.side, offsets)
+
+
+class EvolutionEncoder:
+    def __init__(self) -> None:
+        self.window: Window | None = None  # None is the whole world
+        self.interest: Hashable = None  # the selected creature's id
+        self.lingering = False
+        self.tint: Tint = "lineage"
+        self.highlight: tuple[int, ...] = ()  # species
+        self._ghosts: list[dict[str, Any]] | None = None
+        self._about: dict[str, Any] = {}
+        self._tick = 0
+        self._history = 0, 0  # its sampling interval, and the rows sent
+        self._event: Event | None = None
+        self._has_weights = False
+
+    def select(self, creature: int | None, slow: bool) -> None:
+        self.interest, self.lingering, self._has_weights = creature, slow and creature is not None, False
+
+    def frame(self, view: View) -> dict[str, Any]:
+        frame: dict[str, Any] = {"counts": view.counts}
+        if view.about is not self._about:
+            if view.about["epoch"] != self._about.get("epoch"):
+                self._tick, self._history, self._event = view.counts[0], (0, 0), None
+                self._has_weights = False
+            frame["about"] = self._about = view.about
+        frame |= self._scenery(view) | self._new_kills(view) | self._new_history(view) | self._new_events(view)
+        if view.ghosts is not self._ghosts:
+            frame["ghosts"] = self._ghosts = view.ghosts
+        if isinstance(self.interest, int) and (portrait := view.portraits.get(self.interest)):
+            frame["selected"] = portrait.facts
+            if not self._has_weights:
+                frame["weights"], self._has_weights = portrait.weights, True
+        return frame
+
+    def _scenery(self, view: View) -> dict[str, Any]:
+        width, height = view.about["width"], view.about["height"]
+        window = self.window or Window(0, 0, width, height)
+        across, down = Span.over(window.left, window.width, width), Span.over(window.top, window.height, height)
+        looks = tinted(view, self.tint, self.highlight)
+        if window.width < 0.9 * width or window.height < 0.9 * height or looks is not view.looks:
+            return _pack(view, looks, across, down, window)
+        if not view.whole:
+            view.whole.update(_pack(view, looks, across, down, window))
+        return view.whole
+
+    def _new_kills(self, view: View) -> dict[str, Any]:
+        kills = view.kills[view.kills["died"] > self._tick]
+        self._tick = view.counts[0]
+        if self.window and len(kills):
+            left, top, width, height = self.window
+            across, down = (kills["x"] - left) % view.about["width"], (kills["y"] - top) % view.about["height"]
+            kills = kills[(across < width) & (down < height)]
+        kills = kills[-_MOST_KILLS:]
+        return {"kills": np.stack([kills["x"], kills["y"]]).tobytes()} if len(kills) else {}
+
+    def _new_history(self, view: View) -> dict[str, Any]:
+        every, sent = self._history
+        first = sent if every == view.history_every else 0
+        self._history = view.history_every, len(view.history)
+        if first and first == len(view.history):
+            return {}
+        rows = view.history[first:]
+        return {"history": {"first": first, "columns": {name: rows[name].tolist() for name in CHARTED}}}
+
+    def _new_events(self, view: View) -> dict[str, Any]:
+        sent, self._event = self._event, view.events[-1] if view.events else None
+        if sent is self._event:
+            return {}
+        return {"events": [asdict(event) for event in view.events if not sent or event.number >= sent.number]}
+
+
+def _pack(view: View, looks: Array, across: Span, down: Span, window: Window) -> dict[str, Any]:
+    seen, places = _place(view.places, across, down, window)
+    plants = _place(view.plants, across, down, window)[1]
+    return {
+        "window": [across.start, down.start, across.length, down.length],
+        "ids": view.ids[seen].tobytes(),
+        "places": places.tobytes(),
+        "looks": looks[:, seen].tobytes(),
+        "plants": plants[:, :: plants.shape[1] // _MOST_PLANTS + 1].tobytes(),
+    }
+
+
+def _place(points: Array, across: Span, down: Span, window: Window) -> tuple[Array | slice, Array]:
+    """Which points lie in the window, and where in it, in 16 bits."""
+    x, y = (span.offsets(row) if span.start else row for span, row in zip((across, down), points, strict=True))
+    seen: Array | slice = slice(None)
+    wide, tall = window.width >= 0.9 * across.side, window.height >= 0.9 * down.side
+    if not (wide and tall):
+        seen = np.flatnonzero(((x < window.width) | wide) & ((y < window.height) | tall))
+    scaled = np.stack([x[seen] * (_STEPS / across.length), y[seen] * (_STEPS / down.length)])
+    return seen, np.minimum(scaled, _STEPS - 1).astype(np.uint16)

@@ -1,0 +1,83 @@
+"""The creatures that viewers have selected: what each is thinking, or how it died and who is left."""
+
+from collections.abc import Set
+from typing import Any
+
+import numpy as np
+
+from ...native.arrays import Array, Record, Records
+from ...sim.anatomy import Cause, weight_count
+from ...sim.engine import Simulation
+from ...sim.perception import Minds
+from ...sim.rules import capacity_of
+from ...sim.state import living
+from .view import ID_MASK, Portrait
+
+_PLAIN = "x y heading radius diet hue fov range energy age generation offspring kills parent founder"
+_COMPARED = 2000  # brains, when looking for the likest
+
+
+class Studio:
+    def __init__(self, sim: Simulation) -> None:
+        self._sim = sim
+        self._portraits: dict[int, Portrait] = {}
+
+    def portraits(self, wanted: Set[int], creatures: Records) -> dict[int, Portrait]:
+        portraits, minds = {}, Minds(self._sim.state)
+        for number in wanted:
+            found = np.flatnonzero(creatures["id"] & ID_MASK == number & ID_MASK)
+            if len(found):
+                portraits[number] = self._alive(creatures[found[0]], int(living(self._sim.state)[found[0]]), minds)
+            else:
+                portraits[number] = self._dead(number, creatures)
+        self._portraits = portraits
+        return portraits
+
+    def _facts(self, creature: Record) -> dict[str, Any]:
+        rules = self._sim.rules
+        return {name: creature[name].item() for name in ("id", *_PLAIN.split())} | {
+            "species": self._sim.taxonomy.name_of(int(creature["species"])),
+            "steered": bool(creature["id"] == self._sim.state.life.helm["id"][0]),
+            "capacity": capacity_of(rules, float(creature["radius"])),
+            "lifespan": rules["creature.maxAge"] + rules["creature.ageVariance"] * float(creature["longevity"]),
+        }
+
+    def _alive(self, creature: Record, slot: int, minds: Minds) -> Portrait:
+        thought = {name: values.tobytes() for name, values in minds.next_thought(slot)._asdict().items()}
+        weights = self._sim.state.life.weights[slot, : weight_count(int(self._sim.rules["brain.hidden"]))]
+        return Portrait(self._facts(creature) | {"thought": thought}, weights.tobytes())
+
+    def _dead(self, number: int, creatures: Records) -> Portrait:
+        last = self._portraits.get(number, Portrait({"id": number}))
+        facts = last.facts
+        if "death" not in facts:
+            obituaries = self._sim.state.statistics.obituaries
+            found = obituaries[(obituaries["id"] & ID_MASK == number & ID_MASK) & (obituaries["id"] > 0)]
+            facts = facts | {"death": {"cause": "unborn" if number >= self._sim.tally["next_id"] else "unknown"}}
+            for obituary in found[:1]:
+                death = {"cause": Cause(obituary["cause"]).name.lower(), "tick": int(obituary["died"])}
+                facts |= self._facts(obituary) | {"death": death | {"killer": int(obituary["killer"])}}
+        kin = facts.get("kin")
+        if not kin or not (creatures["id"] == kin["id"]).any():
+            facts = facts | {"kin": self._closest_kin(facts, np.frombuffer(last.weights, np.float32), creatures)}
+        return Portrait(facts, last.weights)
+
+    def _closest_kin(self, dead: dict[str, Any], weights: Array, creatures: Records) -> dict[str, Any] | None:
+        parent = dead.get("parent") or -1
+        for relation, related in (
+            ("child", creatures["parent"] == dead["id"]),
+            ("parent", creatures["id"] == parent),
+            ("sibling", creatures["parent"] == parent),
+        ):
+            if dead["id"] and related.any():
+                kin = creatures[related]
+                return {"id": int(kin["id"][kin["energy"].argmax()]), "relation": relation}
+        if not len(weights) or not len(creatures):
+            return None
+        # Weights mutate at every birth, so the likest brain belongs to the closest relative.
+        candidates = np.argsort(abs((creatures["hue"] - dead["hue"] + 180) % 360 - 180))[:_COMPARED]
+        theirs = self._sim.state.life.weights[living(self._sim.state)[candidates], : len(weights)]
+        return {
+            "id": int(creatures["id"][candidates[abs(theirs - weights).sum(axis=1).argmin()]]),
+            "relation": "likest",
+        }

@@ -1,0 +1,56 @@
+"""Worlds checked now and built later, on the runner's thread, so that the page is up while kernels compile."""
+
+import logging
+from collections.abc import Mapping
+
+from ...live.habitat import Builder, Habitat
+from ...saves import Save
+from ...saves.worldfile import from_save
+from ...sim.archive import Parts
+from ...sim.recipe import Recipe
+from ...sim.rules import changed
+
+log = logging.getLogger("terrarium")
+
+
+def label_of(preset: str, seed: int) -> str:
+    return f"{preset}-seed-{seed}"
+
+
+def maker(recipe: Recipe) -> Builder:
+    return replayer(recipe, None, {})
+
+
+def replayer(recipe: Recipe, tick: int | None, changes: Mapping[str, float]) -> Builder:
+    """A new world whose timeline already holds a change of rules at `tick`, if one is given."""
+
+    def build() -> Habitat:
+        from ...sim.engine import Simulation
+        from .habitat import Evolution
+
+        habitat = Evolution(Simulation.create(recipe, threads=None))
+        if tick:
+            habitat.step(tick)
+            habitat.timeline.edit(lambda sim: sim.set_rules(changes, "trigger"))
+            habitat.seek(0)
+        return habitat
+
+    return build
+
+
+def opener(save: Save) -> Builder:
+    return restorer(from_save(save, log.warning), {})
+
+
+def restorer(parts: Parts, changes: Mapping[str, float]) -> Builder:
+    changed(parts.rules, changes)
+
+    def build() -> Habitat:
+        from ...sim.engine import Simulation
+        from .habitat import Evolution
+
+        sim = Simulation(parts, threads=None)
+        sim.set_rules(changes, "command line")
+        return Evolution(sim)
+
+    return build

@@ -1,0 +1,110 @@
+"""What a world offers its runner and its viewers, and the commands that reach it."""
+
+import json
+from collections.abc import Callable, Hashable, Sequence, Set
+from dataclasses import dataclass
+from io import BufferedIOBase
+from typing import Any, Protocol
+
+from ..common.commands import Change, Command, Query
+from ..common.errors import InputError
+from ..saves import Save
+
+
+class Habitat(Protocol):
+    """A live world. Only its runner's thread calls it. Subclass it for the defaults."""
+
+    @property
+    def tick(self) -> int: ...
+
+    @property
+    def horizon(self) -> int:
+        """The furthest tick that it has reached: beyond `tick` while it is rewound."""
+        return self.tick
+
+    @property
+    def label(self) -> str:
+        """Tells this world from others in a file name."""
+
+    def warm_up(self) -> None:
+        """Compile whatever the first tick and the first view would otherwise wait for."""
+        return
+
+    def step(self, ticks: int) -> None:
+        """Never blocks: while it waits for something outside it runs fewer ticks, and is asked again soon."""
+
+    def opening_speed(self) -> float | None:
+        """How fast to show a young world's uneventful start; None once that is over."""
+        return None
+
+    def view(self, interests: Set[Hashable]) -> Any:
+        """All that frame encoders need, sharing nothing that a later tick changes."""
+
+    def apply(self, change: Change, source: str) -> object:
+        return change.apply(self, source)
+
+    def answer(self, query: Query) -> object:
+        return query.answer(self)
+
+    def status(self) -> dict[str, Any]: ...
+
+    def dump(self, at_horizon: bool = False) -> Save: ...
+
+    def close(self) -> None:
+        """Let go of threads and processes: it has been replaced, or the server is stopping."""
+        return
+
+
+class Halt(Exception):
+    """Raised by `step` to pause a world that is whole but cannot go on. Its view says why."""
+
+
+class FrameEncoder(Protocol):
+    """One viewer's way of looking, and what that viewer has been sent. Only the event loop calls it."""
+
+    interest: Hashable = None  # what the view must hold for this viewer, beyond what it holds for all
+    lingering: bool = False  # whether the viewer asks for slow motion
+
+    def frame(self, view: Any) -> dict[str, Any]: ...
+
+
+Builder = Callable[[], Habitat]  # checked already; calling it may compile kernels
+
+
+class ViewCommand(Command):
+    """Changes only what its sender sees."""
+
+    def adjust(self, encoder: Any) -> None:
+        raise NotImplementedError
+
+
+class Replacement(Command):
+    """Puts another world in this one's place."""
+
+    def build(self) -> Habitat:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of world, as the app mounts it."""
+
+    name: str  # in its saves, and of its folder of autosaves
+    commands: Sequence[type[Command]]
+    encoder: Callable[[], FrameEncoder]
+    opener: Callable[[Save], Builder]  # raises `InputError` for a save that it cannot open
+    fresh: Builder  # for when there is no autosave
+    rate: float = 60  # ticks a second, at first
+    starts_paused: bool = False
+    needs_audience: bool = False  # whether it stands still while nobody watches
+    importer: Callable[[BufferedIOBase], Builder] | None = None  # for a loaded file that is not a save
+
+
+def parse_message(text: str | None) -> dict[str, Any]:
+    try:
+        message = json.loads(text or "")
+    except (ValueError, RecursionError):
+        message = None
+    if not isinstance(message, dict):
+        raise InputError('A command must be a JSON object in a text message, such as {"type": "step"}.')
+    return message

@@ -1,0 +1,121 @@
+"""How fast a live world runs, and the commands that set it."""
+
+import math
+from collections import deque
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ..common.commands import Command
+
+TICKS_A_SECOND = 60  # at 1×
+SLOW_MOTION = 0.2
+_MOST_ARREARS = 0.25  # seconds; a world that cannot keep up does not race afterwards
+_METER_SPAN = 1.0  # seconds
+
+
+class Pace:
+    def __init__(self, paused: bool = False, rate: float = TICKS_A_SECOND) -> None:
+        self.paused = paused
+        self.speed = rate / TICKS_A_SECOND  # infinite for "max"
+        self.deserted = False  # it needs an audience, and has none
+        self.opening: float | None = None  # stands in for `speed` while someone watches a young world
+        self.may_open = True  # until someone chooses a speed
+        self.lingering = False  # a viewer asks for slow motion
+        self.may_linger = True  # until someone chooses a speed during it
+        self.steps = 0  # ticks asked for one by one
+        self._owed = 0.0
+        self._then = math.nan
+        self._marks: deque[tuple[float, int]] = deque()
+        self._ticks = 0
+
+    @property
+    def slowed(self) -> bool:
+        return self.lingering and self.may_linger and self.speed > SLOW_MOTION
+
+    @property
+    def wanted_rate(self) -> float:
+        if self.paused or self.deserted:
+            return 0
+        return TICKS_A_SECOND * (SLOW_MOTION if self.slowed else self.opening or self.speed)
+
+    def choose(self, speed: float) -> None:
+        self.speed, self.opening, self.may_open, self.may_linger = speed, None, False, not self.lingering
+
+    def due(self, now: float) -> float:
+        """The ticks that should have run by now."""
+        rate, elapsed = self.wanted_rate, 0 if math.isnan(self._then) else now - self._then
+        self._then = now
+        if math.isinf(rate):
+            return rate
+        self._owed = min(self._owed + rate * elapsed, 1 + rate * _MOST_ARREARS) if rate else 0
+        return self._owed + self.steps
+
+    def until_due(self) -> float:
+        """Seconds from the last `due` to the next tick, or to the next few when they come thick and fast."""
+        rate = self.wanted_rate
+        if self.steps or math.isinf(rate):
+            return 0
+        return max(0, (max(rate / TICKS_A_SECOND, 1) - self._owed) / rate) if rate else math.inf
+
+    def ran(self, ticks: int, now: float) -> None:
+        stepped = min(ticks, self.steps)
+        self.steps -= stepped
+        self._owed = max(self._owed - (ticks - stepped), 0)
+        self._ticks += ticks
+        self._marks.append((now, self._ticks))
+        while len(self._marks) > 2 and self._marks[1][0] < now - _METER_SPAN:
+            self._marks.popleft()
+
+    def measured_rate(self) -> float:
+        if not self.wanted_rate or len(self._marks) < 2:
+            return 0.0
+        (start, first), (end, last) = self._marks[0], self._marks[-1]
+        return (last - first) / (end - start) if end > start else 0.0
+
+    def restart_meter(self) -> None:
+        self._marks.clear()
+        self._then = math.nan
+
+
+class Control(Command):
+    """Changes the pace, and so nothing about the world's future."""
+
+    def apply(self, pace: Pace) -> None:
+        raise NotImplementedError
+
+
+class Pause(Control):
+    name = "pause"
+    paused: bool = True
+
+    def apply(self, pace: Pace) -> None:
+        pace.paused, pace.steps = self.paused, 0
+
+
+class Speed(Control):
+    name = "speed"
+    speed: Annotated[float, Field(ge=0.1, le=40)] | Literal["max"]
+
+    def apply(self, pace: Pace) -> None:
+        pace.choose(math.inf if self.speed == "max" else self.speed)
+
+
+class Rate(Control):
+    name = "rate"
+    rate: Annotated[float, Field(ge=0.1, le=10_000)]  # ticks a second
+
+    def apply(self, pace: Pace) -> None:
+        pace.choose(self.rate / TICKS_A_SECOND)
+
+
+class Step(Control):
+    name = "step"
+    ticks: Annotated[int, Field(ge=1, le=1_000_000)] = 1
+
+    def apply(self, pace: Pace) -> None:
+        pace.paused = True
+        pace.steps += self.ticks
+
+
+CONTROLS = (Pause, Speed, Rate, Step)

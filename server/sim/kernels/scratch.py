@@ -1,0 +1,53 @@
+"""A thread's scratch space: the squad that it is working on, a column for each member."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...native.arrays import Array, Records, padded, zeros
+from ...native.jit import inline
+from ...native.lanes import LANES
+from ..anatomy import SENSES
+
+# The senses come first; these rows follow.
+(SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE, RADIUS, DIET, FOV, RANGE) = range(SENSES, SENSES + 13)
+(SEEN_RADIUS, SEEN_DIET, PLANT_GAP, BODY_GAP, EFFORT, TURN, THRUST, BITE, _ROWS) = range(RANGE + 1, RANGE + 10)
+
+
+class Scratch(NamedTuple):
+    rows: Array
+    slots: Array  # of the members
+    sums: Array  # a row for each member: what its hidden neurons add up to
+    fetched: Array  # one number: how far among the lookers this thread has fetched brains
+
+
+def make_scratch(hidden: int) -> Scratch:
+    rows, sums = zeros((_ROWS, LANES), np.float32), zeros((LANES, padded(hidden)), np.float32)
+    return Scratch(rows, zeros(LANES, np.uint32), sums, zeros(1, np.int64))
+
+
+@inline
+def lay_out(creatures: Records, members: Records, scratch: Scratch) -> None:
+    """Copy a squad into the rows. The last member fills any spare lanes."""
+    rows = scratch.rows
+    for k in range(LANES):
+        slot = members[min(k, len(members) - 1)].item
+        creature = creatures[slot]
+        scratch.slots[k] = rows[SLOT, k] = slot
+        rows[X, k], rows[Y, k] = creature.x, creature.y
+        rows[HEADING, k], rows[SPEED, k] = creature.heading, creature.speed
+        rows[ENERGY, k], rows[AGE, k] = creature.energy, creature.age
+        rows[LONGEVITY, k], rows[PHASE, k] = creature.longevity, creature.phase
+        rows[RADIUS, k], rows[DIET, k] = creature.radius, creature.diet
+        rows[FOV, k], rows[RANGE, k] = creature.fov, creature.range
+
+
+@inline
+def put_back(creatures: Records, count: int, scratch: Scratch) -> None:
+    rows = scratch.rows
+    for k in range(count):
+        creature = creatures[scratch.slots[k]]
+        creature.x, creature.y = rows[X, k], rows[Y, k]
+        creature.heading, creature.speed, creature.effort = rows[HEADING, k], rows[SPEED, k], rows[EFFORT, k]
+        creature.plant_gap, creature.body_gap = rows[PLANT_GAP, k], rows[BODY_GAP, k]
+        creature.biting = rows[BITE, k] > 0

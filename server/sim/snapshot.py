@@ -1,0 +1,70 @@
+"""Snapshots: a world in a few numbers, and the hash of all that decides its future."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from ..native.arrays import Array, Records
+from .anatomy import GRAZER_BELOW, HUNTER_ABOVE
+from .engine import Simulation
+from .rules import capacity_of
+from .state import RATE_WINDOW, living
+
+_DECISIVE = "id clan x y heading speed energy body age longevity phase radius diet fov range hue digest"
+_HUE_BINS = 18
+
+
+def snapshot(sim: Simulation) -> dict[str, Any]:
+    tally, creatures = sim.tally, sim.creatures()
+    diet, radius = creatures["diet"].astype(float), creatures["radius"].astype(float)
+    hunters, grazers = diet > HUNTER_ABOVE, diet < GRAZER_BELOW
+    hues = np.bincount((creatures["hue"] // (360 / _HUE_BINS)).astype(int) % _HUE_BINS)
+    window, recent = max(min(sim.tick, RATE_WINDOW), 1), sim.state.statistics.recent
+    return {
+        "tick": sim.tick,
+        "pop": sim.pop,
+        "food": int(tally["food"]),
+        "avgDiet": _mean(diet),
+        "dietHist": np.bincount(np.minimum(diet * 5, 4).astype(int), minlength=5).tolist(),
+        "avgRadius": _mean(radius),
+        "avgVision": _mean(creatures["range"]),
+        "maxGen": int(creatures["generation"].max(initial=0)),
+        "carnFrac": _mean(diet > 0.5),
+        "lineages": int((hues >= 2).sum()),
+        "avgEnergy": _mean(np.minimum(creatures["energy"] / capacity_of(sim.rules, radius), 1)),
+        "avgAge": _mean(creatures["age"]),
+        "predationRate": int(recent["kills"].sum()) / window,
+        "biteRate": int(recent["bites"].sum()) / window,
+        "genesisEvents": int(tally["genesis_events"]),
+        "grazers": int(grazers.sum()),
+        "hunters": int(hunters.sum()),
+        "grazerRadius": _mean(radius[grazers]),
+        "hunterRadius": _mean(radius[hunters]),
+        **{name: int(tally[name]) for name in ("births", "starved", "preyed", "aged", "culled", "capped", "seed")},
+        "species": len(sim.taxonomy.living()),
+        "preset": sim.preset,
+        "hash": _state_hash(sim, creatures),
+    }
+
+
+def _mean(values: Array) -> float:
+    return round(float(values.mean(dtype=float)), 6) if len(values) else 0.0
+
+
+def _state_hash(sim: Simulation, creatures: Records) -> str:
+    tally, state = sim.tally, sim.state
+    plants = state.plants[: tally["food"]]
+    parts = [
+        np.array([tally[name] for name in ("seed", "tick", "next_id", "pop", "food")]),
+        np.array([tally["growth_due"], *sim.rules.values()], float),
+        np.array(state.life.helm[0].item(), float),
+        plants["x"],
+        plants["y"],
+        *(creatures[name] for name in _DECISIVE.split()),
+        state.life.hidden[living(state), : int(sim.rules["brain.hidden"])],
+    ]
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part.tobytes())
+    return digest.hexdigest()[:16]

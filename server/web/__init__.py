@@ -1,0 +1,1 @@
+"""The apps, their routes, the guard and the pages."""
