@@ -28,7 +28,7 @@ class _Request(BaseModel):
 
 
 class Registration(_Request):
-    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)] = "anonymous"
+    name: str = "anonymous"
 
 
 class Opening(_Request):

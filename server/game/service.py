@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..common.errors import InputError, unknown
+from ..common.names import checked_name, name_key
 from . import economy, jobs, plans, requests
 from .challenges import CANDIDATES, PRACTICE_SEEDS, TOLERANCE, Challenge, challenge_named
 from .hidden import Hidden
@@ -40,9 +41,9 @@ class Game:
         self._workshop.close()
 
     def register(self, body: object) -> Reply:
-        name = requests.parse(requests.Registration, body).name
-        if not name.isprintable():
-            raise InputError("A name cannot hold control characters.")
+        name = checked_name(requests.parse(requests.Registration, body).name)
+        if name_key(name) == LOCAL:
+            raise InputError(f"The name {LOCAL} is kept for the command line's player; choose another.")
         token, player = secrets.token_urlsafe(24), f"agent_{secrets.token_hex(6)}"
         with self.ledger.changing() as db:
             if db.execute("SELECT COUNT(*) FROM players").fetchone()[0] >= MAX_PLAYERS:

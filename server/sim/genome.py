@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..common.errors import InputError, first_problem
+from ..common.names import cleaned_name
 from ..native.arrays import Array
 from .anatomy import FOV_MAX, FOV_MIN, MUSCLES, RANGE_MAX, RANGE_MIN, SENSES, WEIGHT_LIMIT, weight_count
 from .knobs import KNOBS
@@ -83,4 +84,4 @@ def from_document(document: dict[str, Any]) -> tuple[Genome, str]:
         raise InputError(f"The creature file is not valid: {first_problem(error)}.") from None
     if len(file.weights) != (needed := weight_count(file.hidden)):
         raise InputError(f"The creature file is not valid: its brain takes {needed} weights, not {len(file.weights)}.")
-    return Genome(dict(file.genes), file.hidden, np.array(file.weights, "f4")), file.name or "Newcomer"
+    return Genome(dict(file.genes), file.hidden, np.array(file.weights, "f4")), cleaned_name(file.name) or "Newcomer"

@@ -4,6 +4,7 @@ import csv
 import io
 from bisect import bisect_left, bisect_right
 
+from ...common.names import cleaned_name
 from ...sim.anatomy import STOCK
 from ...sim.archive import Parts
 from ...sim.taxonomy import Species, Taxonomy
@@ -49,7 +50,7 @@ def newick(taxonomy: Taxonomy, now: int) -> str:
         own = daughters.get(species.id, [])
         times = [start, *(daughter.born for daughter in own)]
         end = now if species.extinct is None else species.extinct
-        label = " ".join(species.name.split()).replace("'", "''")
+        label = cleaned_name(species.name).replace("'", "''")
         text = f"'{label}':{max(end - times[-1], 0)}"
         for daughter, before in zip(reversed(own), reversed(times[:-1]), strict=True):
             text = f"({text},{clade(daughter, daughter.born)}):{daughter.born - before}"
