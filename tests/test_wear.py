@@ -13,8 +13,8 @@ from websockets.exceptions import ConnectionClosed
 
 from terrarium import World, saves
 from terrarium.habitats.life.board import soup
+from terrarium.habitats.life.description import sample
 from terrarium.habitats.life.rule import CONWAY, Grid
-from terrarium.habitats.life.survey import sample
 
 KILLS = int(os.environ.get("KILLS", 2))
 TERRARIUM = {"preset": "classic", "seed": 1, "scale": 2}

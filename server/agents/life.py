@@ -8,8 +8,8 @@ from typing import Annotated
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from ..habitats.life import survey
-from ..habitats.life.board import Board, Stretch
+from ..habitats.life import description
+from ..habitats.life.board import Board, Totals
 from ..habitats.life.commands import Clear, Coordinate, NewBoard, Place, SetCells
 from ..habitats.life.habitat import Life
 from ..habitats.life.objects import Search
@@ -44,7 +44,7 @@ async def observe_world(
     caller: Caller, x: Coordinate = 0, y: Coordinate = 0, width: Length = None, height: Length = None
 ) -> Reply:
     """Part of the Life board, or all of it, as # and . under rulers that read downwards. At most 20,000 cells."""
-    return await (await _client(caller)).read(lambda life: survey.drawing(life.board, x, y, width, height))
+    return await (await _client(caller)).read(lambda life: description.drawing(life.board, x, y, width, height))
 
 
 @LIFE.changing
@@ -68,7 +68,7 @@ async def set_cells(caller: Caller, command: SetCells) -> Reply:
     """Bring Life cells to life, or kill them. If any is off the board, none changes."""
     client = await _client(caller)
     await client.send(command)
-    return await client.read(lambda life: survey.sample(life.board, shape=False))
+    return await client.read(lambda life: description.sample(life.board, shape=False))
 
 
 @LIFE.changing
@@ -82,7 +82,7 @@ async def place_pattern(
     """Stamp a pattern on the Life board, with its top left corner at (x, y)."""
     client = await _client(caller)
     placed: Reply = await client.send(Place(rle=rle, x=x, y=y, clear_rect=clear_rect))
-    return placed | await client.read(lambda life: survey.sample(life.board, shape=False))
+    return placed | await client.read(lambda life: description.sample(life.board, shape=False))
 
 
 @LIFE.changing
@@ -107,7 +107,7 @@ async def advance_generations(caller: Caller, count: Count, sample_every: Every 
     if refusal := await client.read(lambda life: _refusal(life.board, count, sample_every)):
         return refusal
 
-    async def leg(generations: int) -> tuple[Board, Stretch]:
+    async def leg(generations: int) -> tuple[Board, Totals]:
         await client.step(generations, meter)
         return await client.read(Life.lap)
 
@@ -122,8 +122,8 @@ async def preview_generations(caller: Caller, count: Count, sample_every: Every 
     board: Board = await (await _client(caller)).read(lambda life: life.board.copy())
     meter = Meter(caller, count, "generation")
 
-    async def leg(generations: int) -> tuple[Board, Stretch]:
-        return board, reduce(Stretch.then, await meter.work(board.run, generations, 10 * board.batch))
+    async def leg(generations: int) -> tuple[Board, Totals]:
+        return board, reduce(Totals.then, await meter.work(board.run, generations, 10 * board.batch))
 
     return _refusal(board, count, sample_every) or await _sampled(board, count, sample_every, leg)
 
@@ -178,14 +178,14 @@ def _refusal(board: Board, count: int, every: int | None) -> Reply | None:
 
 
 async def _sampled(
-    board: Board, count: int, every: int | None, leg: Callable[[int], Awaitable[tuple[Board, Stretch]]]
+    board: Board, count: int, every: int | None, leg: Callable[[int], Awaitable[tuple[Board, Totals]]]
 ) -> Reply:
     samples, start, whole = [], board.generation, board.run(0)
     for generations in legs(count, every or -(-count // _USUAL_SAMPLES)):
-        board, stretch = await leg(generations)
-        whole = whole.then(stretch)
-        sample = await run_in_threadpool(survey.sample, board)
-        samples.append(sample | {"births": stretch.births, "deaths": stretch.deaths})
+        board, totals = await leg(generations)
+        whole = whole.then(totals)
+        sample = await run_in_threadpool(description.sample, board)
+        samples.append(sample | {"births": totals.births, "deaths": totals.deaths})
     dynamics = board.dynamics()
     summary = {
         "start_generation": start,

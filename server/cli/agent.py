@@ -47,7 +47,7 @@ def agent(
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Such as players=4 or horizon=256.")
     ] = None,
     timeout: Annotated[float, typer.Option(help="Seconds that an agent may take over one call.")] = 10,
-    watch: Annotated[bool, typer.Option("--watch", help="Show the episodes live on a page.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Playback the episodes live on a page.")] = False,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="For --watch. Default: 8000 or, if that is taken, any.")
     ] = None,
@@ -101,10 +101,10 @@ def _parse_settings(settings: list[str], env: str) -> dict[str, Any]:
 
 def _team(name: str, timeout: float, stack: contextlib.ExitStack) -> "Team":
     from ..envs.agent_process import AwayTeam
-    from ..habitats.survival.match import EXAMPLES, HomeTeam
+    from ..habitats.survival.match import EXAMPLES, InProcessTeam
 
     if (example := name.strip().lower()) in EXAMPLES:
-        return HomeTeam(example)
+        return InProcessTeam(example)
     team = stack.enter_context(contextlib.closing(AwayTeam(name, timeout)))
     team.load()
     return team
@@ -142,7 +142,7 @@ def _watch(play: Iterator["Match"], episodes: int, listener: socket.socket) -> N
     """Serves from a temporary data folder, so that the person's own saves are out of reach."""
     from ..envs.watch import Broadcast
     from ..habitats import kind_of
-    from ..habitats.survival.show import Moment
+    from ..habitats.survival.habitat import Moment
     from ..live.open_worlds import OpenWorlds
     from ..live.pace import Rate
     from .serve import host_worlds

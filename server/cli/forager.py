@@ -87,8 +87,8 @@ def resume(
 ) -> None:
     """Record more of a saved bug's life, in a new folder. The checkpoint is only read."""
     from .. import saves
-    from ..habitats.forager.archive import from_save
-    from ..habitats.forager.observation import CHECKPOINT
+    from ..habitats.forager.recording import CHECKPOINT
+    from ..habitats.forager.saving import from_save
 
     path = checkpoint.expanduser()
     with contextlib.suppress(OSError):  # reading it will say what is wrong
@@ -100,15 +100,15 @@ def resume(
 
 
 def _record(life: "Life", ticks: int, out: Path | None, as_json: bool) -> None:
-    from ..habitats.forager import observation
+    from ..habitats.forager import recording
 
-    folder, summary = observation.observe(life, ticks, out)
+    folder, summary = recording.observe(life, ticks, out)
     if as_json:
         print(json.dumps(summary | {"folder": str(folder)}))
         return
     fate = f"alive with {summary['energy']:g} energy" if summary["alive"] else "starved"
     print(f"{life.policy}, seed {summary['seed']}, ticks {summary['startTick']:,} to {summary['tick']:,}: {fate}")
     print(f"food {summary['food']:,}  learned contexts {summary['contexts']}  hash {summary['hash']}")
-    print(f"To watch it, drop {folder / observation.RECORDING} on the page at /forager.")
+    print(f"To watch it, drop {folder / recording.RECORDING} on the page at /forager.")
     if summary["alive"]:
-        print(f"To go on, give {folder / observation.CHECKPOINT} to `terrarium forager continue`.")
+        print(f"To go on, give {folder / recording.CHECKPOINT} to `terrarium forager continue`.")

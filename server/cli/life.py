@@ -25,9 +25,9 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Run a pattern from the middle of a board, under its own rule."""
-    from ..habitats.life.board import roam
-    from ..habitats.life.opening import board_for, read_pattern, to_pattern
-    from ..habitats.life.survey import status
+    from ..habitats.life.board import run_unbounded
+    from ..habitats.life.description import status
+    from ..habitats.life.saving import board_for, read_pattern, to_pattern
     from ..saves import write_atomically
 
     sides = _sides(size) if size else None
@@ -41,7 +41,7 @@ def run(
         say(f"The file's rule asks for the grid {pattern.grid}; your --size or --edge takes its place.")
     bounded = bool(size or pattern.grid)
     if not bounded:
-        board = roam(board, generations)
+        board = run_unbounded(board, generations)
         if bounded := board.generation < generations:
             since = f"From generation {board.generation:,} the pattern reaches the edges of the largest board"
             say(f"{since} (edge {board.grid.edge}), so the result is not that of an endless plane.")

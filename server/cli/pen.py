@@ -123,7 +123,7 @@ def report(
     """Report latency against request size, tokens, overrides, accuracy and calibration."""
     from ..habitats.pen.logfile import Log
     from ..habitats.pen.report import Report
-    from ..habitats.pen.wording import report_lines
+    from ..habitats.pen.report_text import report_lines
 
     tally, flaws = Report(), []
     for log in map(Log, logs):
@@ -148,7 +148,7 @@ def baseline(
     """Measure how long the mock keeps each species alive, against random presses."""
     from ..habitats.pen.baseline import compare
     from ..habitats.pen.catalogue import SPECIES
-    from ..habitats.pen.wording import baseline_lines
+    from ..habitats.pen.report_text import baseline_lines
 
     for name in [species] if species else SPECIES:
         result = compare(name, range(101, 101 + seeds), steps)

@@ -10,7 +10,7 @@ from gymnasium.envs.registration import EnvSpec
 from ..common.errors import InputError, brief, unknown
 from ..common.numbers import checked_seed
 from ..habitats.survival.game import whole
-from ..habitats.survival.match import EXAMPLES, HomeTeam, Match
+from ..habitats.survival.match import EXAMPLES, InProcessTeam, Match
 from ..habitats.survival.settings import make_settings
 from .picture import RENDER_MODES, checked_mode, picture
 from .spaces import codec_for
@@ -33,7 +33,7 @@ class SingleSeat(gymnasium.Env[Any, Any]):
             raise InputError(f"The seat must be from 0 to {checked.players - 1}, not {brief(seat)}.")
         if not callable(others) and others not in list(EXAMPLES):
             raise unknown("example agent", others, EXAMPLES)
-        team = HomeTeam("Another seat's agent", others) if callable(others) else HomeTeam(others)
+        team = InProcessTeam("Another seat's agent", others) if callable(others) else InProcessTeam(others)
         self._seat, self._teams = int(seat), [None if player == seat else team for player in range(checked.players)]
         self._codec = codec_for(checked)
         self._match: Match | None = None

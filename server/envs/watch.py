@@ -5,14 +5,15 @@ from collections.abc import Hashable, Set
 from typing import Any
 
 from ..common.errors import InputError
-from ..habitats.survival.show import ENGINE, KIND, Moment, Show
+from ..habitats.survival.habitat import Moment, Playback
+from ..habitats.survival.saving import ENGINE, KIND
 from ..live.habitat import Halt
 from ..saves import Save
 
 _TELLING = 5  # seconds; a paused or hidden page takes no frames
 
 
-class Broadcast(Show):
+class Broadcast(Playback):
     """The agents play on another thread, which waits in `offer` until the page has room for the next moment."""
 
     def __init__(self, first: Moment, episodes: int) -> None:

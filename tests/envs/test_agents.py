@@ -9,7 +9,7 @@ import pytest
 
 from terrarium import InputError
 from terrarium.envs.agent_process import AwayTeam
-from terrarium.habitats.survival.match import HomeTeam, Match, example
+from terrarium.habitats.survival.match import InProcessTeam, Match, example
 from terrarium.habitats.survival.settings import make_settings
 from tests.helpers import ROOT, terrarium
 
@@ -128,14 +128,14 @@ def test_the_greedy_examples_outlive_random_ones_however_they_are_saved(tmp_path
     retyped = tmp_path / name.upper()
     retyped.write_text((EXAMPLES / name).read_text("utf-8"), "utf-16", newline="\r\n")
     with away(EXAMPLES / name) as clean, away(retyped) as other:
-        returns, same = (played([team, HomeTeam("random")], "survival-v2")["returns"] for team in (clean, other))
+        returns, same = (played([team, InProcessTeam("random")], "survival-v2")["returns"] for team in (clean, other))
     assert returns == same
     assert sum(returns[::2]) > 1.5 * sum(returns[1::2])
 
 
 def test_the_learning_example_outlives_a_random_one():
     with away(EXAMPLES / "learning_agent.py") as team:
-        returns = [played([team, HomeTeam("random")], "legacy-v1", seed)["returns"] for seed in range(4)][-1]
+        returns = [played([team, InProcessTeam("random")], "legacy-v1", seed)["returns"] for seed in range(4)][-1]
     assert sum(returns[::2]) > 1.5 * sum(returns[1::2])
 
 
@@ -161,7 +161,7 @@ def test_each_learner_is_told_its_own_story_and_no_other(env):
         def learn(self, transition):
             self.lessons.append(transition)
 
-    result = played([HomeTeam("pupil", Pupil)], env, players=4)
+    result = played([InProcessTeam("pupil", Pupil)], env, players=4)
     assert len({result["seed"], *(pupil.seed for pupil in pupils)}) == 5
     for pupil, earned in zip(pupils, result["returns"], strict=True):
         assert [lesson["action"] for lesson in pupil.lessons] == pupil.calls
@@ -188,7 +188,7 @@ def test_the_command_prints_json_alone_whatever_agents_print(tmp_path):
 
 def test_the_command_reports_in_words_and_refuses_in_a_sentence(tmp_path):
     run = terrarium("agent", "--env", "social-v1", "--agent", EXAMPLES / "greedy_agent.py", "--seed", 1)
-    expected = played([HomeTeam("greedy")], "social-v1", 1)
+    expected = played([InProcessTeam("greedy")], "social-v1", 1)
     heading = "Episode 1: social-v1, seed 1, agent seed {agentSeed}, 140 steps, won by player {winner}"
     assert run.stdout.splitlines()[:2] == [heading.format(**expected), "  players=8 rounds=4"]
     run = terrarium("agent", "--env", "island-v1", "--agent", "gready", "--json", cwd=tmp_path)

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from terrarium import InputError
 from terrarium.cli import app
-from terrarium.habitats.forager import observation
+from terrarium.habitats.forager import recording
 from tests.helpers import ROOT, terrarium
 
 
@@ -75,7 +75,7 @@ def test_continuing_is_the_same_as_never_stopping_and_alters_nothing(tmp_path):
 
 
 def test_a_long_run_has_fewer_frames_and_ends_with_the_last(tmp_path, monkeypatch):
-    monkeypatch.setattr(observation, "MAX_FRAMES", 4)
+    monkeypatch.setattr(recording, "MAX_FRAMES", 4)
     assert "alive with" in forager("observe", "--seed", 8, "--ticks", 10, "--out", "run")
     frames = json.loads((tmp_path / "run" / "recording.json").read_text())["frames"]
     assert [frame["tick"] for frame in frames] == [0, 3, 6, 9, 10]

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from terrarium.habitats.forager import learner as learning
-from terrarium.habitats.forager.controls import wander
+from terrarium.habitats.forager.baselines import wander
 from terrarium.habitats.forager.learner import Learner, reward_for
 from terrarium.habitats.forager.life import HISTORY_ROWS, Life
 from terrarium.habitats.forager.meadow import Context, Outcome

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from terrarium.habitats.forager.controls import follow_scent, wander
+from terrarium.habitats.forager.baselines import follow_scent, wander
 from terrarium.habitats.forager.meadow import Context, Meadow
 from terrarium.habitats.forager.terrain import PLACE, REST, WIDTH, is_connected
 

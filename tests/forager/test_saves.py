@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from terrarium import InputError, saves
 from terrarium.habitats import kind_of
 from terrarium.habitats.forager import FORAGER
-from terrarium.habitats.forager.archive import from_save, hash_of, status_of, to_save
-from terrarium.habitats.forager.habitat import NewBug
+from terrarium.habitats.forager.commands import NewBug
 from terrarium.habitats.forager.life import Life
+from terrarium.habitats.forager.saving import from_save, hash_of, status_of, to_save
 from terrarium.live.habitat import Halt
 from terrarium.live.open_worlds import OpenWorlds
 from terrarium.live.pace import Step

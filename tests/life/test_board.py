@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from terrarium import InputError, saves
-from terrarium.habitats.life.board import Board, roam, soup
+from terrarium.habitats.life.board import Board, run_unbounded, soup
+from terrarium.habitats.life.description import sample, shape_hash
 from terrarium.habitats.life.objects import Search
-from terrarium.habitats.life.opening import from_save, to_save
 from terrarium.habitats.life.patterns import parse_pattern
 from terrarium.habitats.life.rule import CONWAY, Grid, Rule
-from terrarium.habitats.life.survey import sample, shape_hash
+from terrarium.habitats.life.saving import from_save, to_save
 from tests.helpers import FIXTURES
 
 GLIDER = "bob$2bo$3o!"
@@ -65,7 +65,7 @@ def test_the_kernel_agrees_with_its_slow_twin(grid, birth, survival, share, batc
     ("rle", "generations", "population"), [(GUN, 200, 84), ("6bo$2o$bo3b3o!", 130, 0), ("b2o$2o$bo!", 1103, 116)]
 )
 def test_known_histories(rle, generations, population):
-    board = roam(board_with((rle, 0, 0)), generations)
+    board = run_unbounded(board_with((rle, 0, 0)), generations)
     assert (board.generation, board.population) == (generations, population)
 
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from terrarium import InputError
 from terrarium.habitats.life.board import soup
-from terrarium.habitats.life.opening import board_for, read_pattern
 from terrarium.habitats.life.patterns import parse_pattern, to_rle
 from terrarium.habitats.life.rule import CONWAY, Grid
+from terrarium.habitats.life.saving import board_for, read_pattern
 from tests.helpers import terrarium
 
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]

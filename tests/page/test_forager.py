@@ -2,9 +2,9 @@ import json
 
 from playwright.sync_api import expect
 
-from terrarium.habitats.forager.archive import status_of
 from terrarium.habitats.forager.life import Life
-from terrarium.habitats.forager.observation import observe
+from terrarium.habitats.forager.recording import observe
+from terrarium.habitats.forager.saving import status_of
 from tests.page.actions import serious_findings
 
 

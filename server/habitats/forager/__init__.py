@@ -1,7 +1,9 @@
 """The foraging bug, which learns within its one life. docs/forager.md has the rules and the results."""
 
 from ...live.habitat import Kind
-from .archive import KIND
-from .habitat import ForagerEncoder, NewBug, opener
+from .commands import COMMANDS, NewBug
+from .frames import ForagerEncoder
+from .habitat import opener
+from .saving import KIND
 
-FORAGER = Kind(KIND, (NewBug,), ForagerEncoder, opener, NewBug().build, rate=8, needs_audience=True)
+FORAGER = Kind(KIND, COMMANDS, ForagerEncoder, opener, NewBug().build, rate=8, needs_audience=True)

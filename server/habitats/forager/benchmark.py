@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from .archive import hash_of
 from .life import Life, Policy
+from .saving import hash_of
 
 LIFETIME = 3600  # ticks
 

@@ -1,15 +1,15 @@
-"""The bug as its runner and its viewers see it."""
+"""The bug as its runner sees it."""
 
 import logging
 from collections import deque
 from collections.abc import Hashable, Set
 from typing import Any
 
-from ...live.habitat import Builder, FrameEncoder, Habitat, Halt, Replacement
+from ...live.habitat import Builder, Habitat, Halt
 from ...saves import Save
-from . import portrayal
-from .archive import from_save, status_of, to_save
-from .life import Life, policy_named
+from . import frames
+from .life import Life
+from .saving import from_save, status_of, to_save
 from .terrain import PLACE
 
 _TRAIL = 32  # ticks
@@ -20,7 +20,7 @@ log = logging.getLogger("terrarium")
 class Forager(Habitat):
     def __init__(self, life: Life) -> None:
         self.life = life
-        self._about = portrayal.about(life)
+        self._about = frames.about(life)
         self._trail = deque([PLACE[life.meadow.cell]], _TRAIL)
 
     @property
@@ -43,9 +43,9 @@ class Forager(Habitat):
     def view(self, interests: Set[Hashable]) -> dict[str, Any]:
         return {
             "about": self._about,
-            "moment": portrayal.moment(self.life),
+            "moment": frames.moment(self.life),
             "trail": list(self._trail),
-            "history": portrayal.history(self.life),
+            "history": frames.history(self.life),
         }
 
     def status(self) -> dict[str, Any]:
@@ -53,26 +53,6 @@ class Forager(Habitat):
 
     def dump(self, at_horizon: bool = False) -> Save:
         return to_save(self.life)
-
-
-class ForagerEncoder(FrameEncoder):
-    """Sends only the parts of a view that have changed."""
-
-    def __init__(self) -> None:
-        self._sent: dict[str, Any] = {}
-
-    def frame(self, view: dict[str, Any]) -> dict[str, Any]:
-        sent, self._sent = self._sent, view
-        return {name: part for name, part in view.items() if part != sent.get(name)}
-
-
-class NewBug(Replacement):
-    name = "new"
-    seed: int | None = None
-    policy: str = "learner"
-
-    def build(self) -> Habitat:
-        return Forager(Life.born(self.seed, policy_named(self.policy)))
 
 
 def opener(save: Save) -> Builder:

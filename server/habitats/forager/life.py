@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from ...common.errors import unknown
 from ...common.numbers import chosen_seed
-from .controls import follow_scent, wander
+from .baselines import follow_scent, wander
 from .learner import Learner, reward_for
 from .meadow import Meadow
 from .rng import Purpose, draw
@@ -57,7 +57,7 @@ class Life:
             if self.policy == "learner":
                 self.learner.learn(before, action, self.reward, self.context if meadow.alive else None)
             if meadow.tick % _FINEST_HISTORY == 0:
-                self._chronicle()
+                self._record_history()
 
     def _choose(self, luck: int) -> int:
         if self.policy == "learner":
@@ -67,7 +67,7 @@ class Life:
     def _row(self) -> tuple[int, float, int, int]:
         return self.meadow.tick, self.meadow.energy, self.meadow.eaten, len(self.learner.table)
 
-    def _chronicle(self) -> None:
+    def _record_history(self) -> None:
         history = self.history
         if len(history) < 2 or self.meadow.tick - history[-1][0] >= history[1][0] - history[0][0]:
             history.append(self._row())

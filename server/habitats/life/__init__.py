@@ -7,8 +7,9 @@ from ...live.habitat import Builder, Kind
 from ...saves import Save
 from .board import Board
 from .commands import COMMANDS
-from .habitat import Life, LifeEncoder
-from .opening import KIND, USUAL, board_for, from_save, read_pattern
+from .frames import LifeEncoder
+from .habitat import Life
+from .saving import KIND, USUAL, board_for, from_save, read_pattern
 
 
 def _opener(save: Save) -> Builder:

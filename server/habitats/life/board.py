@@ -14,7 +14,7 @@ _LEAST_ROOM = 32  # cells
 _BATCH = 2**22  # words a kernel call: a few milliseconds
 
 
-class Stretch(NamedTuple):
+class Totals(NamedTuple):
     """What happened over some generations."""
 
     births: int
@@ -22,9 +22,9 @@ class Stretch(NamedTuple):
     least: int  # population
     most: int
 
-    def then(self, next: "Stretch") -> "Stretch":
+    def then(self, next: "Totals") -> "Totals":
         births, deaths = self.births + next.births, self.deaths + next.deaths
-        return Stretch(births, deaths, min(self.least, next.least), max(self.most, next.most))
+        return Totals(births, deaths, min(self.least, next.least), max(self.most, next.most))
 
 
 class Board:
@@ -105,15 +105,15 @@ class Board:
                 f"[{x}, {y}] is off the board: x runs from 0 to {width - 1}, and y from 0 to {height - 1}."
             )
 
-    def run(self, generations: int) -> Stretch:
-        stretch = Stretch(0, 0, self.population, self.population)
+    def run(self, generations: int) -> Totals:
+        totals = Totals(0, 0, self.population, self.population)
         while generations > 0:
             before, trace = self.population, self.trace(min(generations, self.batch))
             births, populations = int(trace[:, BIRTHS].sum()), trace[:, POPULATION]
             deaths = births + before - self.population
-            stretch = stretch.then(Stretch(births, deaths, int(populations.min()), int(populations.max())))
+            totals = totals.then(Totals(births, deaths, int(populations.min()), int(populations.max())))
             generations -= len(trace)
-        return stretch
+        return totals
 
     @property
     def batch(self) -> int:
@@ -182,7 +182,7 @@ def soup(grid: Grid, rule: Rule, share: float, seed: int) -> Board:
     return board
 
 
-def roam(board: Board, goal: int) -> Board:
+def run_unbounded(board: Board, goal: int) -> Board:
     """As on an endless plane, by moving to a roomier board whenever the cells near an edge.
 
     It stops short of generation `goal` if even the largest board has no room left.

@@ -10,10 +10,11 @@ from ...common.errors import InputError
 from ...common.numbers import MAX_SEED, chosen_seed
 from ...live.habitat import Habitat, Replacement, ViewCommand
 from .board import Board, soup
-from .habitat import Life, LifeEncoder
-from .opening import USUAL, Side, to_pattern
+from .frames import LifeEncoder
+from .habitat import Life
 from .patterns import parse_pattern
 from .rule import Edge, Grid, parse_grid, parse_rule
+from .saving import USUAL, Side, to_pattern
 
 MOST_CELLS = 100_000  # in one list
 

@@ -1,31 +1,20 @@
-"""The board as its runner and its viewers see it."""
+"""The board as its runner sees it."""
 
 from collections.abc import Hashable, Set
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from ...live.habitat import FrameEncoder, Habitat
+from ...live.habitat import Habitat
 from ...saves import Save
-from .board import Board, Stretch
-from .kernels import Array
-from .opening import to_save
-from .survey import status
-
-_MOST_CELLS = 2_400_000  # in one frame; a larger window is sent as counts for blocks of 8×8
-
-
-@dataclass(frozen=True)
-class View:
-    facts: dict[str, Any]
-    packed: Array
+from .board import Board, Totals
+from .description import status
+from .frames import View
+from .saving import to_save
 
 
 class Life(Habitat):
     def __init__(self, board: Board) -> None:
         self.board = board
-        self._stretch = board.run(0)
+        self._totals = board.run(0)
 
     @property
     def tick(self) -> int:
@@ -39,12 +28,12 @@ class Life(Habitat):
         self.board.copy().run(1)
 
     def step(self, ticks: int) -> None:
-        self._stretch = self._stretch.then(self.board.run(ticks))
+        self._totals = self._totals.then(self.board.run(ticks))
 
-    def lap(self) -> tuple[Board, Stretch]:
+    def lap(self) -> tuple[Board, Totals]:
         """A copy of the board, and what has happened since the last lap."""
-        stretch, self._stretch = self._stretch, self.board.run(0)
-        return self.board.copy(), stretch
+        totals, self._totals = self._totals, self.board.run(0)
+        return self.board.copy(), totals
 
     def view(self, interests: Set[Hashable]) -> View:
         board = self.board
@@ -56,18 +45,3 @@ class Life(Habitat):
 
     def dump(self, at_horizon: bool = False) -> Save:
         return to_save(self.board)
-
-
-class LifeEncoder(FrameEncoder):
-    def __init__(self) -> None:
-        self.window = 0, 0, 2**16, 2**16  # left, top, right, bottom
-
-    def frame(self, view: View) -> dict[str, Any]:
-        left, top, right, bottom = (side // 8 for side in self.window)
-        seen = view.packed[8 * top : 8 * bottom + 8, left : right + 1]
-        block = 1 if 8 * seen.size <= _MOST_CELLS else 8
-        if block > 1:
-            counts = np.pad(np.bitwise_count(seen), ((0, -len(seen) % 8), (0, 0)))
-            seen = counts.reshape(-1, 8, seen.shape[1]).sum(axis=1, dtype=np.uint8)
-        window = {"left": 8 * left, "top": 8 * top, "rows": len(seen), "bytes": seen.shape[1], "block": block}
-        return {"board": view.facts, "window": window, "cells": seen.tobytes()}

@@ -2,7 +2,8 @@
 
 from ...live.habitat import Kind
 from .commands import COMMANDS, NewPen
-from .habitat import PenEncoder, opener
+from .frames import PenEncoder
+from .habitat import opener
 from .saving import KIND
 
 PEN = Kind(KIND, COMMANDS, PenEncoder, opener, NewPen().build, rate=2, needs_audience=True)

@@ -9,7 +9,8 @@ from ...common.errors import unknown
 from ...live.habitat import Replacement, ViewCommand
 from .catalogue import BUILT_IN, new_pen
 from .edits import Correction, Drop, Removal, check_room
-from .habitat import PenEncoder, PenHabitat, fresh
+from .frames import PenEncoder
+from .habitat import PenHabitat, fresh
 from .jev import BUDGET, Jev
 from .mock import Mock
 from .world import BrainName, Count, ObjectId, Properties, X, Y

@@ -1,45 +1,18 @@
-"""The pen as its runner and its viewers see it."""
+"""The pen as its runner sees it."""
 
 import secrets
 from collections.abc import Hashable, Set
-from typing import Any, NamedTuple
+from typing import Any
 
-from ...live.habitat import Builder, FrameEncoder, Habitat, Halt
+from ...live.habitat import Builder, Habitat, Halt
 from ...saves import Save
-from .body import EFFECTS, HIGH
 from .brain import Brain
-from .catalogue import BUILT_IN, SPECIES
-from .history import Entry, History
-from .jev import BUDGET, MAX_BUDGET
+from .frames import View
+from .history import History
 from .mock import Mock
-from .request import CONTROL_MEANINGS, INTEREST, MOOD, THREAT
 from .saving import Parts, from_save, to_save
 from .trial import Trial, Unchosen
-from .world import DAY, DUSK, FULL, HEIGHT, MAX_OBJECTS, REACH, WIDTH, Pen
-
-_ABOUT = {
-    "width": WIDTH,
-    "height": HEIGHT,
-    "reach": REACH,
-    "full": FULL,
-    "high": HIGH,
-    "day": DAY,
-    "dusk": DUSK,
-    "maxObjects": MAX_OBJECTS,
-    "budget": BUDGET,
-    "maxBudget": MAX_BUDGET,
-    "species": {name: species._asdict() for name, species in SPECIES.items()},
-    "builtIn": list(BUILT_IN),
-    "drives": EFFECTS,
-    "controls": CONTROL_MEANINGS,
-    "levels": {"threat": THREAT, "interest": INTEREST, "mood": MOOD},
-}
-
-
-class View(NamedTuple):
-    world: str
-    parts: dict[str, Any]  # each is sent when it changes
-    entries: tuple[Entry, ...]
+from .world import FULL, Pen
 
 
 class PenHabitat(Habitat):
@@ -105,26 +78,6 @@ class PenHabitat(Habitat):
 
     def _mind(self) -> dict[str, Any]:
         return self.trial.brain.status() | {"halted": self._halted}
-
-
-class PenEncoder(FrameEncoder):
-    def __init__(self) -> None:
-        self._world = ""
-        self._sent: dict[str, Any] = {}
-        self._next_row = 0
-
-    def frame(self, view: View) -> dict[str, Any]:
-        frame: dict[str, Any] = {}
-        if view.world != self._world:
-            self._world, self._sent, self._next_row = view.world, {}, 0
-            frame["about"] = _ABOUT | {"world": view.world}
-        frame |= {name: part for name, part in view.parts.items() if self._sent.get(name, ...) != part}
-        self._sent = view.parts
-        if view.entries and view.entries[-1].row[0] >= self._next_row:
-            first = view.entries[0].row[0]
-            frame |= {"first": first, "rows": [entry.row for entry in view.entries[max(self._next_row - first, 0) :]]}
-            self._next_row = view.entries[-1].row[0] + 1
-        return frame
 
 
 def summary(pen: Pen) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 from .brain import Brain, Reply
-from .lexicon import traits_of
 from .request import Answers, Request
+from .word_list import traits_of
 from .world import BrainName, draw
 
 

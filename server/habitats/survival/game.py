@@ -16,7 +16,7 @@ COUNCIL, DONE = "council", "done"
 VOTED_OUT = "voted out"
 
 
-class Foul(InputError):
+class IllegalMove(InputError):
     """One player's action or ballot is against the rules."""
 
     def __init__(self, player: int, complaint: str) -> None:
@@ -74,7 +74,9 @@ class Game:
         chosen = self._choices(targets, "ballot")
         for player, target in chosen.items():
             if whole(target) not in (candidates := self.candidates(player)):
-                raise Foul(player, f"must vote for another living player, one of {candidates}, not {brief(target)}")
+                raise IllegalMove(
+                    player, f"must vote for another living player, one of {candidates}, not {brief(target)}"
+                )
         ballots = [whole(chosen.get(player)) for player in self.players]
         self._councils.append((self.tick, ballots, self._eliminate(ballots)))
 
@@ -137,7 +139,7 @@ class Game:
         for player, choice in enumerate(given):
             if choice is not None and player not in active:
                 why = "is out of the game" if self.fates[player] else f"must wait for player {active[0]}'s turn to end"
-                raise Foul(player, f"{why}, so its {what} must be None, not {brief(choice)}")
+                raise IllegalMove(player, f"{why}, so its {what} must be None, not {brief(choice)}")
         return {player: given[player] for player in active}
 
     # Each environment supplies the rest.
@@ -146,7 +148,7 @@ class Game:
         raise NotImplementedError
 
     def checked(self, player: int, action: Any) -> Any:
-        """The action in its plain form, or a `Foul`."""
+        """The action in its plain form, or a `IllegalMove`."""
         raise NotImplementedError
 
     def _move(self, actions: dict[int, Any]) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from ...common.errors import brief
 from ...native.arrays import Array
 from . import kernel
-from .game import COUNCIL, DONE, VOTED_OUT, Foul, Game, whole
+from .game import COUNCIL, DONE, VOTED_OUT, Game, IllegalMove, whole
 from .kernel import MOVES, NOBODY, PLANE, SIGHT
 from .settings import Legacy, Survival
 
@@ -55,7 +55,9 @@ class GridGame(Game):
 
     def checked(self, player: int, action: Any) -> int:
         if (move := whole(action)) is None or not 0 <= move < MOVES:
-            raise Foul(player, f"must choose 0 (wait), 1 (north), 2 (east), 3 (south) or 4 (west), not {brief(action)}")
+            raise IllegalMove(
+                player, f"must choose 0 (wait), 1 (north), 2 (east), 3 (south) or 4 (west), not {brief(action)}"
+            )
         return move
 
     def _move(self, actions: dict[int, Any]) -> None:

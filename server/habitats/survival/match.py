@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from ...common.errors import InputError
-from .game import COUNCIL, Foul, derived
+from .game import COUNCIL, IllegalMove, derived
 from .games import new_game, shape_of
 from .settings import Settings, config_of
 
@@ -29,7 +29,7 @@ class Team(Protocol):
         """Each player's answer. `create` makes a player's object, and answers whether that learns."""
 
 
-class HomeTeam:
+class InProcessTeam:
     """Agents that run in this process."""
 
     def __init__(self, name: str, create: Callable[..., Any] | None = None) -> None:
@@ -82,12 +82,12 @@ class Match:
         game, before = self.game, self.state
         try:
             (game.vote if game.phase == COUNCIL else game.step)(choices)
-        except Foul as foul:
-            if (team := self._teams[foul.player]) is None:
+        except IllegalMove as illegal:
+            if (team := self._teams[illegal.player]) is None:
                 raise
             call = f"{'vote' if game.phase == COUNCIL else 'act'}() at tick {game.tick}"
             raise InputError(
-                f"{team.name}, as player {foul.player}, broke the rules in {call}: it {foul.complaint}."
+                f"{team.name}, as player {illegal.player}, broke the rules in {call}: it {illegal.complaint}."
             ) from None
         self.state = game.transition()
         for player in self._learners.intersection(choices):

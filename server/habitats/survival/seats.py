@@ -25,7 +25,7 @@ from ...sim.perception import Minds
 from ...sim.recipe import make_recipe
 from ...sim.rules import capacity_of, in_guild
 from ...sim.state import living
-from .game import DONE, Foul, Game
+from .game import DONE, Game, IllegalMove
 from .settings import Terrarium
 
 STRONGEST = 16  # every muscle is saturated short of this
@@ -61,7 +61,7 @@ class TerrariumGame(Game):
     def checked(self, player: int, action: Any) -> list[float]:
         values = action.tolist() if isinstance(action, np.ndarray) else action
         if not (isinstance(values, list | tuple) and len(values) == MUSCLES and all(map(_is_finite, values))):
-            raise Foul(player, f"must choose three finite numbers, [turn, thrust, bite], not {brief(action)}")
+            raise IllegalMove(player, f"must choose three finite numbers, [turn, thrust, bite], not {brief(action)}")
         return [float(min(max(value, -STRONGEST), STRONGEST)) for value in values]
 
     def _move(self, actions: dict[int, Any]) -> None:

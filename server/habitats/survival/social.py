@@ -8,7 +8,7 @@ import numpy as np
 
 from ...common.errors import brief
 from .conversations import Conversations
-from .game import COUNCIL, DONE, VOTED_OUT, Choices, Foul, Game, derived, whole
+from .game import COUNCIL, DONE, VOTED_OUT, Choices, Game, IllegalMove, derived, whole
 from .kernel import NOBODY, elect
 from .settings import Social
 
@@ -63,23 +63,23 @@ class SocialGame(Game):
 
     def checked(self, player: int, action: Any) -> dict[str, Any]:
         if not isinstance(action, Mapping) or not isinstance(action.get("type"), str):
-            raise Foul(player, f"must choose a dict such as {{'type': 'pass'}}, not {brief(action)}")
+            raise IllegalMove(player, f"must choose a dict such as {{'type': 'pass'}}, not {brief(action)}")
         kind = re.sub("[ -]", "_", action["type"].strip().lower())
         if kind not in KINDS:
-            raise Foul(player, f"must choose a type from {', '.join(KINDS)}, not {brief(action['type'])}")
+            raise IllegalMove(player, f"must choose a type from {', '.join(KINDS)}, not {brief(action['type'])}")
         takes = ("type", "text" if kind == "say" else "target" if kind in TARGETED else "type")
         if extra := [key for key, value in action.items() if key not in takes and value is not None]:
-            raise Foul(player, f"gave {brief(extra[0])} with {kind}, which takes no such field")
+            raise IllegalMove(player, f"gave {brief(extra[0])} with {kind}, which takes no such field")
         legal = [each for each in self.legal_actions(player) if each["type"] == kind]
         if not legal:
             kinds = dict.fromkeys(each["type"] for each in self.legal_actions(player))
-            raise Foul(player, f"cannot {kind} now; it may {', '.join(kinds)}")
+            raise IllegalMove(player, f"cannot {kind} now; it may {', '.join(kinds)}")
         if kind == "say":
             return {"type": kind, "text": _speech(player, action.get("text"))}
         if action.get("target") is None and len(legal) == 1:
             return legal[0]
         if (target := whole(action.get("target"))) not in (targets := [each["target"] for each in legal]):
-            raise Foul(player, f"must {kind} with a target from {targets}, not {brief(action.get('target'))}")
+            raise IllegalMove(player, f"must {kind} with a target from {targets}, not {brief(action.get('target'))}")
         return {"type": kind, "target": target}
 
     def _begin_day(self) -> None:
@@ -135,7 +135,7 @@ class SocialGame(Game):
 
 def _speech(player: int, text: object) -> str:
     if not isinstance(text, str) or not text.strip():
-        raise Foul(player, f"must say a text of 1 to {MAX_SPEECH} characters, not {brief(text)}")
+        raise IllegalMove(player, f"must say a text of 1 to {MAX_SPEECH} characters, not {brief(text)}")
     if len(text) > MAX_SPEECH:
-        raise Foul(player, f"may say at most {MAX_SPEECH} characters, not {len(text):,}")
+        raise IllegalMove(player, f"may say at most {MAX_SPEECH} characters, not {len(text):,}")
     return text.encode(errors="replace").decode()  # half an emoji, as JavaScript's slice leaves, is not text

@@ -4,13 +4,16 @@ from collections.abc import Hashable, Set
 from dataclasses import dataclass
 from typing import Any
 
-from ...live.habitat import FrameEncoder, Habitat
+from ...common.errors import InputError
+from ...common.numbers import MAX_SEED
+from ...live.habitat import Builder, Habitat
+from ...saves import Save
+from ...saves.envelope import damaged
 from .game import COUNCIL, DONE
-from .match import Match
+from .match import InProcessTeam, Match
+from .saving import ENGINE, KIND, RESULTS, from_save
+from .settings import make_settings
 
-KIND = "island"
-ENGINE = 1  # rises whenever the same save would have a different future
-RESULTS = 8  # of earlier episodes, that the page lists
 _VERDICT, _ENDING = 5, 14  # beats
 
 
@@ -54,7 +57,7 @@ class Moment:
         }
 
 
-class Show(Habitat):
+class Playback(Habitat):
     """Subclasses say where the next moment comes from."""
 
     def __init__(self, moment: Moment) -> None:
@@ -105,8 +108,50 @@ class Show(Habitat):
         raise NotImplementedError
 
 
-class ShowEncoder(FrameEncoder):
-    """Everyone sees the whole show."""
+class Demo(Playback):
+    """The example agents, playing episode after episode."""
 
-    def frame(self, view: dict[str, Any]) -> dict[str, Any]:
-        return view
+    def __init__(self, env: str, players: int, cast: list[str], seed: int) -> None:
+        self._settings, self._cast = make_settings(env, {"players": players}), cast
+        self._begin(seed)
+        super().__init__(Moment.of(self._match))
+
+    def replay(self, moves: list[list[Any]]) -> None:
+        """The agents are asked as they were the first time, which leaves them in the state that they were in."""
+        for choices in moves:
+            self._match.choose()
+            self._play({player: choice for player, choice in enumerate(choices) if choice is not None})
+        self.moment = Moment.of(self._match)
+
+    def dump(self, at_horizon: bool = False) -> Save:
+        settings, seed = self._settings, self._match.game.seed
+        body = {"env": settings.env, "players": settings.players, "cast": self._cast, "seed": seed}
+        place = {"tick": self.tick, "beat": self.beat, "episode": self.episode}
+        return Save(KIND, ENGINE, body | place | {"moves": list(self._moves), "results": self.results})
+
+    def _following(self) -> Moment:
+        if self._match.game.phase == DONE:
+            self._begin((self._match.game.seed + 1) % (MAX_SEED + 1))
+        else:
+            self._play(self._match.choose())
+        return Moment.of(self._match)
+
+    def _begin(self, seed: int) -> None:
+        self._match = Match(self._settings, seed, [InProcessTeam(name) for name in self._cast])
+        self._moves: list[list[Any]] = []
+
+    def _play(self, choices: dict[int, Any]) -> None:
+        self._match.play(choices)
+        self._moves.append([choices.get(player) for player in self._match.game.players])
+
+
+def opener(save: Save) -> Builder:
+    body = from_save(save)
+    demo = Demo(body.env, body.players, list(body.cast), body.seed)
+    try:
+        demo.replay(body.moves)
+    except InputError as error:
+        raise damaged(f"its moves cannot be replayed ({str(error).rstrip('.')})") from None
+    demo.beats, demo.beat, demo.episode = body.tick, min(body.beat, demo.moment.beats - 1), body.episode
+    demo.results = [result.model_dump() for result in body.results]
+    return lambda: demo

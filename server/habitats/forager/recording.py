@@ -8,10 +8,10 @@ from typing import Any
 
 from ... import saves
 from ...common.errors import InputError
-from . import portrayal
-from .archive import hash_of, status_of, to_save
+from .frames import about, history, moment
 from .life import Life
 from .meadow import BANDS, SITES_MOVE_AT
+from .saving import hash_of, status_of, to_save
 from .terrain import PLACE
 
 MAX_FRAMES = 10_000  # beside the first; a longer run has one every few ticks
@@ -27,11 +27,11 @@ def observe(life: Life, ticks: int, out: Path | None) -> tuple[Path, dict[str, A
         if any(folder.iterdir()):
             raise InputError(f"{folder} is not empty, and a run never overwrites anything; choose another --out.")
         events, frames = _watch(life, ticks)
-        recording = {"magic": "terrarium-recording", "format": 1, "about": portrayal.about(life)}
+        recording = {"magic": "terrarium-recording", "format": 1, "about": about(life)}
         summary = status_of(life) | start | {"events": len(events), "frames": len(frames)}
         saves.write(to_save(life), folder / CHECKPOINT)
         _write(folder / EVENTS, events)
-        _write(folder / RECORDING, [recording | {"history": portrayal.history(life), "frames": frames}])
+        _write(folder / RECORDING, [recording | {"history": history(life), "frames": frames}])
         _write(folder / SUMMARY, [summary])  # last, so that it marks a whole run
     except FileExistsError:
         raise InputError(f"Cannot write to {folder}: it is a file, not a folder.") from None
@@ -48,7 +48,7 @@ def _unused(name: str) -> Path:
 def _watch(life: Life, ticks: int) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     meadow, every = life.meadow, -(-ticks // MAX_FRAMES)
     events: list[dict[str, Any]] = []
-    frames = [portrayal.moment(life)]
+    frames = [moment(life)]
     for done in range(1, ticks + 1):
         if not meadow.alive:
             break
@@ -58,7 +58,7 @@ def _watch(life: Life, ticks: int) -> tuple[list[dict[str, Any]], list[dict[str,
         regrown = [site for site, tick in zip(sites, ripe_at, strict=True) if tick == meadow.tick]
         events += ({"tick": meadow.tick} | event for event in _happenings(life, regrown, eaten, band))
         if done % every == 0 or done == ticks or not meadow.alive:
-            frames.append(portrayal.moment(life))
+            frames.append(moment(life))
     return events, frames
 
 

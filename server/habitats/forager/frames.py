@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...live.habitat import FrameEncoder
 from .life import CHARTED, Life
 from .meadow import BANDS, MAX_ENERGY, REGROWTH, SITES_MOVE_AT, STRENGTHS
 from .terrain import ACTIONS, HEIGHT, PLACE, WIDTH
@@ -48,3 +49,14 @@ def moment(life: Life) -> dict[str, Any]:
 
 def history(life: Life) -> dict[str, Any]:
     return dict(zip(CHARTED, zip(*life.history, strict=True), strict=True))
+
+
+class ForagerEncoder(FrameEncoder):
+    """Sends only the parts of a view that have changed."""
+
+    def __init__(self) -> None:
+        self._sent: dict[str, Any] = {}
+
+    def frame(self, view: dict[str, Any]) -> dict[str, Any]:
+        sent, self._sent = self._sent, view
+        return {name: part for name, part in view.items() if part != sent.get(name)}
