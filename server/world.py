@@ -7,9 +7,12 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from . import saves
+from .common.commands import parse_command
 from .common.errors import InputError, brief
 from .saves.worldfile import from_save, to_save
+from .sim.commands import EDITS
 from .sim.engine import Simulation
+from .sim.queries import QUERIES
 from .sim.recipe import make_recipe
 from .sim.snapshot import snapshot
 
@@ -59,3 +62,12 @@ class World:
     def set_rules(self, changes: Mapping[str, float]) -> None:
         """Change knobs from the next tick on: all of them or, after an error, none."""
         self._sim.set_rules(changes, "Python")
+
+    def apply(self, command: str, **arguments: object) -> Any:
+        """Send any command that the page or an agent could, such as `apply("cull", guild="hunters")`."""
+        edit = parse_command(arguments | {"type": command}, EDITS)
+        return edit.apply(self._sim, "Python").result
+
+    def ask(self, query: str, **arguments: object) -> Any:
+        """Ask anything that the page or an agent could, such as `ask("family", id=12)`."""
+        return parse_command(arguments | {"type": query}, QUERIES).answer(self._sim)

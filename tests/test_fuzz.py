@@ -15,6 +15,7 @@ from terrarium.common.commands import Change, Query, parse_command
 from terrarium.habitats import HOME, WORLDS, kind_of
 from terrarium.habitats.evolution.habitat import Evolution
 from terrarium.live.habitat import Halt, ViewCommand
+from terrarium.sim import interventions
 from terrarium.sim.genome import to_document
 from tests.helpers import FIXTURES, world
 
@@ -84,16 +85,16 @@ def test_commands(name, monkeypatch):
         if sort.name == "new":
             message |= {key: value for key, value in SMALL.items() if key in sort.model_fields}
         if "creature" in message and habitat.sim.pop:
-            genome = habitat.sim.hands.genome_of(int(habitat.sim.creatures()["id"][0]))
+            genome = interventions.genome_of(habitat.sim, int(habitat.sim.creatures()["id"][0]))
             message["creature"] = damaged(to_document(genome, "Name"), chance)
         try:
             command = parse_command({"type": sort.name} | message, kind.commands)
             if isinstance(command, ViewCommand):
                 command.adjust(encoder)
             elif isinstance(command, Query):
-                msgpack.packb(command.answer(habitat), unicode_errors="replace")
+                msgpack.packb(habitat.answer(command), unicode_errors="replace")
             elif isinstance(command, Change):
-                msgpack.packb(command.apply(habitat, "test"), unicode_errors="replace")
+                msgpack.packb(habitat.apply(command, "test"), unicode_errors="replace")
             else:
                 outgoing, habitat = habitat, command.build()
                 outgoing.close()

@@ -2,24 +2,22 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
+from ..common.commands import Query
 from ..common.errors import InputError
 from ..habitats import HOME
-from ..habitats.evolution import briefings
-from ..habitats.evolution.changes import NewWorld
-from ..habitats.evolution.edits import Cull, Found, Radius, Release, SetRules, Sow
-from ..habitats.evolution.fields import Coordinate, Id
+from ..habitats.evolution.commands import NewWorld
 from ..habitats.evolution.habitat import Evolution
 from ..habitats.evolution.picture import Scene, paint
-from ..habitats.evolution.questions import Knobs
 from ..live.pace import TICKS_A_SECOND, Pause
 from ..saves.checkpoints import Checkpoints
-from ..sim.genome import to_document
+from ..sim import queries
+from ..sim.commands import Cull, Found, Release, SetRules, Sow
+from ..sim.fields import Coordinate, Id, Radius
 from ..sim.snapshot import snapshot
 from .tool import Caller, Illustrated, Reply, Toolbox
 from .world_client import SOURCE, Meter, WorldClient, legs
@@ -36,7 +34,6 @@ _BATCH = 150_000  # creature-ticks of a preview between chances to cancel it
 Ticks = Annotated[int, Field(ge=1, le=1_000_000, description="A generation takes about 100.")]
 Every = Annotated[int | None, Field(ge=1, description="Ticks between samples; by default, for 10 samples.")]
 Settings = Annotated[dict[str, float], Field(description='By name, such as {"food.spawnPerTick": 5}.')]
-Limit = Annotated[int, Field(ge=1, le=200)]
 Name = Annotated[str, Field(description="Up to 40 letters, digits, spaces, - and _. Never a path.")]
 
 
@@ -44,7 +41,7 @@ Name = Annotated[str, Field(description="Up to 40 letters, digits, spaces, - and
 async def terrarium_status(caller: Caller) -> Reply:
     """The terrarium now: population, diets, sizes, totals, its state hash, its latest events, and its page."""
     client = await _client(caller)
-    events = await client.read(lambda world: briefings.latest_events(world.sim))
+    events = await client.send(queries.LatestEvents())
     return await _status(client) | {"events": events, "page": f"{caller.origin}/"}
 
 
@@ -64,13 +61,13 @@ async def terrarium_picture(
 @TERRARIUM.reading
 async def terrarium_list_creatures(
     caller: Caller,
-    sort: briefings.Trait = "age",
+    sort: queries.Trait = "age",
     guild: Literal["grazers", "hunters"] | None = None,
     species: Id | None = None,
-    limit: Limit = 20,
+    limit: queries.Limit = 20,
 ) -> Reply:
     """Living creatures, those with the most of `sort` first. Diet runs from 0 (plants) to 1 (meat)."""
-    return await (await _client(caller)).read(lambda world: briefings.creatures(world.sim, sort, guild, species, limit))
+    return await _ask(caller, queries.ListCreatures(sort=sort, guild=guild, species=species, limit=limit))
 
 
 @TERRARIUM.reading
@@ -80,19 +77,19 @@ async def terrarium_inspect_creature(
     genome: Annotated[bool, Field(description="Add its creature file: some 700 weights.")] = False,
 ) -> Reply:
     """One living creature: its body, its family, what it senses now and what its muscles are about to do."""
-    return await (await _client(caller)).read(lambda world: briefings.creature(world.sim, id, genome))
+    return await _ask(caller, queries.InspectCreature(id=id, genome=genome))
 
 
 @TERRARIUM.reading
 async def terrarium_list_species(caller: Caller, extinct: bool = False) -> Reply:
     """The living species, the most numerous first; with `extinct`, all that are on record."""
-    return await (await _client(caller)).read(lambda world: briefings.all_species(world.sim, extinct))
+    return await _ask(caller, queries.ListSpecies(extinct=extinct))
 
 
 @TERRARIUM.reading
 async def terrarium_inspect_species(caller: Caller, id: Id) -> Reply:
     """One species: its descent, its daughters, its numbers over time and its oldest members."""
-    return await (await _client(caller)).read(lambda world: briefings.species(world.sim, id))
+    return await _ask(caller, queries.InspectSpecies(id=id))
 
 
 @TERRARIUM.reading
@@ -106,7 +103,9 @@ async def terrarium_get_knobs(
     if not search:
         return {"knobs": rules}
     found = [
-        knob for knob in await client.send(Knobs()) if search.lower() in f"{knob['name']} {knob['meaning']}".lower()
+        knob
+        for knob in await client.send(queries.Knobs())
+        if search.lower() in f"{knob['name']} {knob['meaning']}".lower()
     ]
     if not found:
         raise InputError("No knob mentions that; leave `search` out to list them all.")
@@ -163,7 +162,7 @@ async def terrarium_preview(
     meter, parts = Meter(caller, ticks, "tick"), _legs(ticks, sample_every)
     timeline = await (await _client(caller)).read(lambda world: world.timeline.rehearsal())
     if knobs:
-        await run_in_threadpool(timeline.edit, partial(SetRules(rules=knobs).act, source=SOURCE))
+        await run_in_threadpool(timeline.edit, SetRules(rules=knobs), SOURCE)
 
     async def leg(ticks: int) -> Reply:
         await meter.work(timeline.step, ticks, _BATCH // (timeline.sim.pop + 500) + 1)
@@ -223,7 +222,8 @@ async def terrarium_release(
         await client.send(Found(count=count, genes=genes))
     else:
         if creature is None:
-            creature = await client.read(lambda world: to_document(world.sim.hands.genome_of(id), f"Creature {id}"))
+            assert id is not None
+            creature = await client.send(queries.Genome(id=id)) | {"name": f"Creature {id}"}
         rules = await client.read(lambda world: world.sim.rules)
         x, y = rules["world.width"] / 2 if x is None else x, rules["world.height"] / 2 if y is None else y
         await client.send(Release(creature=creature, x=x, y=y, radius=radius, count=count))
@@ -260,6 +260,10 @@ async def terrarium_delete_checkpoint(caller: Caller, name: Name) -> Reply:
 
 async def _client(caller: Caller) -> WorldClient:
     return await WorldClient.of(caller, HOME)
+
+
+async def _ask(caller: Caller, query: Query) -> Reply:
+    return dict(await (await _client(caller)).send(query))
 
 
 def _checkpoints(caller: Caller) -> Checkpoints:

@@ -79,9 +79,9 @@ def _stop_with_stdin() -> None:
 
 
 def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Store", notices: list[str]) -> "Builder":
-    from ..habitats.evolution.saving import label_of, maker, restorer
+    from ..habitats.evolution.saving import maker, restorer
     from ..saves.worldfile import from_save, to_save
-    from ..sim.recipe import make_recipe
+    from ..sim.recipe import label_of, make_recipe
 
     last = store.resume(lambda save: from_save(save, notices.append), notices.append)
     if last is None:

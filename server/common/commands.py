@@ -1,7 +1,7 @@
 """What can be asked of a world, as typed and checked messages."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -12,6 +12,9 @@ class Command(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, frozen=True)
 
     name: ClassVar[str]
+
+
+C = TypeVar("C", bound=Command)
 
 
 class Query(Command):
@@ -31,7 +34,7 @@ class Change(Command):
         raise NotImplementedError
 
 
-def parse_command(message: dict[str, Any], commands: Sequence[type[Command]]) -> Command:
+def parse_command(message: dict[str, Any], commands: Sequence[type[C]]) -> C:
     arguments = dict(message)
     name = arguments.pop("type", None)
     for command in commands:

@@ -10,7 +10,6 @@ from ..native.arrays import Array, Record, Records
 from .anatomy import Cause
 from .archive import Parts, pack, unpack
 from .founders import CHOOSABLE, Founders
-from .hands import Hands
 from .kernels.breeding import digest_from, found
 from .kernels.pedigree import make_room, prune
 from .kernels.plants import sow
@@ -50,7 +49,7 @@ class Simulation:
         """Become this world."""
         self.preset, self.rules, self.state = parts.preset, parts.rules, parts.state
         self.event_log, self.taxonomy = parts.event_log, parts.taxonomy
-        digest_from(self.state.rules[0], self.tally, self.state.life, 0)
+        self.refresh()
 
     def copy(self, threads: int | None = 1) -> Self:
         return type(self)(unpack(pack(self.parts())), threads)
@@ -86,9 +85,9 @@ class Simulation:
             raise InputError(f"Creature #{creature} is not alive.")
         return int(slots[place])
 
-    @property
-    def hands(self) -> Hands:
-        return Hands(self)
+    def refresh(self, first: int = 0) -> None:
+        """Work out again what follows from genes and weights, for the `first` eldest creature and all younger."""
+        digest_from(self.state.rules[0], self.tally, self.state.life, first)
 
     def step(self, ticks: int, until: Callable[[], bool] = lambda: False) -> None:
         tally = self.tally

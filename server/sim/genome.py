@@ -11,6 +11,7 @@ from ..common.names import cleaned_name
 from ..native.arrays import Array
 from .anatomy import FOV_MAX, FOV_MIN, MUSCLES, RANGE_MAX, RANGE_MIN, SENSES, WEIGHT_LIMIT, weight_count
 from .knobs import KNOBS
+from .replies import CreatureFile
 
 MAGIC = "terrarium-creature"
 FORMAT = 1
@@ -61,7 +62,7 @@ class Genome:
         return np.concatenate([mind.ravel(), muscles.ravel()])
 
 
-def to_document(genome: Genome, name: str) -> dict[str, Any]:
+def to_document(genome: Genome, name: str) -> CreatureFile:
     return {
         "magic": MAGIC,
         "format": FORMAT,

@@ -26,3 +26,8 @@ def make_recipe(
     preset = DEFAULT_PRESET if preset is None else preset
     seed = chosen_seed(seed)
     return Recipe(preset, seed, make_rules(preset, 1 if scale is None else scale, changes), founders)
+
+
+def label_of(preset: str, seed: int) -> str:
+    """Tells a world from others in a file name."""
+    return f"{preset}-seed-{seed}"

@@ -3,13 +3,12 @@
 Copies of it are set far apart in an empty world, each with one thing to look at, for the tick's own kernels.
 """
 
-from typing import Any
-
 import numpy as np
 
 from .anatomy import SECTORS
 from .engine import Simulation
 from .perception import Minds
+from .replies import TurnMaps
 from .state import allocate
 
 RINGS = 8  # distances tried in each sector; within a sector, an eye cannot tell bearings apart
@@ -20,8 +19,7 @@ _ROW, _APART = 13, 500  # further than one copy can see another's stimulus
 _SIZE_RATIO = 1.4
 
 
-def turn_map(sim: Simulation, creature: int) -> dict[str, Any]:
-    """Turns from -1 (left) to 1 (right): for each stimulus, by sector and then by distance; and for an empty view."""
+def turn_map(sim: Simulation, creature: int) -> TurnMaps:
     slot, life = sim.slot_of(creature), sim.state.life
     me, pop = life.creatures[slot], _COPIES + 2 * _CASES
     room = {"world.width": _ROW * _APART, "world.height": _ROW * _APART}
@@ -45,4 +43,4 @@ def turn_map(sim: Simulation, creature: int) -> dict[str, Any]:
     minds = Minds(state)
     turns = np.tanh([minds.next_thought(copy).outputs[0] for copy in range(_COPIES)])
     maps = turns[:-1].reshape(len(STIMULI), SECTORS, RINGS).tolist()
-    return dict(zip(STIMULI, maps, strict=True)) | {"nothing": float(turns[-1])}
+    return {"plant": maps[0], "prey": maps[1], "predator": maps[2], "nothing": float(turns[-1])}

@@ -65,6 +65,16 @@ def make_rules(preset: str, scale: float = 1, changes: Mapping[str, float] | Non
     return checked(rules | dict(changes or {}))
 
 
+def usual_rules(preset: str, rules: Rules) -> Rules:
+    """The preset's, for a world of the size that these rules give."""
+    usual = PRESETS[preset]
+    area = rules["world.width"] * rules["world.height"] / (usual["world.width"] * usual["world.height"])
+    scaled = {name: usual[name] * (area if knob.scaling == 2 else 1) for name, knob in KNOBS.items()}
+    return {
+        name: rules[name] if knob.fixed else round(scaled[name], 0 if knob.whole else 6) for name, knob in KNOBS.items()
+    }
+
+
 def changed(rules: Rules, changes: Mapping[str, float]) -> Rules:
     """The rules of a living world after `changes`."""
     after = checked(rules | dict(changes))

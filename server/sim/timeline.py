@@ -2,13 +2,13 @@
 
 import copy
 from bisect import bisect_right
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..common.errors import InputError
 from .anatomy import weight_count
 from .archive import pack, unpack
+from .commands import Edit
 from .engine import Simulation
 
 BUDGET = 256 * 2**20  # bytes, for keyframes and the log together
@@ -24,9 +24,10 @@ class Keyframe:
     size: int
 
 
-class _Edit(NamedTuple):
+class _Logged(NamedTuple):
     tick: int
-    act: Callable[[Simulation], object]
+    command: Edit
+    source: str
     size: int
 
 
@@ -46,7 +47,7 @@ class Timeline:
         self.ghost: Ghost | None = None
         self._budget = budget
         self._keyframes: list[Keyframe] = []
-        self._log: list[_Edit] = []
+        self._log: list[_Logged] = []
         self._log_size = 0
         self._forgotten = self._made = 0  # edits before the log's first, and before the present
         self._mark()
@@ -74,12 +75,15 @@ class Timeline:
             if not self.end and sim.tick % KEYFRAME_EVERY == 0:
                 self._mark()
 
-    def edit(self, act: Callable[[Simulation], object], size: int = 1000) -> object:
+    def edit(self, command: Edit, source: str) -> object:
         """Do something that a replay must do again. In the past, that forks the future."""
-        result = act(self.sim)
+        changed, result = command.apply(self.sim, source)
+        if not changed:
+            return result
         self.fork()
         if self._keyframes:
-            self._log.append(_Edit(self.sim.tick, act, size))
+            size = 1000 + 2 * len(repr(command))
+            self._log.append(_Logged(self.sim.tick, command, source, size))
             self._log_size += size
             self._made += 1
             if self._log_size > self._budget / 8:
@@ -119,13 +123,13 @@ class Timeline:
             self._replay()
         self.step(tick - self.sim.tick)
 
-    def _next_edit(self) -> _Edit | None:
+    def _next_edit(self) -> _Logged | None:
         place = self._made - self._forgotten
         return self._log[place] if place < len(self._log) else None
 
     def _replay(self) -> None:
         while (edit := self._next_edit()) and edit.tick == self.sim.tick:
-            edit.act(self.sim)
+            edit.command.apply(self.sim, edit.source)
             self._made += 1
         if self.end and self.sim.tick == self.end.tick:
             self.end = None

@@ -1,4 +1,4 @@
-"""Hands in the world, creature files and exports."""
+"""Interventions, creature files and exports."""
 
 import csv
 import io
@@ -12,6 +12,7 @@ from terrarium import InputError
 from terrarium.common.commands import parse_command
 from terrarium.habitats.evolution import EVOLUTION
 from terrarium.habitats.evolution.habitat import Evolution
+from terrarium.sim import interventions
 from terrarium.sim.perception import Minds
 from terrarium.sim.state import LEDGER_INTAKE, LEDGER_LOSSES
 from tests.helpers import hash_of, world
@@ -25,7 +26,7 @@ def habitat(mature):
 
 def do(habitat, kind, **details):
     command = parse_command({"type": kind} | details, EVOLUTION.commands)
-    return command.answer(habitat) if hasattr(command, "answer") else command.apply(habitat, "test")
+    return habitat.answer(command) if hasattr(command, "answer") else habitat.apply(command, "test")
 
 
 def eldest(habitat):
@@ -62,7 +63,7 @@ def test_culling_a_guild_spares_the_others_and_is_on_record(habitat):
 def test_a_clone_is_an_exact_child_and_the_ledger_still_closes(habitat):
     sim, original = habitat.sim, eldest(habitat)
     copy = do(habitat, "clone", id=original)
-    genomes = [sim.hands.genome_of(each) for each in (original, copy)]
+    genomes = [interventions.genome_of(sim, each) for each in (original, copy)]
     assert (genomes[0].genes, genomes[0].weights.tolist()) == (genomes[1].genes, genomes[1].weights.tolist())
     assert do(habitat, "family", id=copy)["ancestors"][0]["id"] == original
     assert hash_of(sim.copy()) == hash_of(sim)

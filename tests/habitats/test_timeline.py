@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from terrarium import InputError
-from terrarium.habitats.evolution import changes, edits
+from terrarium.habitats.evolution.commands import Fork, Rewind
 from terrarium.habitats.evolution.habitat import Evolution
 from terrarium.saves.envelope import checksum
+from terrarium.sim import commands as edits
 from terrarium.sim.timeline import Timeline
 from tests.helpers import hash_of, world
 
@@ -29,11 +30,11 @@ def meddle(habitat, kind):
         "move": edits.Move(id=someone, x=-5, y=9000),
         "steer": edits.Steer(id=someone, turn=0.5, thrust=True),
     }[kind]
-    edit.apply(habitat, "test")
+    habitat.apply(edit, "test")
 
 
 def rewind(habitat, tick):
-    changes.Rewind(tick=tick).apply(habitat, "test")
+    Rewind(tick=tick).apply(habitat, "test")
 
 
 KINDS = st.sampled_from(["set", "sow", "clear", "cull", "clone", "move", "steer"])
@@ -47,7 +48,11 @@ def test_any_mix_of_playing_meddling_and_rewinding_revisits_exactly_what_was(mov
     seen = {0: everything(habitat)}
     for move in moves:
         if isinstance(move, str):
+            before = hash_of(habitat.sim), habitat.horizon
             meddle(habitat, move)
+            if hash_of(habitat.sim) == before[0]:
+                assert habitat.horizon == before[1]
+                continue
             seen = {tick: state for tick, state in seen.items() if tick < habitat.tick}
             assert habitat.horizon == habitat.tick
         elif isinstance(move, int):
@@ -68,7 +73,7 @@ def test_a_fork_drops_the_later_edits_and_leaves_a_ghost():
     habitat.step(700)
     abandoned = habitat.view(set()).history["pop"].tolist()
     rewind(habitat, 499)
-    changes.Fork().apply(habitat, "test")
+    Fork().apply(habitat, "test")
     habitat.step(701)
     untouched.step(1200)
     assert hash_of(habitat.sim) == hash_of(untouched)
@@ -81,7 +86,7 @@ def test_a_refused_edit_or_tick_forks_nothing():
     habitat.step(300)
     rewind(habitat, 100)
     with pytest.raises(InputError, match="not alive"):
-        edits.Clone(id=10**9).apply(habitat, "test")
+        habitat.apply(edits.Clone(id=10**9), "test")
     with pytest.raises(InputError, match="from tick 0 to 300"):
         rewind(habitat, 301)
     assert (habitat.tick, habitat.horizon) == (100, 300)
@@ -91,7 +96,7 @@ def test_the_budget_holds_and_the_whole_reach_is_exact():
     sim, budget = world(scale=0.6), 6_000_000
     timeline, hashes = Timeline(sim, budget), {}
     for number in range(300):
-        timeline.edit(lambda sim, number=number: sim.set_rules({"food.energy": 40 + number % 3}), size=5000)
+        timeline.edit(edits.SetRules(rules=sim.rules | {"food.energy": 41 + number % 3}), "test")
         timeline.step(200)
         assert timeline.size <= budget
         hashes[sim.tick] = hash_of(sim)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from terrarium.sim import interventions
 from terrarium.sim.anatomy import SENSES
 from terrarium.sim.founders import Founders
 from tests.helpers import CLASSIC, FIXTURES, hash_of, saved, world
@@ -41,7 +42,7 @@ def downloaded(page, name):
 def test_who_descends_from_whom(show):
     sim = world(rules=STILL, founders=[Founders(1, diet=0)])
     for parent in range(1, 60):
-        sim.hands.clone(parent)  # one line: each is the child of the one before
+        interventions.clone(sim, parent)  # one line: each is the child of the one before
     sim.step(500)
     sim.state.life.creatures["diet"][40:60] = 0.9
     sim.step(1000)
@@ -104,7 +105,7 @@ def test_what_is_this_brain_doing(show):
     for sector in range(6):  # wired by hand to turn toward plants, through one neuron
         weights[4 * sector * 14] = -2 if sector < 3 else 2
     weights[(SENSES + 15) * 14] = 3
-    sim.hands.sow((600 + 50 * np.cos(-0.75), 400 + 50 * np.sin(-0.75), 0), 1)
+    interventions.sow(sim, (600 + 50 * np.cos(-0.75), 400 + 50 * np.sin(-0.75), 0), 1)
     _, page = show(sim)
 
     page.keyboard.press("n")

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from terrarium import World
 from terrarium.habitats.evolution.habitat import Evolution
-from terrarium.habitats.evolution.questions import Reflexes
+from terrarium.sim.queries import Reflexes
 from terrarium.sim.state import living
 from tests.helpers import ROOT, hash_of, saved, terrarium, world
 
@@ -88,7 +88,7 @@ def test_watching_does_not_matter():
         habitat.view({1, int(habitat.sim.creatures()["id"][-1])})
         habitat.status()
         habitat.dump()
-        Reflexes(id=int(habitat.sim.creatures()["id"][0])).answer(habitat)
+        Reflexes(id=int(habitat.sim.creatures()["id"][0])).answer(habitat.sim)
     assert hash_of(habitat.sim) == after(600, preset="wild")
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from terrarium.sim import speciation
+from terrarium.sim import interventions, speciation
 from terrarium.sim.anatomy import STOCK
 from terrarium.sim.founders import Founders
 from terrarium.sim.kinship import family
@@ -76,7 +76,7 @@ def test_a_species_that_comes_to_hold_two_guilds_splits_between_them():
     )
     sim = world(rules=frozen, founders=[Founders(1, diet=0)])
     for _ in range(59):
-        sim.hands.clone(1)
+        interventions.clone(sim, 1)
     sim.step(1000)
     [first] = sim.taxonomy.living()  # clones never split
     sim.state.life.creatures["diet"][living(sim.state)[40:]] = 0.9

@@ -2,11 +2,8 @@
 
 from ...live.habitat import Kind
 from ...saves.worldfile import KIND
-from .changes import CHANGES, NewWorld
-from .edits import EDITS
+from .commands import COMMANDS, NewWorld
 from .frames import EvolutionEncoder
-from .questions import QUESTIONS
 from .saving import opener
-from .view_commands import VIEW_COMMANDS
 
-EVOLUTION = Kind(KIND, (*VIEW_COMMANDS, *QUESTIONS, *EDITS, *CHANGES), EvolutionEncoder, opener, NewWorld().build)
+EVOLUTION = Kind(KIND, COMMANDS, EvolutionEncoder, opener, NewWorld().build)

@@ -17,7 +17,7 @@ _PLAIN = "x y heading radius diet hue fov range energy age generation offspring 
 _COMPARED = 2000  # brains, when looking for the likest
 
 
-class Studio:
+class Inspector:
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
         self._portraits: dict[int, Portrait] = {}

@@ -7,14 +7,11 @@ from ...live.habitat import Builder, Habitat
 from ...saves import Save
 from ...saves.worldfile import from_save
 from ...sim.archive import Parts
+from ...sim.commands import SetRules
 from ...sim.recipe import Recipe
 from ...sim.rules import changed
 
 log = logging.getLogger("terrarium")
-
-
-def label_of(preset: str, seed: int) -> str:
-    return f"{preset}-seed-{seed}"
 
 
 def maker(recipe: Recipe) -> Builder:
@@ -31,7 +28,7 @@ def replayer(recipe: Recipe, tick: int | None, changes: Mapping[str, float]) -> 
         habitat = Evolution(Simulation.create(recipe, threads=None))
         if tick:
             habitat.step(tick)
-            habitat.timeline.edit(lambda sim: sim.set_rules(changes, "trigger"))
+            habitat.timeline.edit(SetRules(rules=dict(changes)), "trigger")
             habitat.seek(0)
         return habitat
 

@@ -19,6 +19,7 @@ from ...native.jit import kernel
 from ...saves.worldfile import from_save
 from ...sim.anatomy import MUSCLES, SENSES, Cause, weight_count
 from ...sim.engine import Simulation
+from ...sim.interventions import steer
 from ...sim.kernels.heredity import digest, inherit_weights
 from ...sim.kernels.rng import Purpose, key_for
 from ...sim.perception import Minds
@@ -119,7 +120,7 @@ def _world(settings: Terrarium, seed: int) -> Simulation:
         return sim
     sim = Simulation(from_save(saves.read(settings.world), warnings.warn))
     sim.set_rules(settings.rules)
-    sim.hands.steer(None, 0, False, False)
+    steer(sim, None, 0, False, False)
     sim.tally["seed"] = seed
     return sim
 

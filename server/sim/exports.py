@@ -4,10 +4,10 @@ import csv
 import io
 from bisect import bisect_left, bisect_right
 
-from ...common.names import cleaned_name
-from ...sim.anatomy import STOCK
-from ...sim.archive import Parts
-from ...sim.taxonomy import Species, Taxonomy
+from ..common.names import cleaned_name
+from .anatomy import STOCK
+from .archive import Parts
+from .taxonomy import Species, Taxonomy
 
 _COUNTS = ("tick", "pop", "food", "grazers", "hunters", "births", "starved", "preyed", "aged", "culled")
 _MEANS = {"diet": "avgDiet", "carnivores": "carnFrac", "radius": "avgRadius"}

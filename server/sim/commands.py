@@ -1,29 +1,36 @@
-"""Commands that alter the world's future. The timeline logs each, and does it again in a replay."""
+"""Every way to change an evolving world from outside. The page, the MCP tools and `World` all send these.
 
-from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+Each is plain data, so that a timeline can log it and a replay can do it again. Importing this loads no kernels.
+"""
+
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from ...common.commands import Change
-from ...common.errors import InputError
-from ...sim.founders import Founders
-from ...sim.genome import from_document
-from ...sim.rules import in_guild
-from .fields import Coordinate, Id
+from ..common.commands import Change
+from ..common.errors import InputError
+from . import interventions
+from .fields import Coordinate, Id, Radius
+from .founders import Founders
+from .genome import from_document
+from .rules import in_guild
 
 if TYPE_CHECKING:
-    from ...sim.engine import Simulation
-    from .habitat import Evolution
+    from .engine import Simulation
 
-Radius = Annotated[float, Field(ge=1, le=50_000)]
+T = TypeVar("T")
+
+
+class Outcome(NamedTuple, Generic[T]):
+    changed: bool  # False if the world is just as it was
+    result: T  # what the sender is told
+
+
+DONE = Outcome(True, None)
 
 
 class Edit(Change):
-    def apply(self, habitat: "Evolution", source: str) -> object:
-        return habitat.timeline.edit(partial(self.act, source=source), 1000 + 2 * len(repr(self)))
-
-    def act(self, sim: "Simulation", source: str) -> object:
+    def apply(self, sim: "Simulation", source: str) -> Outcome[Any]:
         raise NotImplementedError
 
     def tell(self, sim: "Simulation", source: str, text: str) -> None:
@@ -34,8 +41,10 @@ class SetRules(Edit):
     name = "set"
     rules: dict[str, float]
 
-    def act(self, sim: "Simulation", source: str) -> None:
+    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+        before = sim.rules
         sim.set_rules(self.rules, source)
+        return Outcome(sim.rules != before, None)
 
 
 class Sow(Edit):
@@ -45,9 +54,10 @@ class Sow(Edit):
     radius: Radius = 60
     count: Annotated[int, Field(ge=1, le=10_000)] = 30
 
-    def act(self, sim: "Simulation", source: str) -> None:
-        sim.hands.sow((self.x, self.y, self.radius), self.count)
+    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+        interventions.sow(sim, (self.x, self.y, self.radius), self.count)
         self.tell(sim, source, "Plants were sown.")
+        return DONE
 
 
 class Clear(Edit):
@@ -56,10 +66,10 @@ class Clear(Edit):
     y: Coordinate
     radius: Radius = 60
 
-    def act(self, sim: "Simulation", source: str) -> int:
-        if cleared := sim.hands.clear((self.x, self.y, self.radius)):
+    def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
+        if cleared := interventions.clear(sim, (self.x, self.y, self.radius)):
             self.tell(sim, source, "Plants were cleared.")
-        return cleared
+        return Outcome(cleared > 0, cleared)
 
 
 class Cull(Edit):
@@ -79,7 +89,7 @@ class Cull(Edit):
             raise InputError("Give an id, a species, a guild, or both x and y")
         return self
 
-    def act(self, sim: "Simulation", source: str) -> int:
+    def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
         creatures = sim.creatures()
         chosen, who = creatures["id"] > 0, "Creatures were"
         if self.guild:
@@ -89,7 +99,7 @@ class Cull(Edit):
             chosen &= creatures["species"] == self.species
             who = f"The species {sim.taxonomy.name_of(self.species)} was"
         if self.x is not None and self.y is not None:
-            chosen &= sim.hands.within((self.x, self.y, self.radius), creatures)
+            chosen &= interventions.within(sim, (self.x, self.y, self.radius), creatures)
         if self.id is not None:
             sim.slot_of(self.id)
             chosen &= creatures["id"] == self.id
@@ -97,17 +107,17 @@ class Cull(Edit):
         if chosen.any():
             sim.event_log.record(sim.tick, "hand", f"{who} culled.", f"cull {who}"[:100], source)
             sim.cull(chosen)
-        return int(chosen.sum())
+        return Outcome(bool(chosen.any()), int(chosen.sum()))
 
 
 class Clone(Edit):
     name = "clone"
     id: Id
 
-    def act(self, sim: "Simulation", source: str) -> int:
-        copy = sim.hands.clone(self.id)
+    def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
+        copy = interventions.clone(sim, self.id)
         self.tell(sim, source, f"Creature #{self.id} was cloned.")
-        return copy
+        return Outcome(True, copy)
 
 
 class Move(Edit):
@@ -116,9 +126,11 @@ class Move(Edit):
     x: Coordinate
     y: Coordinate
 
-    def act(self, sim: "Simulation", source: str) -> None:
-        sim.hands.move(self.id, self.x, self.y)
+    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+        if not interventions.move(sim, self.id, self.x, self.y):
+            return Outcome(False, None)
         self.tell(sim, source, f"Creature #{self.id} was moved.")
+        return DONE
 
 
 class Steer(Edit):
@@ -128,11 +140,12 @@ class Steer(Edit):
     thrust: bool = False
     bite: bool = False
 
-    def act(self, sim: "Simulation", source: str) -> None:
-        taking_over = self.id is not None and self.id != sim.state.life.helm["id"][0]
-        sim.hands.steer(self.id, self.turn, self.thrust, self.bite)
-        if taking_over:
+    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+        before = sim.state.life.helm[0].copy()
+        interventions.steer(sim, self.id, self.turn, self.thrust, self.bite)
+        if self.id is not None and self.id != before["id"]:
             self.tell(sim, source, f"Creature #{self.id} was taken over.")
+        return Outcome(bool(sim.state.life.helm[0] != before), None)
 
 
 class Release(Edit):
@@ -143,10 +156,11 @@ class Release(Edit):
     radius: Radius = 60
     count: Annotated[int, Field(ge=1, le=1000)] = 10
 
-    def act(self, sim: "Simulation", source: str) -> None:
+    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
         genome, name = from_document(self.creature)
-        sim.hands.release(genome, name, (self.x, self.y, self.radius), self.count)
+        interventions.release(sim, genome, name, (self.x, self.y, self.radius), self.count)
         self.tell(sim, source, f"Copies of {name} were released.")
+        return DONE
 
 
 class Found(Edit):
@@ -156,9 +170,10 @@ class Found(Edit):
     count: Annotated[int, Field(ge=1, le=1000)] = 10
     genes: dict[Literal["diet", "radius", "range", "fov", "hue"], float]
 
-    def act(self, sim: "Simulation", source: str) -> None:
+    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
         sim.add_founders(Founders(self.count, **self.genes))  # type: ignore[arg-type]
         self.tell(sim, source, "Founders with random brains were released.")
+        return DONE
 
 
 EDITS = (SetRules, Sow, Clear, Cull, Clone, Move, Steer, Release, Found)

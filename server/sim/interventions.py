@@ -1,0 +1,125 @@
+"""What a person can do to a world between ticks. Each either happens whole or raises `InputError`."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..common.errors import InputError
+from ..native.arrays import Array, Records
+from .anatomy import STOCK, weight_count
+from .founders import CHOOSABLE, Founders
+from .genome import Genome
+from .rules import most_plants
+from .speciation import relabel
+from .state import living, with_room
+from .taxonomy import MAX_LIVING
+
+if TYPE_CHECKING:
+    from .engine import Simulation
+
+Patch = tuple[float, float, float]  # a disc's x, y and radius
+
+
+def sow(sim: "Simulation", patch: Patch, count: int) -> None:
+    food = int(sim.tally["food"])
+    if food + count > most_plants(sim.rules):
+        raise InputError(f"This world has room for {most_plants(sim.rules)} plants, and {food} are standing.")
+    sim.state = with_room(sim.state, sim.rules, more_plants=count)
+    seedlings = sim.state.plants[food : food + count]
+    seedlings["x"], seedlings["y"] = _scatter(sim, patch, count)
+    seedlings["eater"] = -1
+    sim.tally["food"] += count
+
+
+def clear(sim: "Simulation", patch: Patch) -> int:
+    """Returns how many plants went."""
+    plants = sim.state.plants[: sim.tally["food"]]
+    spared = plants[~within(sim, patch, plants)]
+    plants[: len(spared)], sim.tally["food"] = spared, len(spared)
+    return len(plants) - len(spared)
+
+
+def move(sim: "Simulation", creature: int, x: float, y: float) -> bool:
+    """Returns whether it was anywhere else."""
+    body = sim.state.life.creatures[sim.slot_of(creature)]
+    before = body["x"], body["y"]
+    body["x"], body["y"] = _on_torus(sim, np.array([[x], [y]]))[:, 0]
+    return before != (body["x"], body["y"])
+
+
+def steer(sim: "Simulation", creature: int | None, turn: float, thrust: bool, bite: bool) -> None:
+    """Until the next call, this creature does as told whatever its brain says. None lets go."""
+    if creature is not None:
+        sim.slot_of(creature)
+    sim.state.life.helm[0] = (0, 0, 0, 0) if creature is None else (creature, 3 * turn, 20 * thrust - 10, 2 * bite - 1)
+
+
+def genome_of(sim: "Simulation", creature: int) -> Genome:
+    slot, life, hidden = sim.slot_of(creature), sim.state.life, int(sim.rules["brain.hidden"])
+    genes = {gene: float(life.creatures[gene][slot]) for gene in CHOOSABLE}
+    return Genome(genes, hidden, life.weights[slot, : weight_count(hidden)].copy())
+
+
+def clone(sim: "Simulation", creature: int) -> int:
+    """An exact copy beside it, which counts as its child. Returns the copy's id."""
+    original = sim.state.life.creatures[sim.slot_of(creature)].copy()
+    [slot] = _introduce(sim, genome_of(sim, creature), (original["x"], original["y"], 3 * original["radius"]), 1)
+    life = sim.state.life
+    parent, copy = life.creatures[sim.slot_of(creature)], life.creatures[slot]
+    parent["offspring"] += 1
+    copy["parent"], copy["founder"], copy["clan"] = creature, parent["founder"], parent["clan"]
+    row = life.pedigree[copy["row"]]
+    row["parent_row"] = parent["row"]
+    copy["generation"] = row["generation"] = parent["generation"] + 1
+    copy["species"] = row["species"] = parent["species"]
+    return int(copy["id"])
+
+
+def release(sim: "Simulation", genome: Genome, name: str, patch: Patch, count: int) -> None:
+    """Copies of a creature from elsewhere, as founders. They are a species of their own, under its name."""
+    slots, taxonomy = _introduce(sim, genome, patch, count), sim.taxonomy
+    diet, radius = (round(float(sim.state.life.creatures[gene][slots[0]]), 2) for gene in ("diet", "radius"))
+    namesakes = [each for each in taxonomy.living() if each.name == name and not each.founder]
+    if namesakes or len(taxonomy.living()) < MAX_LIVING:
+        species = namesakes[0] if namesakes else taxonomy.add(STOCK, 0, sim.tick, diet, radius, name)
+        relabel(sim.state, slots, species.id)
+
+
+def within(sim: "Simulation", patch: Patch, things: Records) -> Array:
+    dx, dy = (
+        abs(things[axis] - centre % side) for axis, centre, side in zip("xy", patch, _sides(sim)[:, 0], strict=False)
+    )
+    width, height = _sides(sim)[:, 0]
+    dx, dy = np.minimum(dx, width - dx), np.minimum(dy, height - dy)
+    return dx * dx + dy * dy <= patch[2] * patch[2]  # type: ignore[no-any-return]
+
+
+def _introduce(sim: "Simulation", genome: Genome, patch: Patch, count: int) -> Array:
+    """Like founders, they bring their starting energy with them. Returns their slots."""
+    weights = genome.weights_for(int(sim.rules["brain.hidden"]))
+    genes = dict(genome.genes)
+    for gene, (low, high) in Founders.gene_limits(sim.rules).items():
+        genes[gene] = min(max(genes[gene], low), high)
+    sim.add_founders(Founders(count, **genes))  # type: ignore[arg-type]
+    life, slots = sim.state.life, living(sim.state)[-count:]
+    life.weights[slots, : len(weights)] = weights
+    life.creatures["x"][slots], life.creatures["y"][slots] = _scatter(sim, patch, count)
+    sim.refresh(sim.pop - count)
+    return slots
+
+
+def _scatter(sim: "Simulation", patch: Patch, count: int) -> Array:
+    """Rows of x and y, evenly over a disc. Drawn from the world's own state, so that a replay scatters alike."""
+    generator = np.random.PCG64([int(sim.tally[name]) for name in ("seed", "tick", "food", "next_id")])
+    square = (generator.random_raw((2, 2 * count + 200)) >> 11) / 2**52 - 1
+    disc = square[:, square[0] * square[0] + square[1] * square[1] <= 1][:, :count]
+    return _on_torus(sim, disc * float(patch[2]) + np.array(patch[:2], float)[:, None])
+
+
+def _on_torus(sim: "Simulation", points: Array) -> Array:
+    wrapped = (points % _sides(sim)).astype(np.float32)
+    return np.where(wrapped < _sides(sim), wrapped, 0)
+
+
+def _sides(sim: "Simulation") -> Array:
+    return np.array([[sim.rules["world.width"]], [sim.rules["world.height"]]], float)

@@ -1,0 +1,140 @@
+"""The shapes of the queries' answers. They are plain dicts and lists, so any door can send them as they are."""
+
+from typing import NotRequired, TypeAlias, TypedDict
+
+# Some of a creature's columns, by the names that the tables give them.
+CreatureRow: TypeAlias = dict[str, float]
+
+
+class KnobRow(TypedDict):
+    name: str
+    classic: float
+    usual: float  # the preset's, for a world of this size
+    low: float
+    high: float
+    unit: str
+    meaning: str
+    whole: bool
+    fixed: bool
+    scaling: int
+
+
+class EventRow(TypedDict):
+    tick: int
+    text: str
+
+
+class CreatureList(TypedDict):
+    tick: int
+    matching: int
+    creatures: list[CreatureRow]
+
+
+class Muscles(TypedDict):
+    turn: float
+    thrust: float
+    bite: bool
+
+
+class CreatureFile(TypedDict):
+    magic: str
+    format: int
+    name: str
+    genes: dict[str, float]
+    hidden: int
+    senses: NotRequired[int]
+    weights: list[float]
+
+
+class CreatureReport(TypedDict):
+    """Its columns stand beside these."""
+
+    speciesName: str
+    children: list[int]
+    ancestors: list[int]
+    senses: dict[str, float]  # those that are not 0
+    muscles: Muscles
+    genome: NotRequired[CreatureFile]
+
+
+class Ancestor(TypedDict):
+    id: int
+    generation: int
+    born: int
+    species: int
+    diet: float
+    radius: float
+    alive: bool
+
+
+class SpeciesName(TypedDict):
+    id: int
+    name: str
+    born: NotRequired[int]
+
+
+class FamilyReport(TypedDict):
+    ancestors: list[Ancestor]  # its parent first
+    children: list[int]
+    childCount: int
+    species: list[SpeciesName]
+
+
+class TurnMaps(TypedDict):
+    """Turns from -1 (left) to 1 (right): for each stimulus, by sector and then by distance; and for an empty view."""
+
+    plant: list[list[float]]
+    prey: list[list[float]]
+    predator: list[list[float]]
+    nothing: float
+
+
+class SpeciesRow(TypedDict):
+    id: int
+    name: str
+    parent: int
+    born: int
+    extinct: int | None
+    diet: float
+    radius: float
+    count: int
+
+
+class SpeciesList(TypedDict):
+    tick: int
+    species: list[SpeciesRow]
+    unclassified: int
+
+
+class SpeciesReport(SpeciesRow):
+    descent: list[SpeciesName]
+    daughters: list[SpeciesName]
+    countByTick: list[list[int]]
+    oldest: list[CreatureRow]
+
+
+class SpeciesEntry(SpeciesRow):
+    founder: int
+    hue: int
+    bulk: int
+
+
+class SurveyRow(TypedDict):
+    tick: int
+    counts: list[tuple[int, int]]  # a species and its members
+
+
+class SpeciesHistory(TypedDict):
+    species: list[SpeciesEntry]
+    surveys: list[SurveyRow]
+
+
+class CauseTotals(TypedDict):
+    totals: dict[str, list[int]]
+    diets: bytes  # histograms, a row for each sample
+    sizes: bytes
+
+
+class TextFile(TypedDict):
+    name: str
+    text: str
