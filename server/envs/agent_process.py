@@ -3,6 +3,7 @@
 A request is a line of JSON on that process's stdin. It reports on stdout, in lines that begin with a record
 separator: `["started", player]`, and then `["answered", player, value]` or `["failed", player, clause]`.
 An async method is `["queued", player]` at first, and started again when its turn comes.
+`["holding", player]` says whose code is now running in the event loop, or null.
 """
 
 import contextlib
@@ -12,6 +13,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any
@@ -30,14 +32,17 @@ class AwayTeam:
         self.name, self._timeout = file, timeout
         path = Path(file).expanduser()
         self._factory = "create_agent" if path.suffix.lower() == ".py" else "createAgent"
-        self._process = subprocess.Popen(_command(path), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        command = _command(path)
+        self._loading = {} if path.suffix.lower() == ".py" else {"source": _text_of(path)}
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._reports: queue.SimpleQueue[list[Any] | None] = queue.SimpleQueue()
         self._writer = ThreadPoolExecutor(1, "agent")  # a write to a hung process would hang too
         self._hung = False
+        self._holder: int | None = None
         threading.Thread(target=self._listen, args=(self._process.stdout,), daemon=True).start()
 
     def load(self) -> None:
-        self._ask("load", {0: {}}, "while loading", self._timeout + LOADING)
+        self._ask("load", {0: self._loading}, "while loading", self._timeout + LOADING)
 
     def call(self, method: str, calls: Calls, tick: int) -> dict[int, Any]:
         doing = f"in {self._factory}()" if method == "create" else f"in {method}() at tick {tick}"
@@ -64,13 +69,18 @@ class AwayTeam:
             seats = f", as player{'s' * (len(players) > 1)} {', '.join(map(str, players))},"
             return InputError(f"{self.name}{seats if players and method != 'load' else ''} {what} {doing}: {why}.")
 
+        deadline = time.monotonic() + timeout
         while len(answers) < len(calls):
             try:
-                report = self._reports.get(timeout=timeout)
+                report = self._reports.get(timeout=max(deadline - time.monotonic(), 0))
             except queue.Empty:
                 self._hung = True
-                raise failure(thinking, "hung", f"no answer came in {timeout:g} s (see --timeout)") from None
+                blamed = thinking if self._holder is None else [self._holder]
+                raise failure(blamed, "hung", f"no answer came in {timeout:g} s (see --timeout)") from None
             match report:
+                case ["holding", int() | None as holder]:
+                    self._holder = holder
+                    continue  # it is no sign of progress
                 case ["started", int(player)] if player in calls:
                     thinking.append(player)
                 case ["queued", int(player)] if player in thinking:
@@ -82,6 +92,7 @@ class AwayTeam:
                     raise failure([player] * (player in calls), "failed", " ".join(why.split())[:500].rstrip("."))
                 case None:
                     raise failure(thinking, "crashed", f"its process ended{self._exit_code()}")
+            deadline = time.monotonic() + timeout
         return answers
 
     def _exit_code(self) -> str:
@@ -105,6 +116,14 @@ class AwayTeam:
                     stray = line
                 sys.stderr.write(stray.decode(errors="replace"))
         self._reports.put(None)
+
+
+def _text_of(path: Path) -> str:
+    source = path.read_bytes()
+    try:
+        return source.decode(json.detect_encoding(source))
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not text in UTF-8 or UTF-16; save it as UTF-8.") from None
 
 
 def _command(path: Path) -> list[str]:

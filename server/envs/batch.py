@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..common.errors import InputError, brief
-from ..common.numbers import chosen_seed
+from ..common.numbers import checked_seed, chosen_seed
 from ..habitats.survival.game import whole
 from ..habitats.survival.settings import Legacy, make_settings
 
@@ -25,14 +25,17 @@ class Batch:
         most = MAX_SEATS // checked.players
         if (count := whole(worlds)) is None or not 1 <= count <= most:
             raise InputError(f"A batch holds 1 to {most:,} worlds of {checked.players} players, not {brief(worlds)}.")
-        self._settings, self._count, self._seed = checked, count, chosen_seed(seed)
-        self.reset()
+        self._settings = checked
+        self._count = count
+        self._seed = None if seed is None else checked_seed(seed)
+        self._begun = False  # an unseeded batch draws its seed at first use, so that copies made before then differ
 
     def reset(self, seed: int | None = None) -> Arrays:
         """Begin every world again from the first seed: this one, or the last that was given."""
         from ..habitats.survival.grid import Grids
 
-        self._seed = self._seed if seed is None else chosen_seed(seed)
+        self._seed = chosen_seed(self._seed if seed is None else seed)
+        self._begun = True
         self._grids = Grids(self._settings, self._seed, self._count)
         return self._report()
 
@@ -41,6 +44,8 @@ class Batch:
 
         Inactive seats' are ignored. A world that was `done` begins its next episode instead.
         """
+        if not self._begun:
+            self.reset()
         self._grids.advance(self._checked(actions))
         return self._report()
 

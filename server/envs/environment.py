@@ -1,5 +1,6 @@
 """`Environment`: a multi-agent world, in plain Python values."""
 
+from functools import cached_property
 from typing import Any, Self
 
 from ..common.errors import InputError
@@ -17,9 +18,15 @@ class Environment:
         self.id = self._settings.env
         self.agent_count = self._settings.players
         self.observation_shape = shape_of(self._settings)
-        self.seed = self._next_seed = chosen_seed(seed)
+        self._next_seed = None if seed is None else checked_seed(seed)
         self._game: Game | None = None
         self._closed = False
+
+    @cached_property
+    def seed(self) -> int:
+        """This episode's. If none was given it is drawn at first use, so that copies made before then differ."""
+        self._next_seed = chosen_seed(self._next_seed)
+        return self._next_seed
 
     @property
     def config(self) -> dict[str, Any]:
@@ -29,13 +36,13 @@ class Environment:
     def reset(self, seed: int | None = None) -> Transition:
         """Begin an episode. With no seed, the first has the constructor's, and each later one follows from the last."""
         self._expect_open()
-        seed = self._next_seed if seed is None else checked_seed(seed)
+        seed = chosen_seed(self._next_seed if seed is None else seed)
         self._game = new_game(self._settings, seed)
         self.seed, self._next_seed = seed, derived(seed, "next")
         return self._game.transition()
 
     def step(self, actions: Choices) -> Transition:
-        """Play an action for each active player: a list with None in the other seats, or a dict by id."""
+        """Play an action for each active player: a list by seat, or a dict by id. The dead's are ignored."""
         game = self._episode()
         game.step(actions)
         return game.transition()

@@ -6,6 +6,7 @@ import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
+import { seat, watchSeats } from "./watchdog.mjs";
 
 const LONGEST_ANSWER = 2 ** 16; // characters of JSON
 
@@ -17,7 +18,8 @@ let createAgent;
 const write = process.stdout.write.bind(process.stdout);
 process.stdout.write = process.stderr.write.bind(process.stderr);
 process.on("SIGINT", () => {}); // Ctrl-C is for the parent, which ends this process
-process.on("uncaughtException", (error) => report("failed", -1, describe(error)));
+process.on("uncaughtException", (error) => report("failed", seat.getStore() ?? -1, describe(error)));
+watchSeats();
 
 /** What is wrong with the agent, as a clause. */
 class Refusal extends Error {}
@@ -35,12 +37,10 @@ function describe(error) {
   return what.slice(0, 300) + (line ? ` (${basename(path)}, line ${line})` : "");
 }
 
-async function load() {
-  const bytes = readFileSync(path);
-  const wide = { 65534: "utf-16le", 65279: "utf-16be" }[256 * bytes[0] + bytes[1]];
-  if (wide || !path.endsWith(".mjs")) {
-    // Node reads neither UTF-16, as PowerShell saves, nor a name in capitals.
-    const loaded = { format: "module", source: new TextDecoder(wide).decode(bytes), shortCircuit: true };
+/** Node reads neither UTF-16, as PowerShell saves, nor a name in capitals, so the parent sends the decoded source. */
+async function load({ source }) {
+  if (source !== readFileSync(path, "utf8") || !path.endsWith(".mjs")) {
+    const loaded = { format: "module", source, shortCircuit: true };
     const hook = `export const load = (url, context, next) =>
       url === ${JSON.stringify(address)} ? ${JSON.stringify(loaded)} : next(url, context);`;
     modules.register(`data:text/javascript,${encodeURIComponent(hook)}`);
@@ -56,7 +56,7 @@ function methodOf(player, name) {
 }
 
 async function answer(method, player, given) {
-  if (method === "load") return load();
+  if (method === "load") return load(given);
   if (method === "create") {
     agents.set(player, await createAgent(given));
     methodOf(player, "act");
@@ -83,7 +83,7 @@ for await (const line of createInterface({ input: process.stdin })) {
   const [method, calls] = JSON.parse(line);
   for (const [player, given] of calls) {
     await report("started", player);
-    answer(method, player, given).then(
+    seat.run(player, answer, method, player, given).then(
       (value) => report("answered", player, value),
       (error) => report("failed", player, describe(error)),
     );

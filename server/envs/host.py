@@ -4,6 +4,7 @@ It is run as a script, and imports nothing of Terrarium's, so that it starts at 
 """
 
 import asyncio
+import contextvars
 import inspect
 import json
 import os
@@ -15,11 +16,15 @@ import threading
 import time
 import traceback
 import types
+import weakref
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TextIO
 
 LONGEST_ANSWER = 2**16  # characters of JSON
+_GLANCE = 0.1  # seconds between looks at who holds the event loop
+
+_seat = contextvars.ContextVar[int | None]("seat", default=None)
 
 
 class Refusal(Exception):
@@ -30,6 +35,27 @@ class Host:
     def __init__(self, path: Path, reports: TextIO) -> None:
         self._path, self._reports = path, reports
         self._agents: dict[int, Any] = {}
+        self._owners = weakref.WeakKeyDictionary[asyncio.Future[Any], int | None]()
+        self._reporting = threading.Lock()
+
+    def watch(self, loop: asyncio.AbstractEventLoop) -> None:
+        """Report whose task is running, so that one which never yields is not taken for those that wait behind it."""
+
+        def owned_task(loop: asyncio.AbstractEventLoop, work: Any, **options: Any) -> asyncio.Future[Any]:
+            task = asyncio.Task(work, loop=loop, **options)
+            self._owners[task] = _seat.get()
+            return task
+
+        def look() -> None:
+            reported = None
+            while True:
+                time.sleep(_GLANCE)
+                task = asyncio.current_task(loop)
+                if (holder := task and self._owners.get(task)) != reported:
+                    self._report("holding", reported := holder)
+
+        loop.set_task_factory(owned_task)
+        threading.Thread(target=look, daemon=True).start()
 
     def serve(self, method: str, calls: list[tuple[int, dict[str, Any]]], runner: asyncio.Runner) -> None:
         """Plain methods run outside any event loop, so they may start their own. Async ones wait together."""
@@ -40,14 +66,18 @@ class Host:
                 value = self._function(method, player)(*_arguments(given))
                 if inspect.isawaitable(value):
                     self._report("queued", player)
-                    waiting.append(self._await(method, player, value))
+                    waiting.append((player, value))
                 else:
                     self._answer(method, player, value)
             except BaseException as error:
                 self._report("failed", player, self._describe(error))
 
         async def together() -> None:
-            await asyncio.gather(*waiting)
+            tasks = []
+            for player, value in waiting:
+                _seat.set(player)  # a task, and every task that it starts, keeps the value that it began with
+                tasks.append(asyncio.create_task(self._await(method, player, value)))
+            await asyncio.gather(*tasks)
 
         if waiting:
             runner.run(together())
@@ -72,8 +102,8 @@ class Host:
         module = types.ModuleType("__agent__" if path.stem in sys.modules else path.stem)
         module.__file__, sys.modules[module.__name__] = str(path), module
         sys.argv, sys.path = [str(path)], [str(path.parent), *sys.path]
-        wide = source.startswith((b"\xff\xfe", b"\xfe\xff"))  # as PowerShell saves
-        exec(compile(source.decode("utf-16") if wide else source, path, "exec"), vars(module))
+        encoding = json.detect_encoding(source)  # Python reads a coding line by itself, but not PowerShell's UTF-16
+        exec(compile(source if encoding == "utf-8" else source.decode(encoding), path, "exec"), vars(module))
         self._create = getattr(module, "create_agent", None)
         if not callable(self._create):
             raise Refusal("it must define create_agent(id, seed, observation_shape)")
@@ -102,8 +132,9 @@ class Host:
         return f"{type(error).__name__}: {str(error)[:300]}".removesuffix(": ") + place
 
     def _report(self, *report: object) -> None:
-        self._reports.write(f"\x1e{json.dumps(report)}\n")
-        self._reports.flush()
+        with self._reporting:
+            self._reports.write(f"\x1e{json.dumps(report)}\n")
+            self._reports.flush()
 
 
 def _arguments(given: dict[str, Any]) -> list[Any]:
@@ -128,6 +159,7 @@ def main() -> None:
     threading.Thread(target=_read, args=(stream, requests), daemon=True).start()
     host = Host(Path(sys.argv[1]), reports)  # type: ignore[arg-type]
     with asyncio.Runner() as runner:
+        host.watch(runner.get_loop())
         for line in iter(requests.get, ""):
             method, calls = json.loads(line)
             host.serve(method, calls, runner)

@@ -78,6 +78,8 @@ class Together(_Table, ParallelEnv):  # type: ignore[misc]
 
     def step(self, actions: Mapping[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         """Actions of agents that have finished are ignored, as vectorising wrappers send them."""
+        if self._state and not self.agents and not actions:  # SuperSuit's black_death steps once more at the end
+            return {}, {}, {}, {}, {}
         self._expect_episode()
         for agent in actions:
             if agent not in self._ids:

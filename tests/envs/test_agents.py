@@ -48,8 +48,8 @@ def away(path, timeout=60):
         yield team
 
 
-def complaint(path, source, hangs=False):
-    path.write_text(source)
+def complaint(path, source, hangs=False, encoding="utf-8"):
+    path.write_text(source, encoding)
     with pytest.raises(InputError) as caught, away(path, 0.7 if hangs else 60) as team:
         played([team], players=3)
     return str(caught.value).replace(f"{path.parent}{os.sep}", "")
@@ -93,6 +93,53 @@ def test_an_agent_that_fails_may_still_save_what_it_has_learnt(tmp_path):
 def test_a_javascript_agent_that_goes_wrong_is_named(tmp_path, kind, deed, expected):
     said = complaint(tmp_path / "mine.mjs", JAVASCRIPT.format(kind=kind, deed=deed), "hung" in expected)
     assert said.startswith(f"mine.mjs, as player 1, {expected}")
+
+
+SPINNERS = {
+    "mine.py": """import asyncio
+class Agent:
+    def __init__(self, id): self.id = id
+    async def spin(self):
+        while self.id == 1: pass
+    async def act(self, observation, reward, tick):
+        await asyncio.wait_for(self.spin(), 999)
+        await asyncio.sleep(0.05)
+        return 0
+def create_agent(id, seed, observation_shape): return Agent(id)
+""",
+    "mine.mjs": """const sleep = (time) => new Promise((wake) => setTimeout(wake, time));
+export const createAgent = ({ id }) => ({
+  async act() {
+    await sleep(id === 1 ? 0 : 300);
+    while (id === 1) await null;
+    return 0;
+  },
+});
+""",
+}
+
+
+@pytest.mark.parametrize("name", ["mine.py", pytest.param("mine.mjs", marks=needs_node)])
+def test_those_who_wait_behind_a_spinning_agent_are_not_blamed(tmp_path, name):
+    assert complaint(tmp_path / name, SPINNERS[name], hangs=True).startswith(f"{name}, as player 1, hung in act()")
+
+
+NAMERS = {
+    "mine.py": "def create_agent(id, seed, observation_shape): raise KeyError('Zoë')",
+    "mine.mjs": "export const createAgent = () => { throw new Error('Zoë'); };",
+}
+
+
+@pytest.mark.parametrize("name", ["mine.py", pytest.param("mine.mjs", marks=needs_node)])
+def test_a_file_s_letters_are_read_rightly_or_refused(tmp_path, name):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16-be", "utf-16"):
+        mark = "\ufeff" * (encoding == "utf-16-be")
+        assert "Zoë" in complaint(tmp_path / name, mark + NAMERS[name], encoding=encoding)
+    assert "utf-8" in complaint(tmp_path / name, NAMERS[name], encoding="cp1252").lower()
+
+
+def test_a_python_file_may_declare_its_encoding(tmp_path):
+    assert "Zoë" in complaint(tmp_path / "mine.py", "# coding: cp1252\n" + NAMERS["mine.py"], encoding="cp1252")
 
 
 @pytest.mark.parametrize(

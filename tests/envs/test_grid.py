@@ -126,7 +126,6 @@ def test_a_refused_call_changes_nothing():
     refuses(env.vote, [1, 0, None], "No council is sitting")
     for action in (5, -1, None, True, 1.5, "north", [1], np.ones(2)):
         refuses(env.step, [1, action, None], r"Player 1 must choose 0 \(wait\)")
-    refuses(env.step, [1, 1, 0], "Player 2 is out of the game")
     refuses(env.step, [1, 1], "Expected 3 actions")
     refuses(env.step, "110", "Expected a list of 3 actions")
     refuses(env.step, {0: 1, 1: 1, 7: 1}, "no player 7")

@@ -5,12 +5,13 @@ import sys
 import gymnasium
 import numpy as np
 import pytest
+import supersuit
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
 from pettingzoo.utils import parallel_to_aec
 
 from terrarium import InputError
-from terrarium.envs import Environment, gym_env, parallel_env
+from terrarium.envs import Batch, Environment, gym_env, parallel_env
 
 SETTINGS = {
     "legacy-v1": {},
@@ -126,3 +127,41 @@ def test_a_seat_can_be_pickled_and_vectorised():
     seat = gym_env("island-v1")
     seat.reset(seed=0)
     assert np.array_equal(pickle.loads(pickle.dumps(seat)).step(1)[0]["observation"], seat.step(1)[0]["observation"])
+
+
+@pytest.mark.parametrize("id", ["legacy-v1", "survival-v2"])
+def test_the_simplest_loop_plays_to_the_end(id):
+    for seed in range(100):
+        env = Environment(id, seed=seed)
+        state = env.reset()
+        while not state["done"]:
+            state = env.step([0] * env.agent_count)
+        assert state["active"] == []
+
+
+def test_a_step_after_the_end_is_empty_as_in_pettingzoo_s_own_environments():
+    env = parallel_env("legacy-v1", horizon=1)
+    with pytest.raises(InputError, match=r"call reset\(\)"):
+        env.step({})
+    env.reset()
+    env.step(dict.fromkeys(env.agents, 0))
+    assert env.step({}) == ({}, {}, {}, {}, {})
+
+
+def test_supersuit_s_unseeded_copies_play_different_episodes_past_their_ends():
+    one = supersuit.pettingzoo_env_to_vec_env_v1(supersuit.black_death_v3(parallel_env("survival-v2")))
+    copies = supersuit.concat_vec_envs_v1(one, 4)
+    assert len({views.tobytes() for views in np.split(copies.reset()[0], 4)}) > 1
+    ends = sum(copies.step(np.zeros(32, int))[2].sum() for _ in range(200))
+    assert ends >= 2 * 32
+
+
+@pytest.mark.parametrize("make", [Environment, lambda id: Batch(id, 1), gym_env])
+def test_copies_draw_their_own_seeds(make):
+    pickled = pickle.dumps(make("survival-v2"))
+    assert len({pickle.dumps(pickle.loads(pickled).reset()) for _ in range(4)}) > 1
+
+
+def test_a_seed_that_has_been_read_is_the_one_that_is_played():
+    env = Environment("survival-v2")
+    assert Environment("survival-v2", env.seed).reset() == env.reset()

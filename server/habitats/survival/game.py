@@ -124,7 +124,7 @@ class Game:
         }
 
     def _choices(self, given: Choices, what: str) -> dict[int, Any]:
-        """The active players' choices, once every other seat proves to have None."""
+        """The active players' choices. Those of players who are out are ignored, and one who waits must have None."""
         count, active = len(self.players), self.active
         if self.phase == DONE:
             raise InputError("The episode is over: call reset().")
@@ -137,8 +137,8 @@ class Game:
         if len(given) != count:
             raise InputError(f"Expected {count} {what}s, with None for each inactive seat, not {len(given)}.")
         for player, choice in enumerate(given):
-            if choice is not None and player not in active:
-                why = "is out of the game" if self.fates[player] else f"must wait for player {active[0]}'s turn to end"
+            if choice is not None and player not in active and not self.fates[player]:
+                why = f"must wait for player {active[0]}'s turn to end"
                 raise IllegalMove(player, f"{why}, so its {what} must be None, not {brief(choice)}")
         return {player: given[player] for player in active}
 
