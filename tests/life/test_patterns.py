@@ -25,6 +25,9 @@ GLIDERS = [
     "x = 3, y = 3, rule = S23/B3:T100,80 bo$2bo$ 3o!",
     "  X = 3, Y = 3, RULE = LIFE  \n  BOB$2BO$3O!  \n",
     "#r 23/3\nx = 3, y = 3\nbo$2bo$3o$!",
+    "x = 3, y = 3, rule = LifeHistory\n.A$B.A$3A!",
+    "x = 3, y = 3, rule = B3/S23History\nBCD$2BE$ACE!",
+    "x = 3, y = 3, rule = lifesuper\nHOX$N.p\nA$GWK!",
     "!Name: Glider\n!\n.O\n..O\nOOO\n\n",
     ".o.\n..o\nooo",
     ".#.\n..#\n###",
@@ -79,17 +82,19 @@ def test_a_patterns_own_rule_is_found(text):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("x=1,y=1,rule=LifeHistory\nA!", "'LifeHistory' is multi-state"),
+        ("x=1,y=1,rule=LifeHistory\nqA!", "state qA, which neither"),
+        ("x=1,y=1,rule=StateInvestigator\nA!", "'StateInvestigator' is multi-state"),
         ("x=1,y=1,rule=345/2/4\nA!", "multi-state"),
         ("x=2,y=1\nAB!", "multi-state"),
         ("x=2,y=1\n.pA!", "multi-state"),
         ("x=1,y=1,rule=B2-a/S12\no!", "not a plain B/S rule"),
         ("x=1,y=1,rule=B2/S34H\no!", "not a plain B/S rule"),
         ("x=1,y=1,rule=B03/S23\no!", "B0"),
-        ("9" * 5000 + "o!", "oversized"),
-        ("o4096$o!", "oversized"),
-        ("#Life 1.06\n0 0\n999999999999 5", "oversized"),
-        ("#Life 1.05\n#P 0 0\n*\n#P 0 -999999999\n*", "oversized"),
+        ("9" * 5000 + "o!", "oversized: it is at least 1,000,000,000,000×1 cells"),
+        ("o4096$o!", "it is 1×4,097 cells, and the largest board is 4096×4096"),
+        ("x = 1, y = 1\n5000bo$70000bo7$o9$!", "it is 70,001×9 cells"),
+        ("#Life 1.06\n0 0\n999999999999 5", "1,000,000,000,000×6 cells"),
+        ("#Life 1.05\n#P 0 0\n*\n#P 0 -999999999\n*", "it is 1×1,000,000,000 cells"),
         ("#Life 1.06\n0 0\n1 x", "two whole numbers"),
         ("!\n.O\n.X", "Line 3"),
         ("bo$2bo$3", "cut short"),
@@ -153,3 +158,10 @@ def test_life_run_uses_the_files_rule_and_grid(tmp_path):
     assert (tmp_path / "out.rle").read_text() == "#CXRLE Pos=-1,-2\nx = 2, y = 3, rule = B2/S:P20,10\n2o2$2o!\n"
     refused = terrarium("life", "run", tmp_path / "out.rle", "--generations", 1, "--size", "5000x10")
     assert (refused.returncode, refused.stdout, "8 to 4096" in refused.stderr) == (2, "", True)
+
+
+def test_life_run_says_that_it_leaves_boundary_cells_out(tmp_path):
+    (tmp_path / "walled.rle").write_text("x = 9, y = 1, rule = B36/S23Super\n3A5.F!")
+    done = terrarium("life", "run", tmp_path / "walled.rle", "--generations", 1, "--json")
+    assert (json.loads(done.stdout)["rule"], json.loads(done.stdout)["population"]) == ("B36/S23", 3)
+    assert "boundary cells" in done.stderr

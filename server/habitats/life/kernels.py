@@ -16,6 +16,7 @@ Word = np.uint64
 
 POPULATION, BIRTHS, HASH = range(3)  # the columns of a trace
 WHOLE, OVERSIZED, STRAY = range(3)  # how a reading of RLE ended
+LONGEST_RUN = 10**12  # a larger count is read as this, so that no sum of them overflows
 
 _ONE, _TOP, _HALF = Word(1), Word(63), Word(32)
 _ODD, _ODDER = Word(0x9E3779B97F4A7C15), Word(0xBF58476D1CE4E5B9)
@@ -146,23 +147,27 @@ def cluster(cells: Array, reach: int, wraps: bool, places: Array, ends: Array) -
 
 @kernel
 def read_runs(text: Array, limit: int, cells: Array) -> tuple[int, int, int]:
-    """Read RLE of digits, b, o and $, into `cells` unless that is empty. Returns how it ended, and its size."""
-    x = y = width = height = count = 0
+    """Read RLE of digits, b, o and $, into `cells` unless that is empty. Returns how it ended, and its size.
+
+    Blank margins are cut to `limit`. The size of an oversized pattern is as far as its live cells reach.
+    """
+    x = y = width = height = count = right = bottom = 0
     for character in text:
         if _ZERO <= character <= _NINE:
-            count = min(10 * count + character - _ZERO, 10 * limit)
+            count = min(10 * count + character - _ZERO, LONGEST_RUN)
             continue
         run, count = max(count, 1), 0
         if character == _ROW:
             x, y = 0, y + run
             continue
         if character == _LIVE:
-            if x + run > limit or y >= limit:
-                return OVERSIZED, width, height
+            right, bottom = max(right, x + run), y + 1
             for column in range(x, x + run if cells.size else x):
                 cells[y, column] = 1
         x += run
         width, height = max(width, min(x, limit)), min(y + 1, limit)
+    if max(right, bottom) > limit:
+        return OVERSIZED, right, bottom
     return STRAY if count else WHOLE, width, height
 
 

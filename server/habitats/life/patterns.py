@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...common.errors import InputError, brief
-from .kernels import OVERSIZED, STRAY, Array, read_runs, write_runs
-from .rule import MAX_SIDE, Rule, parse_rule
+from .kernels import LONGEST_RUN, OVERSIZED, STRAY, Array, read_runs, write_runs
+from .rule import MAX_SIDE, Rule, parse_rule, without_annotations
 
 MAX_TEXT = 32 * 2**20  # characters; the largest board's RLE is at most 17 million
 _MOST_LINES = 100_000  # of a picture
@@ -25,6 +25,7 @@ _PAIRS = re.compile(r"\s*+(?:[-+]?\d{1,15}+[ \t]++[-+]?\d{1,15}+[ \t]*+(?:\n\s*+
 _PICTURE = re.compile(r"[.*oO \t\n]*+")
 _BLOCK = re.compile(r"#p(?:\s+([-+]?\d{1,15})\s+([-+]?\d{1,15}))?", re.I)
 _OTHER_FORMATS = {"[m2]": "Golly's macrocell", "#mcell": "MCell", "pk\x03\x04": "zip"}
+_ODD_ARE_ALIVE = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWX", "ob" * 12)
 _FORMATS = "RLE, .cells, Life 1.05 and Life 1.06"
 
 
@@ -34,6 +35,8 @@ class Pattern:
     rule: Rule | None = None  # if it names one
     grid: str = ""  # its rule's suffix, such as T100,80
     position: tuple[int, int] | None = None  # of its corner, from the middle of that grid
+    annotated: bool = False  # whether its rule has further states, which only mark cells: the odd ones are alive
+    walled: bool = False  # whether one of them is state 6, which in Golly also kills what touches it
 
 
 def parse_pattern(text: str) -> Pattern:
@@ -60,7 +63,7 @@ def parse_pattern(text: str) -> Pattern:
     runs = body.partition("!")[0]
     if re.search("[c-nq-z]", runs) and (re.search(r"[a-z] [a-z]", runs) or not re.search(r"[$\d]", runs)):
         raise InputError(f"This is not a pattern in any of {_FORMATS}: it begins {brief(body.strip()[:40])}.")
-    return replace(pattern, cells=_read_rle(runs))
+    return _with_runs(pattern, runs)
 
 
 def to_rle(cells: Array, rule: str) -> str:
@@ -73,14 +76,16 @@ def oversized_file() -> InputError:
     return InputError(f"The pattern is oversized: the limit is {MAX_TEXT // 2**20} MiB of text.")
 
 
-def _oversized() -> InputError:
-    return InputError(f"The pattern is oversized: the largest board is {MAX_SIDE}×{MAX_SIDE} cells.")
+def _oversized(width: int, height: int) -> InputError:
+    size = "at least " * (max(width, height) >= LONGEST_RUN) + f"{width:,}×{height:,}"
+    return InputError(f"The pattern is oversized: it is {size} cells, and the largest board is {MAX_SIDE}×{MAX_SIDE}.")
 
 
 def _named(rule: str) -> Pattern:
     """With no cells yet, so that a rule is refused before they are read."""
     name, _, grid = rule.strip().partition(":")
-    return Pattern(np.zeros((0, 0), np.uint8), parse_rule(name) if name else None, grid.strip()[:40])
+    plain = parse_rule(name) if name else None
+    return Pattern(np.zeros((0, 0), np.uint8), plain, grid.strip()[:40], annotated=bool(without_annotations(name)))
 
 
 def _with_header(text: str, header: str, runs: str, rule: str) -> Pattern:
@@ -97,8 +102,18 @@ def _with_header(text: str, header: str, runs: str, rule: str) -> Pattern:
     pattern, position = _named(named[1] if named else rule), _POSITION.search(text)
     corner = (int(position[1]), int(position[2])) if position else None
     drawn = _PICTURE.fullmatch(runs) and re.search("[.*O]", runs)  # a picture under an RLE header
-    cells = _read_picture(runs.removeprefix("\n")) if drawn else _read_rle(runs.partition("!")[0])
-    return replace(pattern, cells=cells, position=corner)
+    if drawn:
+        return replace(pattern, cells=_read_picture(runs.removeprefix("\n")), position=corner)
+    return replace(_with_runs(pattern, runs.partition("!")[0]), position=corner)
+
+
+def _with_runs(pattern: Pattern, runs: str) -> Pattern:
+    if not pattern.annotated:
+        return replace(pattern, cells=_read_rle(runs))
+    states = "".join(runs.split()).replace("pA", "o").replace("pB", "b")  # 25 and 26, the last of LifeSuper's
+    if stray := re.search("[p-y][A-X]", states):
+        raise InputError(f"The pattern has cells of state {stray[0]}, which neither LifeHistory nor LifeSuper has.")
+    return replace(pattern, cells=_read_rle(states.translate(_ODD_ARE_ALIVE)), walled="F" in states)
 
 
 def _read_rle(runs: str) -> Array:
@@ -120,7 +135,7 @@ def _read_rle(runs: str) -> Array:
     text = np.frombuffer(letters.translate(bytes.maketrans(b"." + others, b"b" + b"o" * len(others))), np.uint8)
     ending, width, height = read_runs(text, MAX_SIDE, np.zeros((0, 0), np.uint8))
     if ending == OVERSIZED:
-        raise _oversized()
+        raise _oversized(width, height)
     if ending == STRAY:
         raise InputError("The pattern's RLE ends in a count with no cell after it; is it cut short?")
     cells = np.zeros((height, width), np.uint8)
@@ -135,7 +150,7 @@ def _read_pairs(body: str) -> Array:
     places = np.fromstring(body, np.int64, sep=" ").reshape(-1, 2)
     places -= places.min(axis=0)
     if places.max() >= MAX_SIDE:
-        raise _oversized()
+        raise _oversized(*(places.max(axis=0) + 1).tolist())
     cells = np.zeros(places.max(axis=0)[::-1] + 1, np.uint8)
     cells[places[:, 1], places[:, 0]] = 1
     return cells
@@ -162,7 +177,7 @@ def _read_picture(text: str) -> Array:
     left, top = min(x for x, _, _ in rows), min(y for _, y, _ in rows)
     width, height = max(x + len(row) for x, _, row in rows) - left, max(y for _, y, _ in rows) + 1 - top
     if max(width, height) > MAX_SIDE:
-        raise _oversized()
+        raise _oversized(width, height)
     cells = np.zeros((height, width), np.uint8)
     for x, y, row in rows:
         cells[y - top, x - left : x - left + len(row)] |= np.frombuffer(row.encode(), np.uint8) != ord(".")

@@ -15,7 +15,7 @@ _NOTATIONS = (
     r"s(?P<s>[0-8]*)[/_]?b(?P<b>[0-8]*)",
     r"(?P<s>[0-8]*)/(?P<b>[0-8]*)",
 )
-_MULTI_STATE = r"[bs]?\d*/[bs]?\d*/[cg]?\d+|g\d+b\d*s\d*|.*(history|super|investigator)|wireworld"
+_MULTI_STATE = r"[bs]?\d*/[bs]?\d*/[cg]?\d+|g\d+b\d*s\d*|.*investigator|wireworld"
 
 
 class Rule(NamedTuple):
@@ -45,7 +45,7 @@ class Grid(NamedTuple):
 
 def parse_rule(text: str) -> Rule:
     """Without any `:T100,80` suffix, which is `parse_grid`'s."""
-    name = "".join(text[:200].lower().split())
+    name = "".join((without_annotations(text) or text)[:200].lower().split())
     name = _NAMED.get(name, name)
     for notation in _NOTATIONS:
         if match := re.fullmatch(notation, name):
@@ -55,6 +55,12 @@ def parse_rule(text: str) -> Rule:
             return rule
     sort = "multi-state" if re.fullmatch(_MULTI_STATE, name) else "multi-state, or not a plain B/S rule"
     raise InputError(f"The rule {brief(text)} is {sort}; only two-state rules such as B3/S23 run here.")
+
+
+def without_annotations(text: str) -> str | None:
+    """The plain rule under LifeHistory, LifeSuper, B36/S23History and their like; None for any other."""
+    match = re.fullmatch(r"(.+?)\s*(?:history|super)", text[:200].strip(), re.IGNORECASE)
+    return match[1] if match else None
 
 
 def parse_grid(suffix: str) -> Grid:
