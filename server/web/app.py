@@ -54,7 +54,7 @@ def create_app(open_worlds: OpenWorlds, access: Access) -> Starlette:
             WebSocketRoute("/ws/activity", activity.serve),
             Route("/api", lambda _: JSONResponse({"service": "terrarium", "version": version(), "worlds": [*WORLDS]})),
             Route("/mcp", mcp),
-            *a2a_routes(game, activity),
+            *a2a_routes(game, activity, needs_token=access.token is not None),
             Mount("/game", game.app),
             static_files(),
         ],

@@ -17,3 +17,9 @@ def home(tmp_path_factory):
 def server(home):
     with serving(home, "--paused") as server:
         yield server.ready()
+
+
+@pytest.fixture(scope="module")
+def game_server(home):
+    with serving(home, game=True) as server:
+        yield server
