@@ -16,6 +16,7 @@ from ..live.discovery import Whereabouts
 from .activity import Activity
 from .game import GAME
 from .game_client import RemoteGameClient
+from .lease import RELAY, Lease
 from .mcp_server import Context, mcp_server
 from .tool import Caller
 
@@ -33,9 +34,16 @@ async def relay(find: Callable[[], Whereabouts]) -> None:
     """`find` may start a server. It is asked before each call, so a server may come and go meanwhile."""
     from .everything import EVERYTHING
 
+    lease = Lease()
+
+    async def attend() -> Whereabouts:
+        there = await asyncio.to_thread(find)
+        await lease.hold(there.url)
+        return there
+
     async def handle(context: Context, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
-        url, token = await asyncio.to_thread(find)
-        headers = {"authorization": f"Bearer {token}"} if token else {}
+        url, token = await attend()
+        headers = {"user-agent": RELAY} | ({"authorization": f"Bearer {token}"} if token else {})
         try:
             async with (
                 httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(30, read=None), trust_env=False) as http,
@@ -49,11 +57,12 @@ async def relay(find: Callable[[], Whereabouts]) -> None:
 
     async def start_early() -> None:
         with contextlib.suppress(InputError):  # the first call will say
-            await asyncio.to_thread(find)
+            await attend()
 
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(start_early())
         await _serve(mcp_server(EVERYTHING, handle))
+    await lease.close()
 
 
 async def _serve(server: Server[Any]) -> None:

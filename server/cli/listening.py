@@ -48,17 +48,25 @@ def local_address_of(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def run_server(app: "Starlette", listener: socket.socket) -> None:
+def run_server(app: "Starlette", listener: socket.socket, while_used: bool = False) -> None:
+    """Until a signal says to stop or, if `while_used`, until nobody is using it."""
     import uvicorn
 
+    from ..web.usage import Usage
+
+    usage = Usage(app)
+
     class Server(uvicorn.Server):
+        async def on_tick(self, counter: int) -> bool:
+            return await super().on_tick(counter) or (while_used and usage.ended)
+
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             app.state.on_stop()  # the app's own shutdown comes only after its requests have ended
             await super().shutdown(sockets)
 
     server = Server(
         uvicorn.Config(
-            app,
+            usage if while_used else app,
             log_level="warning",
             ws_per_message_deflate=False,  # it would run on the event loop, once for each viewer
             ws_max_size=MAX_COMMAND_BYTES,
@@ -66,7 +74,8 @@ def run_server(app: "Starlette", listener: socket.socket) -> None:
         )
     )
     # Closing the terminal saves too. Uvicorn raises a signal again after handling it, which then ends here.
-    for name in ("SIGHUP", "SIGINT", "SIGTERM"):
-        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):
-            signal.signal(getattr(signal, name), lambda *_: setattr(server, "should_exit", True))
+    for name in ("SIGHUP", "SIGBREAK", "SIGINT", "SIGTERM"):
+        number = getattr(signal, name, None)
+        if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):  # as under nohup
+            signal.signal(number, lambda *_: setattr(server, "should_exit", True))
     server.run([listener])

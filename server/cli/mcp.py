@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..live.discovery import Whereabouts
 
 _PATIENCE = 60  # seconds for a new server to answer
+_FAREWELL = 1.5  # for it to save, if nobody else is using it; clients allow about two
 
 
 def mcp(
@@ -26,7 +27,7 @@ def mcp(
     ] = None,
     url: Annotated[str | None, typer.Option(help="Play only the game, on the server at this address.")] = None,
 ) -> None:
-    """Speak MCP on stdin and stdout. It uses the running server, or starts one for as long as it lasts."""
+    """Speak MCP on stdin and stdout. It uses the running server, or starts one for as long as it is used."""
     from ..agents import stdio
     from ..agents.game_client import RemoteGameClient
 
@@ -60,9 +61,10 @@ class _Finder:
             return self._found
 
     def close(self) -> None:
-        """A server of its own saves and ends when its stdin closes, as it also does if this process is killed."""
+        """A server of its own saves and ends by itself, once nobody is using it."""
         if self._own:
-            self._own.communicate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._own.wait(_FAREWELL)
 
     def _start(self) -> "Whereabouts":
         from ..live.discovery import Whereabouts
@@ -71,8 +73,8 @@ class _Finder:
         with listen_freely("127.0.0.1", self._port) as free:
             port = free.getsockname()[1]
         say(f"No server is running, so one is starting on port {port}.")
-        command = [sys.executable, "-P", "-m", "terrarium", "serve", f"--port={port}", "--until-stdin-closes"]
-        self._own = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr)
+        command = [sys.executable, "-P", "-m", "terrarium", "serve", f"--port={port}", "--while-used"]
+        self._own = _detached(command)
         there, deadline = Whereabouts(f"http://127.0.0.1:{port}"), time.monotonic() + _PATIENCE
         while not there.answers():
             if self._own.poll() is not None or time.monotonic() > deadline:
@@ -81,3 +83,14 @@ class _Finder:
                 raise InputError("The server did not start; run `terrarium` in a terminal to see why.")
             time.sleep(0.05)
         return there
+
+
+def _detached(command: list[str]) -> "subprocess.Popen[bytes]":
+    """It shares no pipe and no process group with this process, since a client that leaves closes and kills those."""
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    nowhere = subprocess.DEVNULL
+    return subprocess.Popen(
+        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True, creationflags=flags
+    )

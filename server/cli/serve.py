@@ -2,10 +2,8 @@
 
 import logging
 import os
-import signal
 import socket
 import sys
-import threading
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -31,7 +29,7 @@ def serve(
     scale: Scale = None,
     load: Load = None,
     paused: Annotated[bool, typer.Option("--paused", help="Start paused.")] = False,
-    until_stdin_closes: Annotated[bool, typer.Option("--until-stdin-closes", hidden=True)] = False,
+    while_used: Annotated[bool, typer.Option("--while-used", hidden=True)] = False,
 ) -> None:
     """Serve the live terrarium. It resumes the last world unless you ask for another."""
     from ..habitats import HOME, kind_of
@@ -50,12 +48,10 @@ def serve(
         open_worlds = OpenWorlds(data_folder(), kind_of)
         open_worlds.open(HOME, partial(_first_world, asked, changes), paused)
         del asked  # it holds a whole world, which must go once that is replaced
-        if until_stdin_closes:
-            threading.Thread(target=_stop_with_stdin, daemon=True).start()
-        host_worlds(open_worlds, host, listener)
+        host_worlds(open_worlds, host, listener, while_used)
 
 
-def host_worlds(open_worlds: "OpenWorlds", host: str, listener: socket.socket) -> None:
+def host_worlds(open_worlds: "OpenWorlds", host: str, listener: socket.socket, while_used: bool = False) -> None:
     """Serve until a signal says to stop, then save."""
     from ..live.discovery import Whereabouts, posted
     from ..web.app import create_app
@@ -66,16 +62,10 @@ def host_worlds(open_worlds: "OpenWorlds", host: str, listener: socket.socket) -
     _announce(host, listener, access)
     sys.setswitchinterval(0.001)  # the runner and the event loop each hold the GIL briefly, and must not wait long
     with posted(open_worlds.data, Whereabouts(local_address_of(listener), access.token)):
-        run_server(create_app(open_worlds, access), listener)
+        run_server(create_app(open_worlds, access), listener, while_used)
     open_worlds.close()  # a second Ctrl-C skips the app's own shutdown
     if open_worlds.compiling:
         os._exit(0)  # LLVM cannot be interrupted, and crashes if Python is torn down around it
-
-
-def _stop_with_stdin() -> None:
-    while os.read(sys.stdin.fileno(), 1024):
-        pass
-    signal.raise_signal(signal.SIGTERM)
 
 
 def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Store", notices: list[str]) -> "Builder":

@@ -1,26 +1,22 @@
-"""The other ways in: stdio, a remote game, and A2A."""
+"""The other ways in: stdio, and a remote game."""
 
+import asyncio
 import os
+from types import SimpleNamespace
 
-import httpx
+import msgpack
 import pytest
-from a2a.client import ClientConfig, create_client
-from a2a.helpers import get_data_parts, new_data_message, new_text_message
-from a2a.types import Role, SendMessageRequest
 from mcp import Client, StdioServerParameters
+from websockets.asyncio.client import connect
 
+from terrarium.agents.lease import RELAY
 from terrarium.cli.listening import listen
-from terrarium.lab.live import TERRARIUM, serving, wait_for
+from terrarium.lab.live import TERRARIUM, wait_for
 from terrarium.live.discovery import Whereabouts
+from terrarium.web import usage
 from tests.agents.calls import call, cancelled_under_way, refusal, settled
 
 pytestmark = pytest.mark.anyio
-
-
-@pytest.fixture(scope="module")
-def game_server(home):
-    with serving(home, game=True) as server:
-        yield server
 
 
 def stdio(data, *arguments):
@@ -40,17 +36,63 @@ async def test_stdio_finds_the_running_server(server, home):
     assert server.status()["ready"]
 
 
-async def test_stdio_starts_a_server_which_saves_and_ends_with_it(data_folder):
+@pytest.fixture
+def port():
     with listen("127.0.0.1", 0) as free:
-        port = free.getsockname()[1]
+        return str(free.getsockname()[1])
+
+
+async def test_stdio_starts_a_server_which_saves_and_ends_with_it(data_folder, port):
     there = Whereabouts(f"http://127.0.0.1:{port}")
-    async with stdio(data_folder, "--port", str(port)) as client:
+    async with stdio(data_folder, "--port", port) as client:
         await call(client, "set_cells", alive=[[1, 1]])
         await call(client, "advance", generations=3)
         assert (await call(client, "get_world_status"))["page"] == f"{there.url}/life"
         assert there.answers()
     wait_for(lambda: not there.answers())
     wait_for(lambda: list(data_folder.glob("life/autosave-*-tick-3.terrarium")))
+
+
+async def test_that_server_stays_for_another_client_and_then_for_a_page(data_folder, port):
+    there = Whereabouts(f"http://127.0.0.1:{port}")
+    started, joined = asyncio.Event(), asyncio.Event()
+
+    async def start_and_leave():
+        async with stdio(data_folder, "--port", port) as first:
+            await call(first, "get_world_status")
+            started.set()
+            await joined.wait()
+
+    leaving = asyncio.create_task(start_and_leave())
+    await started.wait()
+    async with stdio(data_folder, "--port", port) as second:
+        await call(second, "set_cells", alive=[[1, 1]])
+        joined.set()
+        await leaving
+        page = await connect(f"ws://127.0.0.1:{port}/ws/activity", proxy=None)
+    async with page, stdio(data_folder, "--port", port) as third:
+        await call(third, "get_world_status")
+        calls = []
+        while len(calls) < 3:  # the feed is in no save, so this is still the first server
+            calls = msgpack.unpackb(await page.recv())["calls"]
+    wait_for(lambda: not there.answers())
+
+
+@pytest.mark.parametrize(
+    ("kind", "path", "agent", "grace"),
+    [("http", "/mcp", "other", 600), ("http", "/mcp", RELAY, 0), ("websocket", "/ws", "page", 5)],
+)
+async def test_how_long_it_waits_after_each_kind_of_use(monkeypatch, kind, path, agent, grace):
+    async def app(*_):
+        assert not used.ended
+
+    monkeypatch.setattr(usage, "time", clock := SimpleNamespace(monotonic=lambda: 0))
+    used = usage.Usage(app)
+    clock.monotonic = lambda: 100
+    await used({"type": kind, "path": path, "headers": [(b"user-agent", agent.encode())]}, None, None)
+    assert not used.ended
+    clock.monotonic = lambda: 100 + grace + 0.1
+    assert used.ended
 
 
 async def test_stdio_plays_the_game_on_either_sort_of_server(server, game_server, data_folder):
@@ -62,36 +104,3 @@ async def test_stdio_plays_the_game_on_either_sort_of_server(server, game_server
             assert "game_register" in await refusal(client, "game_status", token="nobody")
             assert "bloom" in await refusal(client, "game_show", challenge="blom")
     assert not data_folder.exists()
-
-
-@pytest.mark.parametrize("which", ["server", "game_server"])
-async def test_the_a2a_client_plays_from_the_card(which, request):
-    async with httpx.AsyncClient(timeout=60, trust_env=False) as http:
-        client = await create_client(request.getfixturevalue(which).url, ClientConfig(httpx_client=http))
-
-        async def say(asked):
-            message = (new_text_message if isinstance(asked, str) else new_data_message)(asked, role=Role.ROLE_USER)
-            [response] = [each async for each in client.send_message(SendMessageRequest(message=message))]
-            return get_data_parts(response.message.parts)[0]
-
-        assert "game_guess" in (await say("What can you do?"))["skills"]
-        assert (await say('{"skill": "game_show", "challenge": "giants"}'))["bounty"] == 300
-        token = (await say({"skill": "game_register"}))["agentToken"]
-        founders = [{"count": 30, "diet": 0}]
-        result = await say({"skill": "game_experiment", "token": token, "ticks": 120, "founders": founders})
-        assert result["trajectory"][-1]["tick"] == 120
-        assert "no tool" in (await say({"skill": "terrarium_status"}))["error"]
-
-
-@pytest.mark.parametrize(
-    ("body", "code"),
-    [
-        ("{", -32700),
-        ("[]", -32600),
-        ('{"jsonrpc": "2.0", "id": 1, "method": "Dance"}', -32601),
-        ('{"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": {"message": 5}}', -32602),
-        ('{"jsonrpc": "2.0", "id": 1, "method": "GetTask", "params": {"id": "x"}}', -32001),
-    ],
-)
-def test_bad_json_rpc(game_server, body, code):
-    assert httpx.post(f"{game_server.url}/a2a", content=body, trust_env=False).json()["error"]["code"] == code
