@@ -38,6 +38,7 @@ def run(
     drop: Annotated[list[str] | None, typer.Option(metavar="TEXT[@STEP]", help="Drop an object. Repeat it.")] = None,
     budget: Annotated[int | None, typer.Option(help="The most requests to send to jev. Default: 200.")] = None,
     timeout: Annotated[float | None, typer.Option(help="Seconds to wait for jev's answer. Default: 10.")] = None,
+    batch: Annotated[int | None, typer.Option(help="The most questions in one request to jev. Default: all.")] = None,
     as_json: Json = False,
 ) -> None:
     """Run a pen without a page, writing a JSON line for each decision."""
@@ -67,7 +68,7 @@ def run(
             write(held.pop(0).line())
 
     with contextlib.ExitStack() as stack:
-        mind = stack.enter_context(contextlib.closing(_brain(brain, world.seed, budget, timeout)))
+        mind = stack.enter_context(contextlib.closing(_brain(brain, world.seed, budget, timeout, batch)))
         write: Callable[[str], None] = stack.enter_context(log_writer(log, overwrite)) if log else _print
         limit = f", for at most {mind.status()['budget']:,} requests" if mind.name == "jev" else ""
         say(f"Running a {world.species}, seed {world.seed}, under {_named([mind.name])}{limit}.")
@@ -159,7 +160,7 @@ def _print(line: str) -> None:
     print(line, flush=True)
 
 
-def _brain(name: str, seed: int, budget: int | None, timeout: float | None) -> "Brain":
+def _brain(name: str, seed: int, budget: int | None, timeout: float | None, batch: int | None) -> "Brain":
     from ..habitats.pen.jev import BUDGET, TIMEOUT, Jev
     from ..habitats.pen.mock import Mock
 
@@ -167,7 +168,7 @@ def _brain(name: str, seed: int, budget: int | None, timeout: float | None) -> "
         case "mock":
             return Mock(seed)
         case "jev":
-            return Jev(BUDGET if budget is None else budget, TIMEOUT if timeout is None else timeout)
+            return Jev(BUDGET if budget is None else budget, TIMEOUT if timeout is None else timeout, batch)
     raise unknown("brain", name, ("mock", "jev"))
 
 

@@ -7,7 +7,7 @@ from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from terrarium.habitats.pen.mock import Mock
-from terrarium.habitats.pen.request import Request
+from terrarium.habitats.pen.request import Request, step_questions
 
 KEY = "ts-made-up-Zq81xWv7"
 
@@ -42,7 +42,10 @@ class Handler(BaseHTTPRequestHandler):
         service.requests.append(body)
         if (self.path, self.headers["authorization"]) != ("/v1/systemone", f"Bearer {KEY}"):
             return self.send(401, {"error": f"Unknown key in {self.headers['authorization']}"})
-        answers = Mock(0).answer(Request(body["state"], body["questions"]))
+        state = body["state"]
+        objects = {each["id"]: each["description"] for each in state.get("objects", ())}
+        judged = Mock(0).answer(Request(state, step_questions(objects) if "step" in state else body["questions"]))
+        answers = {name: judged[name] for name in body["questions"]}
         for name, question in body["questions"].items():
             if question["type"] == "score":
                 answers[name]["legend"] = dict(enumerate(question["criteria"]))

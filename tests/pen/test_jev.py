@@ -160,7 +160,9 @@ def test_a_wrong_key_ends_the_command_cleanly_and_spares_an_old_log(monkeypatch,
     (log := tmp_path / "old.jsonl").write_text("precious")
     done = terrarium("pen", "run", "--steps", 3, "--brain", "jev", "--log", log, "--overwrite")
     assert (done.returncode, log.read_text()) == (1, "precious")
-    assert done.stderr.splitlines()[1:] == ["The jev server answered 401 (Unauthorized): check TYPESAFE_API_KEY."]
+    assert done.stderr.splitlines()[1:] == [
+        "The jev server answered 401 (Unauthorized): check TYPESAFE_API_KEY. It said: “Unknown key in Bearer …”"
+    ]
 
 
 def test_a_sound_reply_carries_nothing_unasked_into_the_record(service, habitat):
@@ -213,7 +215,9 @@ def test_a_drop_that_cannot_be_classified_does_not_land(service, habitat):
     service.script.append(refusing(500))
     habitat.trial.drop("a pear")
     assert len(step(habitat)["truth"]) == 12
-    assert habitat.trial.turned_away == [("a pear", "The jev server answered 500 (Internal Server Error).")]
+    assert habitat.trial.turned_away == [
+        ("a pear", "The jev server answered 500 (Internal Server Error). It said: “No luck with …”")
+    ]
 
 
 def test_nothing_is_spent_unless_someone_in_control_is_looking(habitat):
@@ -244,6 +248,7 @@ def test_a_saved_pen_neither_calls_jev_nor_falls_back_to_the_mock(service, habit
         ("two words", [], "no spaces"),
         (KEY, ["--budget", 0], "budget must be"),
         (KEY, ["--timeout", "nan"], "time-out must be"),
+        (KEY, ["--batch", 0], "--batch must be"),
     ],
 )
 def test_bad_settings_send_nothing(service, cli, monkeypatch, key, options, cause):
@@ -262,3 +267,34 @@ def test_without_the_sdk_it_says_how_to_get_it(monkeypatch):
 def test_visitors_may_only_look():
     harmless = {command.name for command in PEN.commands if issubclass(command, ViewCommand | Query)}
     assert harmless == {"watch", "recall", "log", "report"}
+
+
+def gateway(handler, reply):
+    if len(reply["answers"]) > 10:
+        return handler.send(422, {"detail": [{"loc": ["body", "questions"], "msg": "At most 10\x1b are allowed"}]})
+    return handler.send(200, reply)
+
+
+def test_a_gateway_that_takes_ten_questions_says_so_and_is_then_served(service, cli, monkeypatch):
+    run = ("run", "--steps", 9, "--seed", 1, "--brain", "jev")
+    whole = [json.loads(line) for line in cli(*run, "--budget", 2)[1].splitlines()]
+    service.script += [gateway] * 99
+    code, _, err = cli(*run)
+    assert code == 1
+    assert "to 64 questions; if it takes fewer, set TERRARIUM_JEV_BATCH or --batch" in err
+    assert "It said: “questions: At most 10 are allowed”" in err
+
+    service.requests.clear()
+    monkeypatch.setenv("TERRARIUM_JEV_BATCH", "10")
+    code, out, err = cli(*run, "--budget", 20)
+    split = [json.loads(line) for line in out.splitlines()]
+    assert (code, len(service.requests)) == (0, 14)
+    assert "is spent, but for 6: asking again would take 7." in err
+    assert [list(line["answers"]) for line in split] == [list(line["answers"]) for line in whole]
+    assert [line["tokens"]["output"] for line in split] == [64, 64]
+
+
+def test_a_fault_in_one_part_skips_the_whole_step(service, cli):
+    service.script += [gateway, refusing(503)]
+    line = json.loads(cli("run", "--steps", 1, "--brain", "jev", "--batch", 10)[1])
+    assert (line["answers"], "503" in line["fault"]) == ({}, True)

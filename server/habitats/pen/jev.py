@@ -1,6 +1,7 @@
 """Jev, or any server that speaks its API, through `typesafe-sdk` on a thread of its own.
 
-A server may echo the key back anywhere, so nothing that it says is ever repeated, but for a plain model name.
+A server may echo the key back anywhere, so all that is repeated of what it says is a plain model name, and an error's
+message without any word that holds a piece of the key.
 """
 
 import asyncio
@@ -17,6 +18,7 @@ from urllib.parse import urlsplit
 
 from ...common.errors import InputError
 from ...common.installation import how_to_get
+from ...common.names import cleaned_name
 from .answers import Malformed, checked
 from .brain import Brain, Reply
 from .request import Request
@@ -30,14 +32,18 @@ TIMEOUT, MAX_TIMEOUT = 10.0, 120.0  # seconds for a whole request
 _SPACING = 0.05  # seconds between requests, for a limit of 1,200 a minute
 _BACKOFF, _LONGEST_WAIT = 0.5, 30.0  # seconds after a fault
 _KEY, _ADDRESS = "TYPESAFE_API_KEY", "TYPESAFE_BASE_URL"
+_BATCH = "TERRARIUM_JEV_BATCH"
 _ADVICE = {401: f": check {_KEY}", 403: f": check {_KEY}", 404: f": check {_ADDRESS}"}
+_TOO_MANY = (413, 422)  # what gateways answer to more questions than they take
+_QUOTED = 200  # characters of a server's message
 _PHRASES = {status.value: f" ({status.phrase})" for status in HTTPStatus}
 
 
 class Jev(Brain):
     name: BrainName = "jev"
 
-    def __init__(self, budget: int = BUDGET, timeout: float = TIMEOUT) -> None:
+    def __init__(self, budget: int = BUDGET, timeout: float = TIMEOUT, batch: int | None = None) -> None:
+        """`batch` is the most questions in one request. By default the environment says, or there is no limit."""
         if not 1 <= budget <= MAX_BUDGET:
             raise InputError(f"The budget must be from 1 to {MAX_BUDGET:,} requests.")
         if not 0.05 <= timeout <= MAX_TIMEOUT:
@@ -46,19 +52,27 @@ class Jev(Brain):
             raise InputError(f"The jev brain needs {how_to_get('jev')}")
         self._key, self._address = _key(), _address()
         self.budget, self.spent, self._timeout = budget, 0, timeout
+        self._batch = _batch_size(batch)
+        self._shortfall: str | None = None
         self._not_before = 0.0
         self._client: AsyncTypeSafeClient | None = None
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         threading.Thread(target=self._live, name="jev", daemon=True).start()
 
     def ask(self, request: Request) -> "Future[Reply]":
-        self.spent += 1
+        parts = _split(request, self._batch)
+        if len(parts) > (left := self.budget - self.spent):
+            self._shortfall = f"{self._spent()[:-1]}, but for {left}: asking again would take {len(parts)}."
+            refused = Future[Reply]()
+            refused.set_result(Reply({}, 0, fault=self._shortfall, lasting=True))
+            return refused
+        self.spent += len(parts)
         wait = max(self._not_before - time.monotonic(), 0)  # a drop, unlike a step, may come while it rests
-        self._rest(wait + _SPACING)
-        return asyncio.run_coroutine_threadsafe(self._ask(request, wait), self._loop)
+        self._rest(wait + _SPACING * len(parts))
+        return asyncio.run_coroutine_threadsafe(self._ask_all(parts, wait), self._loop)
 
     def refusal(self) -> str | None:
-        return f"The budget of {self.budget:,} requests to jev is spent." if self.spent >= self.budget else None
+        return self._spent() if self.spent >= self.budget else self._shortfall
 
     def resting(self) -> bool:
         return time.monotonic() < self._not_before
@@ -69,6 +83,9 @@ class Jev(Brain):
     def close(self) -> None:
         if not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._closing.set)
+
+    def _spent(self) -> str:
+        return f"The budget of {self.budget:,} requests to jev is spent."
 
     def _rest(self, seconds: float) -> None:
         self._not_before = max(self._not_before, time.monotonic() + seconds)
@@ -96,6 +113,17 @@ class Jev(Brain):
             compression=False,  # not every server that speaks the API reads zstd
         )
 
+    async def _ask_all(self, parts: list[Request], wait: float) -> Reply:
+        """The parts overlap, and the latency runs from the first one's start to the last answer."""
+        delays = [_SPACING * place for place in range(len(parts))]
+        replies = await asyncio.gather(*map(self._ask, parts, [wait + delay for delay in delays]))
+        latency = round(max(1000 * delay + reply.latency_ms for delay, reply in zip(delays, replies, strict=True)), 3)
+        tokens = _total([reply.tokens[0] for reply in replies]), _total([reply.tokens[1] for reply in replies])
+        if faults := [reply for reply in replies if reply.fault]:
+            return max(faults, key=lambda reply: reply.lasting)._replace(latency_ms=latency, tokens=tokens)
+        answers = {name: answer for reply in replies for name, answer in reply.answers.items()}
+        return Reply(answers, latency, replies[0].model, tokens)
+
     async def _ask(self, request: Request, wait: float) -> Reply:
         await asyncio.sleep(wait)
         started = time.perf_counter()
@@ -109,12 +137,12 @@ class Jev(Brain):
             tokens = _count(response.usage.input_tokens), _count(response.usage.output_tokens)
             answers = checked(response.model_dump(mode="json")["answers"], request.questions)
         except Exception as error:
-            fault, lasting = self._explain(error)
+            fault, lasting = self._explain(error, len(request.questions))
             return Reply({}, _since(started), None, tokens, fault, lasting)
         return Reply(answers, latency, self._plain(response.model), tokens)
 
-    def _explain(self, error: Exception) -> tuple[str, bool]:
-        """In our own words; and whether it will last."""
+    def _explain(self, error: Exception, questions: int) -> tuple[str, bool]:
+        """The fault, and whether it will last."""
         self._rest(_BACKOFF)
         status = getattr(error, "status", None)
         if isinstance(error, TimeoutError):
@@ -128,17 +156,51 @@ class Jev(Brain):
         if 200 <= status < 300:
             return "The reply from jev was malformed: it is not in the API's format.", False
         said = f"The jev server answered {status}{_PHRASES.get(status, '')}{_ADVICE.get(status, '')}"
+        if status in _TOO_MANY and questions > 1:
+            said += f" to {questions} questions; if it takes fewer, set {_BATCH} or --batch"
+        quoted = self._quote(status, getattr(error, "body", None))
         if (wait := (getattr(error, "retry_after_ms", None) or 0) / 1000) > _LONGEST_WAIT:
-            return f"{said}, and asks for a wait of over {_LONGEST_WAIT:g} s.", True
+            return f"{said}, and asks for a wait of over {_LONGEST_WAIT:g} s.{quoted}", True
         self._rest(wait)
-        return f"{said}.", status < 500 and status not in (408, 429)
+        return f"{said}.{quoted}", status < 500 and status not in (408, 429)
+
+    def _quote(self, status: int, body: object) -> str:
+        """The server's own message, as a sentence to follow ours. A proxy's page of HTML is no message."""
+        from httpx2 import Headers
+        from typesafe_sdk import TypeSafeAPIError
+
+        message = str(TypeSafeAPIError(status, body, Headers())).removeprefix(str(status)) if body else ""
+        words = cleaned_name(message[: 10 * _QUOTED]).split()
+        text = " ".join("…" if self._echoes_key(word) else word for word in words)
+        if not text or text.startswith("<"):
+            return ""
+        return f" It said: “{text[:_QUOTED]}{'…' * (len(text) > _QUOTED)}”"
 
     def _plain(self, model: str) -> str | None:
         """The model's name, if it is short and holds no piece of the key."""
-        if not re.fullmatch(r"[\w.:/-]{1,40}", model, re.ASCII):
-            return None
+        return model if re.fullmatch(r"[\w.:/-]{1,40}", model, re.ASCII) and not self._echoes_key(model) else None
+
+    def _echoes_key(self, word: str) -> bool:
         pieces = (self._key[start : start + 6].lower() for start in range(max(len(self._key) - 5, 1)))
-        return None if any(piece in model.lower() for piece in pieces) else model
+        return any(piece in word.lower() for piece in pieces)
+
+
+def _batch_size(given: int | None) -> int | None:
+    text = os.environ.get(_BATCH, "").strip() if given is None else str(given)
+    if text and not re.fullmatch(r"0*[1-9][0-9]{0,8}", text):
+        raise InputError(f"{_BATCH if given is None else '--batch'} must be a whole number of questions, from 1 up.")
+    return int(text) if text else None
+
+
+def _split(request: Request, most: int | None) -> list[Request]:
+    """Each part carries the whole state."""
+    questions = list(request.questions.items())
+    size = most or len(questions)
+    return [Request(request.state, dict(questions[start : start + size])) for start in range(0, len(questions), size)]
+
+
+def _total(counts: list[int | None]) -> int | None:
+    return None if None in counts else sum(filter(None, counts))
 
 
 def _key() -> str:
