@@ -55,6 +55,7 @@ check() {
   step python -m ruff check .
   step python -m ruff format --check .
   step python -m mypy server
+  step python -m mypy --platform win32 --cache-dir .mypy_cache/windows server # what Windows lacks
   # These two cannot follow an editable install that renames a folder, so they get a link to it.
   mkdir -p "$venv/typed" && ln -sfn "$root/server" "$venv/typed/terrarium"
   MYPYPATH=$venv/typed step python -m mypy --cache-dir .mypy_cache/examples --follow-imports silent examples

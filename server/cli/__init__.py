@@ -1,5 +1,6 @@
 """The `terrarium` command."""
 
+import io
 import os
 import sys
 
@@ -33,6 +34,8 @@ for _name, _group in {"game": game, "life": life, "forager": forager, "pen": pen
 
 def main() -> None:
     spare_the_collector()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as stderr is: a pipe on Windows has no "√"
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["serve", *arguments]

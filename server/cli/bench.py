@@ -49,7 +49,7 @@ def bench(
     peers = dict(map(_parse_peer, peer or []))
     values: dict[tuple[str, str, str], list[float]] = {}
     for seed in range(1, seeds + 1):
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             trial = Trial(seed, Path(folder), quick, peers)
             for section in only or list(_SECTIONS)[:-1]:
                 say(f"Seed {seed} of {seeds}: {section}")

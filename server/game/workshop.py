@@ -48,7 +48,8 @@ class Workshop:
         self._closing.set()
         self._foremen.shutdown()
         self._presence.release(force=True)
-        self._lock_path(self.name).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # Windows deletes no file that another process has open
+            self._lock_path(self.name).unlink()
 
     def end_stranded(self) -> None:
         with self._ledger.reading() as db:

@@ -35,6 +35,7 @@ def find_chromium() -> str | None:
         "chromium-browser",
         "google-chrome",
         "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     )
     return next(filter(None, map(shutil.which, names)), None)
 

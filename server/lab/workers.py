@@ -4,6 +4,7 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -13,6 +14,7 @@ from ..common.installation import how_to_get
 from ..common.startup import spare_the_collector
 
 SPAWN = multiprocessing.get_context("spawn")  # a forked child would inherit threads' locks without the threads
+_MOST_ON_WINDOWS = 61  # a pool there cannot wait on more
 
 
 def settle_in() -> None:
@@ -31,6 +33,8 @@ def _end_with_parent() -> None:
 @contextlib.contextmanager
 def processes(workers: int) -> Iterator[tuple[Executor, int]]:
     """An executor, and how many runs to keep in its hands."""
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_ON_WINDOWS)
     others = set(SPAWN.active_children())
     with ProcessPoolExecutor(workers, SPAWN, settle_in) as pool:
         try:

@@ -49,7 +49,7 @@ class Store:
                     self._lock.acquire(blocking=False)
                     break
             for leftover in self.folder.glob(".*.partial"):
-                leftover.unlink()
+                _discard(leftover)
         except OSError as error:
             advice = "set TERRARIUM_DATA_DIR to a folder that you can write to"
             raise InputError(f"Cannot keep saves in {root} ({error.strerror}); {advice}.") from error
@@ -75,7 +75,7 @@ class Store:
         with self._writing:
             self._add("autosave", save, label, tick)
             for entry in self.entries("autosave")[AUTOSAVES:]:
-                entry.path.unlink(missing_ok=True)
+                _discard(entry.path)
 
     def keep(self, save: Save, label: str, tick: int) -> None:
         with self._writing:
@@ -83,7 +83,7 @@ class Store:
             entries = self.entries("kept")
             for entry in entries[KEPT:]:
                 if entry != max(entries, key=lambda other: other.tick):
-                    entry.path.unlink(missing_ok=True)
+                    _discard(entry.path)
 
     def kept(self, number: int) -> Save:
         for entry in self.entries("kept"):
@@ -102,3 +102,9 @@ class Store:
         self.folder.mkdir(parents=True, exist_ok=True)
         number = max((entry.number for entry in self.entries(shelf)), default=0) + 1
         write(save, self.folder / f"{shelf}-{number:06}-{label}-tick-{tick}.terrarium")
+
+
+def _discard(path: Path) -> None:
+    """Windows deletes no file that is open, as in a backup program. It is then left for the next time."""
+    with contextlib.suppress(FileNotFoundError, PermissionError):
+        path.unlink()

@@ -1,17 +1,22 @@
 """The most memory that the largest world takes, running, saving and loading."""
 
+import contextlib
+import importlib.util
 import json
 import os
 import subprocess
 import sys
+import tempfile
+import time
 
+from ...common.installation import how_to_install
 from ..live import TERRARIUM
 from .trial import Figures, Trial
 
 
 def measure(trial: Trial) -> Figures:
-    if not hasattr(os, "wait4"):
-        print("Skipped memory: this system does not report a process's peak.", file=sys.stderr)
+    if sys.platform == "win32" and not importlib.util.find_spec("psutil"):
+        print(f"Skipped memory: on Windows it needs psutil: {how_to_install('psutil')}", file=sys.stderr)
         return
     path, name = trial.folder / "huge.terrarium", f"scale {trial.huge}"
     world = ["--preset", "classic", "--seed", trial.seed, "--scale", trial.huge]
@@ -25,9 +30,33 @@ def measure(trial: Trial) -> Figures:
 
 def _run(*arguments: object) -> tuple[int, float]:
     command = [*TERRARIUM, "run", "--json", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        lines = list(process.stdout or ())
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, command)
-    return json.loads(lines[-1])["pop"], usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    with tempfile.TemporaryFile() as output, subprocess.Popen(command, stdout=output) as process:
+        peak = _peak(process)
+        output.seek(0)
+        lines = output.readlines()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return json.loads(lines[-1])["pop"], peak / 1e6
+
+
+def _peak(process: "subprocess.Popen[bytes]") -> int:
+    """In bytes, once it has ended."""
+    if sys.platform == "win32":
+        return watched_peak(process)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def watched_peak(process: "subprocess.Popen[bytes]") -> int:
+    """For Windows, which forgets a process's peak when it ends, and where a venv's python.exe only starts another."""
+    import psutil
+
+    peak = 0
+    while process.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            parent = psutil.Process(process.pid)
+            for memory in (each.memory_info() for each in (parent, *parent.children())):
+                peak = max(peak, getattr(memory, "peak_wset", memory.rss))
+        time.sleep(0.05)
+    return peak

@@ -3,6 +3,7 @@
 import json
 import shlex
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 
@@ -73,7 +74,8 @@ def measure_bookkeeping(trial: Trial) -> Figures:
 
 def _peer_rate(name: str, command: str, seed: int) -> float:
     try:
-        words = shlex.split(command.replace("{seed}", str(seed)))
+        line = command.replace("{seed}", str(seed))
+        words = line if sys.platform == "win32" else shlex.split(line)  # which would eat a path's backslashes
         output = subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True).stdout
         if (rate := float(json.loads(output.splitlines()[-1])["creatureTicksPerSecond"])) > 0:
             return rate

@@ -30,7 +30,7 @@ def dispatch(
                         queue.popleft()
                 except BrokenExecutor:
                     broken = True
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                for future in wait(running, 0.5, FIRST_COMPLETED).done:  # Windows sees Ctrl-C only between waits
                     task, error = running.pop(future), future.exception()
                     broken |= isinstance(error, BrokenExecutor)
                     if isinstance(error, BrokenExecutor) and queue is waiting:
