@@ -9,12 +9,14 @@ from typing import Any, Self
 from . import saves
 from .common.commands import parse_command
 from .common.errors import InputError, brief
+from .native.arrays import Array
 from .saves.worldfile import from_save, to_save
 from .sim.commands import EDITS
 from .sim.engine import Simulation
 from .sim.queries import QUERIES
 from .sim.recipe import make_recipe
 from .sim.snapshot import snapshot
+from .sim.tables.columns import CREATURES
 
 
 class World:
@@ -53,6 +55,12 @@ class World:
 
     def snapshot(self) -> dict[str, Any]:
         return snapshot(self._sim)
+
+    @property
+    def creatures(self) -> dict[str, Array]:
+        """The living, in order of birth, as a copy of each column by its name."""
+        creatures = self._sim.creatures()
+        return {column.name: creatures[column.name].copy() for column in CREATURES.saved}
 
     @property
     def rules(self) -> dict[str, float]:

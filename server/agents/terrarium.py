@@ -17,7 +17,7 @@ from ..live.pace import TICKS_A_SECOND, Pause
 from ..saves.checkpoints import Checkpoints
 from ..sim import queries
 from ..sim.commands import Cull, Found, Release, SetRules, Sow
-from ..sim.fields import Coordinate, Id, Radius
+from ..sim.fields import Coordinate, GeneName, Id, PresetName, Radius, Trait
 from ..sim.snapshot import snapshot
 from .tool import Caller, Illustrated, Reply, Toolbox
 from .world_client import SOURCE, Meter, WorldClient, legs
@@ -61,7 +61,7 @@ async def terrarium_picture(
 @TERRARIUM.reading
 async def terrarium_list_creatures(
     caller: Caller,
-    sort: queries.Trait = "age",
+    sort: Trait = "age",
     guild: Literal["grazers", "hunters"] | None = None,
     species: Id | None = None,
     limit: queries.Limit = 20,
@@ -128,7 +128,7 @@ async def terrarium_set_knobs(caller: Caller, knobs: Settings) -> Reply:
 @TERRARIUM.changing
 async def terrarium_new_world(
     caller: Caller,
-    preset: Literal["wild", "classic"] | None = None,
+    preset: PresetName | None = None,
     seed: int | None = None,
     scale: Annotated[float | None, Field(description="Sides this many times as long, up to 16.")] = None,
     knobs: Settings | None = None,
@@ -206,7 +206,7 @@ async def terrarium_release(
         dict[str, Any] | None, Field(description="Or a genome from terrarium_inspect_creature.")
     ] = None,
     genes: Annotated[
-        dict[Literal["diet", "radius", "range", "fov", "hue"], float] | None,
+        dict[GeneName, float] | None,
         Field(description="Or founders with random brains and these genes, anywhere in the world."),
     ] = None,
     count: Annotated[int, Field(ge=1, le=1000)] = 10,

@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from ..sim.knobs import KNOBS, Knob
+from ..sim.tables.knobs import KNOBS, Knob
+from ..sim.tables.presets import DEFAULT_PRESET, PRESETS
 from .options import Json, Preset
 
 
@@ -12,11 +13,11 @@ def knobs(preset: Preset = None, as_json: Json = False) -> None:
     from rich.console import Console
     from rich.table import Table
 
-    from ..sim.rules import DEFAULT_PRESET, PRESETS, make_rules
+    from ..sim.rules import make_rules
 
     rules = make_rules(DEFAULT_PRESET if preset is None else preset)
     if as_json:
-        print(json.dumps([_describe(knob, rules[knob.name], PRESETS) for knob in KNOBS.values()]))
+        print(json.dumps([_describe(knob, rules[knob.name]) for knob in KNOBS.values()]))
         return
     shown = list(PRESETS) if preset is None else [preset]
     table = Table(box=None, header_style="bold", pad_edge=False)
@@ -24,7 +25,7 @@ def knobs(preset: Preset = None, as_json: Json = False) -> None:
         table.add_column(heading, no_wrap=True, justify="right" if heading in shown else "left")
     table.add_column("meaning")
     for name, knob in KNOBS.items():
-        values = (f"{PRESETS[each][name]:g}" for each in shown)
+        values = (f"{PRESETS[each].rules[name]:g}" for each in shown)
         fixed = " Fixed once a world is made." * knob.fixed
         table.add_row(name, *values, f"{knob.low:,} to {knob.high:,}", knob.unit, knob.meaning + fixed)
     console = Console(highlight=False)
@@ -32,7 +33,7 @@ def knobs(preset: Preset = None, as_json: Json = False) -> None:
     console.print(table)
 
 
-def _describe(knob: Knob, default: float, presets: dict[str, dict[str, float]]) -> dict[str, Any]:
+def _describe(knob: Knob, default: float) -> dict[str, Any]:
     bounds = {"min": knob.low, "max": knob.high, "whole": knob.whole, "fixed": knob.fixed}
-    values = {preset: rules[knob.name] for preset, rules in presets.items()}
+    values = {name: preset.rules[knob.name] for name, preset in PRESETS.items()}
     return {"name": knob.name, "default": default, **values, **bounds, "unit": knob.unit, "meaning": knob.meaning}

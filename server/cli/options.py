@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..common.errors import InputError, brief
+from ..sim.tables.presets import DEFAULT_PRESET, PRESETS
 
 if TYPE_CHECKING:
     from ..sim.archive import Parts
 
 _MOST_SEEDS = 100_000
 
-Preset = Annotated[str | None, typer.Option(help="wild (the default) or classic.", show_default=False)]
+Preset = Annotated[
+    str | None, typer.Option(help=f"{', '.join(PRESETS)}. Default: {DEFAULT_PRESET}.", show_default=False)
+]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same world. Default: a fresh one.")]
 Scale = Annotated[float | None, typer.Option(help="Sides this many times as long, up to 16; counts grow with area.")]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="KNOB=VALUE", help="See `terrarium knobs`.")]

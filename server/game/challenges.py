@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..common.errors import unknown
 from ..lab.experiment import Sample
-from ..sim.knobs import KNOBS
+from ..sim.tables.knobs import KNOBS
 from .refusal import Refusal
 
 PRACTICE_SEEDS = (1, 2, 3)

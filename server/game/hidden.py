@@ -8,7 +8,7 @@ from pathlib import Path
 import filelock
 
 from ..common.errors import InputError
-from ..sim.rules import CLASSIC
+from ..sim.tables.presets import CLASSIC
 from .challenges import CANDIDATES
 
 _LENGTH = 32

@@ -7,9 +7,9 @@ from ..common.errors import InputError, brief, unknown
 from ..lab.experiment import Trigger
 from ..sim.anatomy import NO_CLAN
 from ..sim.founders import Founders
-from ..sim.knobs import KNOBS
 from ..sim.recipe import Recipe, make_recipe
-from ..sim.rules import CLASSIC
+from ..sim.tables.knobs import KNOBS
+from ..sim.tables.presets import CLASSIC
 from .challenges import CANDIDATES, HINGE_KNOBS, HINGE_METRICS, HINGE_TICKS, PRACTICE_SEEDS, TOLERANCE, Challenge
 from .requests import FounderGroup, Play, TriggerRequest
 

@@ -10,8 +10,9 @@ from ..sim.engine import Simulation
 from ..sim.founders import Founders
 from ..sim.perception import Minds
 from ..sim.recipe import make_recipe
-from ..sim.rules import WILD
-from ..sim.state import HUNTER_INCOME, living
+from ..sim.state import living
+from ..sim.tables.presets import WILD
+from ..sim.tables.statistics import HUNTER_INCOME
 
 SETTLED = 7000  # the tick from which a web is judged
 SAMPLE_EVERY = 250

@@ -24,3 +24,8 @@ def zeros(shape: int | tuple[int, ...], dtype: Any) -> Array:
 
 def padded(count: int) -> int:
     return -(-count // MAX_LANES) * MAX_LANES
+
+
+def record(**fields: str) -> np.dtype[np.void]:
+    """A structured type from names by type: `record(f4="x y", u4="item")`."""
+    return np.dtype([(name, kind) for kind, names in fields.items() for name in names.split()], align=True)

@@ -10,7 +10,8 @@ from pydantic import Field, model_validator
 from ..common.commands import Change
 from ..common.errors import InputError
 from . import interventions
-from .fields import Coordinate, Id, Radius
+from .anatomy import NO_CLAN
+from .fields import Coordinate, GeneName, Id, Radius
 from .founders import Founders
 from .genome import from_document
 from .rules import in_guild
@@ -168,10 +169,10 @@ class Found(Edit):
 
     name = "found"
     count: Annotated[int, Field(ge=1, le=1000)] = 10
-    genes: dict[Literal["diet", "radius", "range", "fov", "hue"], float]
+    genes: dict[GeneName, float]
 
     def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
-        sim.add_founders(Founders(self.count, **self.genes))  # type: ignore[arg-type]
+        sim.add_founders(Founders(self.count, NO_CLAN, **self.genes))
         self.tell(sim, source, "Founders with random brains were released.")
         return DONE
 

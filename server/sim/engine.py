@@ -3,13 +3,15 @@
 import weakref
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
-from typing import Any, Self
+from typing import Self
+
+import numpy as np
 
 from ..common.errors import InputError
 from ..native.arrays import Array, Record, Records
 from .anatomy import Cause
 from .archive import Parts, pack, unpack
-from .founders import CHOOSABLE, Founders
+from .founders import Founders
 from .kernels.breeding import digest_from, found
 from .kernels.pedigree import make_room, prune
 from .kernels.plants import sow
@@ -19,6 +21,8 @@ from .recipe import Recipe
 from .rules import changed
 from .speciation import survey
 from .state import allocate, living, with_room, write_rules
+from .tables.genes import GENES
+from .tables.senses import brain_of
 from .taxonomy import SURVEY_EVERY
 from .thread_pool import ThreadPool
 
@@ -47,8 +51,12 @@ class Simulation:
 
     def adopt(self, parts: Parts) -> None:
         """Become this world."""
-        self.preset, self.rules, self.state = parts.preset, parts.rules, parts.state
-        self.event_log, self.taxonomy = parts.event_log, parts.taxonomy
+        self.preset = parts.preset
+        self.rules = parts.rules
+        self.brain = brain_of(parts.rules)
+        self.state = parts.state
+        self.event_log = parts.event_log
+        self.taxonomy = parts.taxonomy
         self.refresh()
 
     def copy(self, threads: int | None = 1) -> Self:
@@ -119,7 +127,7 @@ class Simulation:
     def add_founders(self, group: Founders) -> None:
         group.check(self.rules, self.pop)
         self.state = state = with_room(self.state, self.rules, group.count)
-        genes: Any = tuple(float(group.chosen().get(name, "nan")) for name in CHOOSABLE)
+        genes = np.array([group.genes.get(name, np.nan) for name in GENES], float)
         found(state.rules[0], self.tally, state.life, group.count, group.clan, genes)
         make_room(self.tally, state.life)
 

@@ -5,12 +5,14 @@ import io
 from bisect import bisect_left, bisect_right
 
 from ..common.names import cleaned_name
+from ..native.arrays import Record
 from .anatomy import STOCK
 from .archive import Parts
+from .tables.statistics import STATISTICS, UNKNOWN, Statistic
 from .taxonomy import Species, Taxonomy
 
-_COUNTS = ("tick", "pop", "food", "grazers", "hunters", "births", "starved", "preyed", "aged", "culled")
-_MEANS = {"diet": "avgDiet", "carnivores": "carnFrac", "radius": "avgRadius"}
+# Added statistics go last, so that no column of a released file moves.
+_FIRST, _LAST = ([each for each in STATISTICS if each.kind != "histogram" and each.added == added] for added in (0, 1))
 
 
 def history_csv(parts: Parts) -> str:
@@ -27,11 +29,19 @@ def history_csv(parts: Parts) -> str:
 
     file = io.StringIO()
     writer = csv.writer(file)
-    writer.writerow([*_COUNTS, *_MEANS.values(), "commonestSpecies", "events"])
-    for counts, means, happened in zip(rows[list(_COUNTS)].tolist(), rows[list(_MEANS)].tolist(), events, strict=True):
-        words = commonest[bisect_right(surveyed, counts[0])], " ".join(happened)
-        writer.writerow([*counts, *(f"{mean:.4f}" for mean in means), *map(_inert, words)])
+    first, last = ([each.heading or each.name for each in group] for group in (_FIRST, _LAST))
+    writer.writerow([*first, "commonestSpecies", "events", *last])
+    for row, happened in zip(rows, events, strict=True):
+        words = commonest[bisect_right(surveyed, row["tick"])], " ".join(happened)
+        writer.writerow([*_cells(row, _FIRST), *map(_inert, words), *_cells(row, _LAST)])
     return file.getvalue()
+
+
+def _cells(row: Record, statistics: list[Statistic]) -> list[str]:
+    return [
+        "" if row[each.name] == UNKNOWN else f"{row[each.name]:{'.4f' if each.kind == 'mean' else 'd'}}"
+        for each in statistics
+    ]
 
 
 def _inert(text: str) -> str:

@@ -1,10 +1,23 @@
 """Argument types that the commands and queries share."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
+
+from .tables.genes import GENES
+from .tables.presets import PRESETS
 
 Id = Annotated[int, Field(ge=0, lt=2**53)]
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 Radius = Annotated[float, Field(ge=1, le=50_000)]
 Length = Annotated[float, Field(ge=1, le=1e7)]
+
+# A type checker cannot read a table, but pydantic can, and so an agent sees the choices in a tool's schema.
+if TYPE_CHECKING:
+    GeneName = str
+    PresetName = str
+    Trait = str
+else:
+    GeneName = Literal[*GENES]
+    PresetName = Literal[*PRESETS]
+    Trait = Literal["age", "energy", "offspring", "kills", "generation", "id", *GENES]

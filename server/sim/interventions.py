@@ -6,12 +6,14 @@ import numpy as np
 
 from ..common.errors import InputError
 from ..native.arrays import Array, Records
-from .anatomy import STOCK, weight_count
-from .founders import CHOOSABLE, Founders
+from .anatomy import NO_CLAN, STOCK
+from .founders import Founders
 from .genome import Genome
 from .rules import most_plants
 from .speciation import relabel
 from .state import living, with_room
+from .tables.columns import PLANTS
+from .tables.genes import GENES
 from .taxonomy import MAX_LIVING
 
 if TYPE_CHECKING:
@@ -26,8 +28,8 @@ def sow(sim: "Simulation", patch: Patch, count: int) -> None:
         raise InputError(f"This world has room for {most_plants(sim.rules)} plants, and {food} are standing.")
     sim.state = with_room(sim.state, sim.rules, more_plants=count)
     seedlings = sim.state.plants[food : food + count]
+    seedlings[:] = PLANTS.blank
     seedlings["x"], seedlings["y"] = _scatter(sim, patch, count)
-    seedlings["eater"] = -1
     sim.tally["food"] += count
 
 
@@ -55,9 +57,9 @@ def steer(sim: "Simulation", creature: int | None, turn: float, thrust: bool, bi
 
 
 def genome_of(sim: "Simulation", creature: int) -> Genome:
-    slot, life, hidden = sim.slot_of(creature), sim.state.life, int(sim.rules["brain.hidden"])
-    genes = {gene: float(life.creatures[gene][slot]) for gene in CHOOSABLE}
-    return Genome(genes, hidden, life.weights[slot, : weight_count(hidden)].copy())
+    slot, life = sim.slot_of(creature), sim.state.life
+    genes = {gene: float(life.creatures[gene][slot]) for gene in GENES}
+    return Genome(genes, sim.brain, life.weights[slot, : sim.brain.weights].copy())
 
 
 def clone(sim: "Simulation", creature: int) -> int:
@@ -96,11 +98,9 @@ def within(sim: "Simulation", patch: Patch, things: Records) -> Array:
 
 def _introduce(sim: "Simulation", genome: Genome, patch: Patch, count: int) -> Array:
     """Like founders, they bring their starting energy with them. Returns their slots."""
-    weights = genome.weights_for(int(sim.rules["brain.hidden"]))
-    genes = dict(genome.genes)
-    for gene, (low, high) in Founders.gene_limits(sim.rules).items():
-        genes[gene] = min(max(genes[gene], low), high)
-    sim.add_founders(Founders(count, **genes))  # type: ignore[arg-type]
+    weights = genome.weights_for(sim.brain)
+    genes = {name: float(np.clip(value, *GENES[name].limits(sim.rules))) for name, value in genome.genes.items()}
+    sim.add_founders(Founders(count, NO_CLAN, **genes))
     life, slots = sim.state.life, living(sim.state)[-count:]
     life.weights[slots, : len(weights)] = weights
     life.creatures["x"][slots], life.creatures["y"][slots] = _scatter(sim, patch, count)

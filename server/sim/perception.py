@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..native.arrays import Array
-from .anatomy import MUSCLES, SENSES
 from .kernels.grid import index_creatures, index_plants
 from .kernels.scratch import TURN, Scratch, make_scratch
 from .kernels.squads import perceive
 from .state import State
+from .tables.senses import MUSCLES
 
 
 class Thought(NamedTuple):
@@ -43,5 +43,10 @@ class Minds:
         perceive(state.rules[0], state.life, sight, squad, scratch)
         k = place - int(firsts[squad])
         memory, hidden = state.life.hidden[slot, : self._size], scratch.sums[k, : self._size]
-        parts = scratch.rows[:SENSES, k], memory, hidden, scratch.rows[TURN : TURN + MUSCLES, k]
+        parts = (
+            scratch.rows[: state.rules["brain_senses"][0], k],
+            memory,
+            hidden,
+            scratch.rows[TURN : TURN + MUSCLES, k],
+        )
         return Thought(*(part.copy() for part in parts))

@@ -16,20 +16,21 @@ from ..common.errors import InputError
 from ..native.arrays import Record
 from . import exports, replies
 from .anatomy import STOCK
-from .fields import Id
+from .fields import Id, Trait
 from .genome import to_document
 from .interventions import genome_of
 from .kinship import family
-from .knobs import KNOBS
 from .recipe import label_of
 from .rules import in_guild, usual_rules
-from .senses import sense_names
+from .tables.genes import varying
+from .tables.knobs import KNOBS
+from .tables.presets import PRESETS
+from .tables.senses import sense_names
 from .taxonomy import Species
 
 if TYPE_CHECKING:
     from .engine import Simulation
 
-Trait = Literal["age", "energy", "offspring", "kills", "radius", "diet", "generation", "id"]
 Limit = Annotated[int, Field(ge=1, le=200)]
 
 _LISTED = ("id", "species", "x", "y", "diet", "radius", "energy", "age", "generation", "offspring", "kills")
@@ -42,6 +43,41 @@ class Knobs(Query):
     def answer(self, sim: "Simulation") -> list[replies.KnobRow]:
         usual = usual_rules(sim.preset, sim.rules)
         return [cast(replies.KnobRow, asdict(knob) | {"usual": usual[name]}) for name, knob in KNOBS.items()]
+
+
+class Genes(Query):
+    """The genes in which this world's creatures can differ."""
+
+    name = "genes"
+
+    def answer(self, sim: "Simulation") -> list[replies.GeneRow]:
+        return [
+            {
+                "name": gene.name,
+                "meaning": gene.meaning,
+                "unit": gene.unit,
+                "low": gene.limits(sim.rules)[0],
+                "high": gene.limits(sim.rules)[1],
+                "wraps": gene.wraps,
+                "added": gene.added,
+            }
+            for gene in varying(sim.rules)
+        ]
+
+
+class Presets(Query):
+    name = "presets"
+
+    def answer(self, sim: "Simulation") -> list[replies.PresetRow]:
+        return [
+            {
+                "name": name,
+                "sentence": each.sentence,
+                "smallestScale": each.smallest_scale,
+                "largestScale": each.largest_scale,
+            }
+            for name, each in PRESETS.items()
+        ]
 
 
 class LatestEvents(Query):
@@ -68,7 +104,8 @@ class ListCreatures(Query):
         if self.species is not None:
             found = found[found["species"] == self.species]
         first = found[np.argsort(found[self.sort], kind="stable")[::-1][: self.limit]]
-        return {"tick": sim.tick, "matching": len(found), "creatures": [_row(each, _LISTED) for each in first]}
+        rows = [_row(each, (*_LISTED, self.sort)) for each in first]
+        return {"tick": sim.tick, "matching": len(found), "creatures": rows}
 
 
 class InspectCreature(Query):
@@ -98,7 +135,8 @@ class InspectCreature(Query):
         }
         if self.genome:
             report["genome"] = to_document(genome_of(sim, self.id), report["speciesName"])
-        columns = _row(record, (*_LISTED, "heading", "speed", "range", "fov", "hue", "parent", "founder"))
+        genes = (gene.name for gene in varying(sim.rules))
+        columns = _row(record, (*_LISTED, "heading", "speed", *genes, "parent", "founder"))
         return cast(replies.CreatureReport, columns | report)
 
 
@@ -219,7 +257,7 @@ class Export(Query):
 
 
 QUERIES = (
-    *(Knobs, LatestEvents, Causes, Export),
+    *(Knobs, Genes, Presets, LatestEvents, Causes, Export),
     *(ListCreatures, InspectCreature, Genome, Family, Reflexes, Champion),
     *(ListSpecies, InspectSpecies, SpeciesRecord),
 )

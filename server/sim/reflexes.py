@@ -5,11 +5,11 @@ Copies of it are set far apart in an empty world, each with one thing to look at
 
 import numpy as np
 
-from .anatomy import SECTORS
 from .engine import Simulation
 from .perception import Minds
 from .replies import TurnMaps
 from .state import allocate
+from .tables.senses import SECTORS
 
 RINGS = 8  # distances tried in each sector; within a sector, an eye cannot tell bearings apart
 STIMULI = ("plant", "prey", "predator")

@@ -17,6 +17,24 @@ class KnobRow(TypedDict):
     whole: bool
     fixed: bool
     scaling: int
+    added: bool
+
+
+class GeneRow(TypedDict):
+    name: str
+    meaning: str
+    unit: str
+    low: float
+    high: float
+    wraps: bool
+    added: bool
+
+
+class PresetRow(TypedDict):
+    name: str
+    sentence: str
+    smallestScale: float
+    largestScale: float
 
 
 class EventRow(TypedDict):
@@ -42,7 +60,7 @@ class CreatureFile(TypedDict):
     name: str
     genes: dict[str, float]
     hidden: int
-    senses: NotRequired[int]
+    senses: NotRequired[list[str]]  # beyond those that every creature has
     weights: list[float]
 
 

@@ -1,4 +1,4 @@
-"""A world's rules: the presets, and the checks that any set of knob values must pass."""
+"""A world's rules, and the checks that any set of knob values must pass."""
 
 import math
 from collections.abc import Mapping
@@ -7,44 +7,11 @@ from typing import Any
 
 from ..common.errors import InputError, brief, unknown
 from ..common.numbers import is_number
-from .anatomy import GRAZER_BELOW, HUNTER_ABOVE, weight_count
-from .knobs import KNOBS
+from .anatomy import GRAZER_BELOW, HUNTER_ABOVE
+from .tables.knobs import KNOBS
+from .tables.presets import PRESETS, Rules
+from .tables.senses import brain_of
 
-Rules = dict[str, float]
-
-CLASSIC: Rules = {name: knob.classic for name, knob in KNOBS.items()}
-
-# docs/food-web.md gives the reason for each difference.
-WILD: Rules = CLASSIC | {
-    "world.width": 2560,
-    "world.height": 1600,
-    "food.spawnPerTick": 7,
-    "creature.startCount": 280,
-    "creature.capacityPerArea": 0.7,
-    "creature.metabBase": 0.048,
-    "creature.metabPerArea": 0.0008,
-    "creature.moveCost": 0.0054,
-    "creature.gutDrag": 0.1,
-    "creature.speedBig": 2.5,
-    "creature.biteDamage": 150,
-    "creature.carnDigest": 0.75,
-    "creature.jaws": 0.985,
-    "creature.retaliation": 0,
-    "creature.carcassFactor": 0,
-    "creature.bodyYield": 1,
-    "creature.plantSuppression": 1,
-    "creature.plantCurve": 3,
-    "senses.appetite": 1,
-    "senses.foodGain": 8,
-    "senses.threatGain": 24,
-    "pop.softCap": 4000,
-    "mutation.dietJump": 0.02,
-}
-
-PRESETS = {"wild": WILD, "classic": CLASSIC}
-DEFAULT_PRESET = "wild"
-
-MAX_SCALE = 16
 MAX_BRAIN_BYTES = 1_800_000_000  # so that any world fits in a save file
 # Sight costs the square of crowding, so counts are limited by the room there is.
 AREA_PER_CREATURE = 100
@@ -55,10 +22,13 @@ def make_rules(preset: str, scale: float = 1, changes: Mapping[str, float] | Non
     """A preset, enlarged by `scale`, with `changes` applied after that."""
     if not isinstance(preset, str) or preset not in PRESETS:
         raise unknown("preset", preset, PRESETS)
-    if not is_number(scale) or not 0 < scale <= MAX_SCALE:
-        raise InputError(f"The scale must be above 0 and at most {MAX_SCALE}, not {brief(scale)}.")
+    smallest, largest = PRESETS[preset].smallest_scale, PRESETS[preset].largest_scale
+    if not is_number(scale) or not 0 < scale <= largest:
+        raise InputError(f"The scale must be above 0 and at most {largest:g}, not {brief(scale)}.")
+    if scale < smallest and "world.height" not in (changes or {}):
+        raise InputError(f"The smallest scale of {preset} is {math.ceil(smallest * 1000) / 1000}, not {brief(scale)}.")
     rules = {}
-    for name, value in PRESETS[preset].items():
+    for name, value in PRESETS[preset].rules.items():
         knob = KNOBS[name]
         scaled = math.prod([value] + [scale] * knob.scaling)
         rules[name] = round(scaled) if knob.whole else round(scaled, 9)
@@ -67,7 +37,7 @@ def make_rules(preset: str, scale: float = 1, changes: Mapping[str, float] | Non
 
 def usual_rules(preset: str, rules: Rules) -> Rules:
     """The preset's, for a world of the size that these rules give."""
-    usual = PRESETS[preset]
+    usual = PRESETS[preset].rules
     area = rules["world.width"] * rules["world.height"] / (usual["world.width"] * usual["world.height"])
     scaled = {name: usual[name] * (area if knob.scaling == 2 else 1) for name, knob in KNOBS.items()}
     return {
@@ -101,6 +71,10 @@ def in_guild(diets: Any, guild: str) -> Any:
     return diets > HUNTER_ABOVE if guild == "hunters" else diets < GRAZER_BELOW
 
 
+def guild_of(diet: float) -> str:
+    return next((guild for guild in ("grazers", "hunters") if in_guild(diet, guild)), "mixed feeders")
+
+
 def capacity_of(rules: Rules, radius: Any) -> Any:
     """The energy that a body, or each of an array of bodies, can store."""
     return rules["creature.capacityBase"] + rules["creature.capacityPerArea"] * math.pi * radius * radius
@@ -109,7 +83,7 @@ def capacity_of(rules: Rules, radius: Any) -> Any:
 def most_creatures(rules: Rules) -> int:
     """How many creatures a world of this size, with brains of this size, has room for."""
     by_area = rules["world.width"] * rules["world.height"] / AREA_PER_CREATURE
-    by_memory = MAX_BRAIN_BYTES / (4 * weight_count(int(rules["brain.hidden"])) + 128)
+    by_memory = MAX_BRAIN_BYTES / (4 * brain_of(rules).weights + 128)
     return int(min(by_area, by_memory))
 
 

@@ -1,17 +1,16 @@
-"""Snapshots: a world in a few numbers, and the hash of all that decides its future."""
+"""Snapshots: a world in a few numbers."""
 
-import hashlib
 from typing import Any
 
 import numpy as np
 
-from ..native.arrays import Array, Records
+from ..native.arrays import Array
 from .anatomy import GRAZER_BELOW, HUNTER_ABOVE
 from .engine import Simulation
 from .rules import capacity_of
-from .state import RATE_WINDOW, living
+from .state import RATE_WINDOW
+from .state_hash import state_hash
 
-_DECISIVE = "id clan x y heading speed energy body age longevity phase radius diet fov range hue digest"
 _HUE_BINS = 18
 
 
@@ -44,27 +43,9 @@ def snapshot(sim: Simulation) -> dict[str, Any]:
         **{name: int(tally[name]) for name in ("births", "starved", "preyed", "aged", "culled", "capped", "seed")},
         "species": len(sim.taxonomy.living()),
         "preset": sim.preset,
-        "hash": _state_hash(sim, creatures),
+        "hash": state_hash(sim, creatures),
     }
 
 
 def _mean(values: Array) -> float:
     return round(float(values.mean(dtype=float)), 6) if len(values) else 0.0
-
-
-def _state_hash(sim: Simulation, creatures: Records) -> str:
-    tally, state = sim.tally, sim.state
-    plants = state.plants[: tally["food"]]
-    parts = [
-        np.array([tally[name] for name in ("seed", "tick", "next_id", "pop", "food")]),
-        np.array([tally["growth_due"], *sim.rules.values()], float),
-        np.array(state.life.helm[0].item(), float),
-        plants["x"],
-        plants["y"],
-        *(creatures[name] for name in _DECISIVE.split()),
-        state.life.hidden[living(state), : int(sim.rules["brain.hidden"])],
-    ]
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(part.tobytes())
-    return digest.hexdigest()[:16]

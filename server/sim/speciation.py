@@ -7,8 +7,9 @@ The arithmetic is in whole numbers, so that a replay finds the same species on a
 import numpy as np
 
 from ..native.arrays import Array
-from .anatomy import STOCK, weight_count
+from .anatomy import STOCK
 from .events import EventLog
+from .rules import guild_of
 from .state import State, living
 from .taxonomy import MAX_SPECIES, SURVEY_EVERY, Species, Taxonomy
 
@@ -38,7 +39,7 @@ def survey(state: State, taxonomy: Taxonomy, event_log: EventLog) -> None:
         apart = _APART * (1 + max(len(alive) - _HANDFUL, 0) / 3)
         if len(members) >= 2 * fewest and len(leaving := _splinter(state, members, fewest, apart)):
             species = _name(state, taxonomy, leaving, parent)
-            text = f"{species.name} ({_way_of_life(species)}) split from {taxonomy.name_of(parent)}."
+            text = f"{species.name} ({guild_of(species.diet)}) split from {taxonomy.name_of(parent)}."
             event_log.record(tick, "speciation", text, str(species.id))
 
     stock = slots[labels == STOCK]
@@ -47,7 +48,7 @@ def survey(state: State, taxonomy: Taxonomy, event_log: EventLog) -> None:
         for largest in np.argsort(-sizes, kind="stable")[: max(_HANDFUL + 1 - len(alive), 1)]:
             if sizes[largest] >= fewest and len(taxonomy.living()) < _MOST_ALIVE:
                 species = _name(state, taxonomy, stock[creatures["founder"][stock] == founders[largest]], STOCK)
-                text = f"{species.name} ({_way_of_life(species)}) arose from founder #{species.founder}."
+                text = f"{species.name} ({guild_of(species.diet)}) arose from founder #{species.founder}."
                 event_log.record(tick, "speciation", text, str(species.id))
 
     _count(state, taxonomy, event_log, tick)
@@ -72,10 +73,6 @@ def _name(state: State, taxonomy: Taxonomy, slots: Array, parent: int) -> Specie
     return species
 
 
-def _way_of_life(species: Species) -> str:
-    return "hunters" if species.diet > 0.6 else "grazers" if species.diet < 0.3 else "mixed feeders"
-
-
 def _count(state: State, taxonomy: Taxonomy, event_log: EventLog, tick: int) -> None:
     creatures, slots = state.life.creatures, living(state)
     numbers, which, sizes = np.unique(creatures["species"][slots], return_inverse=True, return_counts=True)
@@ -94,7 +91,7 @@ def _count(state: State, taxonomy: Taxonomy, event_log: EventLog, tick: int) -> 
 
 def genomes(state: State, slots: Array) -> Array:
     """A row for each creature, scaled so that a squared difference of rows is `_MARKERS * _STEPS**2` distances."""
-    size = weight_count(int(state.rules["brain_hidden"][0]))
+    size = int(state.rules["brain_weights"][0])
     markers = state.life.weights[slots[:, None], np.arange(_MARKERS) * size // _MARKERS]
     diet = state.life.creatures["diet"][slots] * np.float32(np.sqrt(_DIET_WEIGHT * _MARKERS))
     return np.rint(np.column_stack([markers, diet]).clip(-500, 500) * _STEPS).astype(float)  # type: ignore[no-any-return]

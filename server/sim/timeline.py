@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..common.errors import InputError
-from .anatomy import weight_count
-from .archive import pack, unpack
+from .archive import Parts, pack, packed_size, unpack
 from .commands import Edit
 from .engine import Simulation
 
@@ -135,11 +134,8 @@ class Timeline:
             self.end = None
 
     def _keyframe_size(self) -> int:
-        """An estimate that errs high."""
-        sim, hidden = self.sim, int(self.sim.rules["brain.hidden"])
-        rows = 8 * sim.tally["food"] + 40 * sim.tally["pedigree_rows"] + 120 * sim.tally["history_rows"]
-        records = len(sim.event_log.events) + len(sim.taxonomy.species) + len(sim.taxonomy.surveys)
-        return int(sim.pop * (4 * (weight_count(hidden) + hidden) + 130) + rows + 600 * records + 30_000)
+        sim = self.sim
+        return packed_size(Parts(sim.preset, sim.rules, sim.state, sim.event_log, sim.taxonomy))
 
     def _keyframe(self) -> Keyframe:
         body = pack(self.sim.parts())

@@ -8,13 +8,17 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ..common.errors import InputError, brief, first_problem
 from ..common.numbers import MAX_SEED
 from ..native.arrays import Array
-from .anatomy import MUSCLES, NO_CLAN, SENSES, weight_count
+from .anatomy import NO_CLAN
 from .archive import founding_pedigree, pack_empty
-from .rules import CLASSIC, most_creatures, most_plants
-from .state import CREATURE, HISTORY_ROWS, SAMPLE
+from .rules import most_creatures, most_plants
+from .state import HISTORY_ROWS
+from .tables.columns import CREATURES
+from .tables.presets import CLASSIC
+from .tables.senses import MUSCLES, SENSES, brain_of
+from .tables.statistics import HISTORY
 
 _HIDDEN = int(CLASSIC["brain.hidden"])
-_WEIGHTS = weight_count(_HIDDEN)
+_WEIGHTS = brain_of(CLASSIC).weights
 
 Count = Annotated[int, Field(ge=0, le=2**31 - 1)]
 Serial = Annotated[int, Field(ge=0, le=MAX_SEED - 1)]
@@ -100,7 +104,7 @@ def convert(document: dict[str, Any]) -> dict[str, Any]:
         rows = [_fields(creature) for creature in creatures]
         body |= {
             "creatures": {
-                name: np.array([row.get(name, 0) for row in rows], CREATURE[name]) for name in body["creatures"]
+                name: np.array([row.get(name, 0) for row in rows], CREATURES.dtype[name]) for name in body["creatures"]
             },
             "weights": _by_source(np.array([each.genome.w for each in creatures], "f4").reshape(-1, _WEIGHTS)),
             "hidden": np.array([each.hidden for each in creatures], "f4").reshape(-1, _HIDDEN),
@@ -151,7 +155,7 @@ def _history(history: _History) -> dict[str, Array]:
     hunters = np.rint(pop * carnivores)  # Vivarium counts no guilds, so its carnivores stand in for hunters
     columns = {"tick": tick, "pop": pop, "food": food, "grazers": pop - hunters, "hunters": hunters}
     columns |= {"diet": diet, "carnivores": carnivores, "radius": radius}
-    rows = np.zeros(len(tick), SAMPLE)
+    rows = np.repeat(HISTORY.blank, len(tick))
     for name, column in columns.items():
         rows[name] = column
-    return {name: rows[name] for name in SAMPLE.names or ()}
+    return {name: rows[name] for name in HISTORY.columns}

@@ -10,7 +10,7 @@ from terrarium.game import plans, requests
 from terrarium.game.challenges import CANDIDATES, CHALLENGES
 from terrarium.game.hidden import Hidden
 from terrarium.lab.live import wait_for
-from terrarium.sim.rules import CLASSIC
+from terrarium.sim.tables.presets import CLASSIC
 
 
 def trigger(*values):

@@ -14,7 +14,7 @@ from terrarium.habitats.evolution import EVOLUTION
 from terrarium.habitats.evolution.habitat import Evolution
 from terrarium.sim import interventions
 from terrarium.sim.perception import Minds
-from terrarium.sim.state import LEDGER_INTAKE, LEDGER_LOSSES
+from terrarium.sim.tables.statistics import LEDGER_INTAKE, LEDGER_LOSSES
 from tests.helpers import hash_of, world
 from tests.sim.twins import Twin
 

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from terrarium.sim import interventions
-from terrarium.sim.anatomy import SENSES
 from terrarium.sim.founders import Founders
+from terrarium.sim.tables.senses import SENSES
 from tests.helpers import CLASSIC, FIXTURES, hash_of, saved, world
 from tests.page.actions import command, serious_findings, step
 

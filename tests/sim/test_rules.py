@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from terrarium import InputError, World
-from terrarium.sim.knobs import KNOBS
-from terrarium.sim.rules import PRESETS, make_rules, most_creatures, most_plants
+from terrarium.sim.rules import make_rules, most_creatures, most_plants
 from terrarium.sim.snapshot import snapshot
+from terrarium.sim.tables.knobs import KNOBS
+from terrarium.sim.tables.presets import CLASSIC, PRESETS
 from tests.helpers import hash_of, world
 
 # What lets a knob reach its bound without crossing another knob.
@@ -23,7 +24,7 @@ ROOM = {
 
 def at_bound(name, side):
     """A count's upper bound is also set by the room in the world."""
-    value, rules = getattr(KNOBS[name], side), PRESETS["classic"]
+    value, rules = getattr(KNOBS[name], side), CLASSIC
     if KNOBS[name].scaling == 2 and KNOBS[name].whole:
         value = min(value, most_plants(rules) if name.startswith("food") else most_creatures(rules) // 2)
     return {name: value} | ROOM.get(name, lambda _: {})(value)
@@ -83,7 +84,8 @@ def test_scale_lengthens_sides_and_multiplies_counts_and_settings_come_after():
         ({"seed": -1}, "seed must be"),
         ({"seed": 1.5}, "seed must be"),
         ({"scale": 17}, "at most 16"),
-        ({"scale": 0.1}, "world.width must be a number from 440"),
+        ({"scale": 0.1}, "smallest scale of wild is 0.275"),
+        ({"preset": "classic", "scale": 0.5}, "smallest scale of classic is 0.55"),
         ({"threads": 0}, "Threads must be"),
     ],
 )

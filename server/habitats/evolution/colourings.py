@@ -1,14 +1,18 @@
 """Colouring the world by something other than the inherited hue."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from ...native.arrays import Array
 from ...sim.anatomy import STOCK
-from .view import DIET, ENERGY, HUE, RADIUS, View
+from ...sim.tables.genes import GENES
+from .view import ENERGY, HUE, RADIUS, View
 
-Tint = Literal["lineage", "species", "diet", "age", "energy"]
+if TYPE_CHECKING:
+    Tint = str
+else:
+    Tint = Literal["lineage", "species", "age", "energy", *GENES]
 
 _COLD = 170  # a hue byte: scales run from this blue down to red
 
@@ -18,17 +22,20 @@ def tinted(view: View, tint: Tint, highlight: tuple[int, ...]) -> Array:
     if tint == "lineage" and not highlight:
         return view.looks
     looks = view.looks.copy()
+    species, ages = view.creatures["species"], view.creatures["age"]
     if tint == "species":
         numbers, hues = np.array([(STOCK, 0), *view.species_hues]).T
-        looks[HUE] = hues[np.searchsorted(numbers, view.species)] * 256 // 360
-    elif tint == "diet":
-        looks[HUE] = _COLD * (1 - looks[DIET] / 255)
+        looks[HUE] = hues[np.searchsorted(numbers, species)] * 256 // 360
+    elif tint in GENES:
+        low, high = GENES[tint].limits(view.about["rules"])
+        share = ((view.creatures[tint] - low) / (high - low)).clip(0, 1)
+        looks[HUE] = 255.99 * share if GENES[tint].wraps else _COLD * (1 - share)
     elif tint == "energy":
         looks[HUE] = _COLD * (1 - (looks[ENERGY] & 127) / 127)
     elif tint == "age":
-        looks[HUE] = _COLD * (1 - np.sqrt(view.ages / max(view.ages.max(initial=0), 1)))
+        looks[HUE] = _COLD * (1 - np.sqrt(ages / max(ages.max(initial=0), 1)))
     if highlight:
-        looks[RADIUS] |= ~np.isin(view.species, highlight)
+        looks[RADIUS] |= ~np.isin(species, highlight)
     elif tint == "species":
-        looks[RADIUS] |= view.species == STOCK
+        looks[RADIUS] |= species == STOCK
     return looks

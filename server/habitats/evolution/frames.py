@@ -8,8 +8,9 @@ import numpy as np
 
 from ...native.arrays import Array
 from ...sim.events import Event
+from ...sim.tables.statistics import CHARTED
 from .colourings import Tint, tinted
-from .view import CHARTED, View
+from .view import View
 
 _STEPS = 2**16  # a coordinate is 16 bits across the window
 _MOST_PLANTS = 60_000  # in one frame; beyond it an even sample shows the same meadows

@@ -13,6 +13,7 @@ from ...sim.perception import Minds
 from ...sim.recipe import label_of
 from ...sim.snapshot import snapshot
 from ...sim.state import living
+from ...sim.tables.presets import PRESETS
 from ...sim.timeline import Timeline
 from .view import View
 from .view_maker import ViewMaker
@@ -26,7 +27,8 @@ class Evolution(Habitat):
         self.sim = sim
         self.timeline = Timeline(sim)
         self._views = ViewMaker(self.timeline)
-        self._young = sim.preset == "wild" and not any(event.kind == "hunters" for event in sim.event_log.events)
+        hunted = any(event.kind == "hunters" for event in sim.event_log.events)
+        self._young = PRESETS[sim.preset].hunters_evolve and not hunted
 
     @property
     def tick(self) -> int:

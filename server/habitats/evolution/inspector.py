@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from ...native.arrays import Array, Record, Records
-from ...sim.anatomy import Cause, weight_count
+from ...sim.anatomy import Cause
 from ...sim.engine import Simulation
 from ...sim.perception import Minds
 from ...sim.rules import capacity_of
 from ...sim.state import living
+from ...sim.tables.genes import GENES
 from .view import ID_MASK, Portrait
 
-_PLAIN = "x y heading radius diet hue fov range energy age generation offspring kills parent founder"
+_PLAIN = "x y heading energy age generation offspring kills parent founder"
 _COMPARED = 2000  # brains, when looking for the likest
 
 
@@ -35,7 +36,7 @@ class Inspector:
 
     def _facts(self, creature: Record) -> dict[str, Any]:
         rules = self._sim.rules
-        return {name: creature[name].item() for name in ("id", *_PLAIN.split())} | {
+        return {name: creature[name].item() for name in ("id", *_PLAIN.split(), *GENES)} | {
             "species": self._sim.taxonomy.name_of(int(creature["species"])),
             "steered": bool(creature["id"] == self._sim.state.life.helm["id"][0]),
             "capacity": capacity_of(rules, float(creature["radius"])),
@@ -44,7 +45,7 @@ class Inspector:
 
     def _alive(self, creature: Record, slot: int, minds: Minds) -> Portrait:
         thought = {name: values.tobytes() for name, values in minds.next_thought(slot)._asdict().items()}
-        weights = self._sim.state.life.weights[slot, : weight_count(int(self._sim.rules["brain.hidden"]))]
+        weights = self._sim.state.life.weights[slot, : self._sim.brain.weights]
         return Portrait(self._facts(creature) | {"thought": thought}, weights.tobytes())
 
     def _dead(self, number: int, creatures: Records) -> Portrait:

@@ -8,7 +8,6 @@ from ...sim.events import Event
 
 ID_MASK = 2**32 - 1  # ids travel as their low 32 bits, which tell apart any creatures alive together
 HEADING, RADIUS, HUE, DIET, ENERGY = range(5)  # the rows of `looks`
-CHARTED = ("tick", "pop", "food", "grazers", "hunters", "diet", "carnivores", "radius")  # of the history
 
 
 @dataclass(frozen=True)
@@ -26,9 +25,8 @@ class View:
     places: Array  # rows x and y, a column for each creature in order of birth
     ids: Array
     looks: Array  # bytes. Energy has a bite in its top bit, and radius leaves its low bit for `colourings`
-    species: Array
+    creatures: Records
     species_hues: list[tuple[int, int]]  # of the living, by rising number
-    ages: Array
     plants: Array  # rows x and y
     kills: Records  # obituaries of the latest victims
     history: Records

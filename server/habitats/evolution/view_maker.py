@@ -8,11 +8,13 @@ import numpy as np
 
 from ...native.arrays import Array, Records
 from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE, Cause
+from ...sim.queries import Genes, Presets
 from ...sim.rules import capacity_of, usual_rules
-from ...sim.senses import sense_names
+from ...sim.tables.senses import sense_names
+from ...sim.tables.statistics import CHARTED
 from ...sim.timeline import Timeline
 from .inspector import Inspector
-from .view import CHARTED, DIET, ENERGY, HEADING, HUE, ID_MASK, RADIUS, View
+from .view import DIET, ENERGY, HEADING, HUE, ID_MASK, RADIUS, View
 
 _FLASH = 3  # ticks for which a bite shows
 _LATEST_DEATHS = 1024
@@ -50,9 +52,8 @@ class ViewMaker:
             places=np.stack([creatures["x"], creatures["y"]]),
             ids=(creatures["id"] & ID_MASK).astype(np.uint32),
             looks=self._looks(creatures, diet),
-            species=creatures["species"].copy(),
+            creatures=creatures,
             species_hues=[(each.id, each.hue) for each in sim.taxonomy.living()],
-            ages=creatures["age"].copy(),
             plants=np.stack([plants["x"], plants["y"]]),
             kills=self._latest_kills(),
             history=sim.state.statistics.history[: tally["history_rows"]].copy(),
@@ -107,9 +108,11 @@ class ViewMaker:
                 "usualGrowth": usual["food.spawnPerTick"],
                 "usualFloor": max(usual["pop.injectFloor"], 1),
                 "senses": sense_names(sim.rules),
+                "genes": Genes().answer(sim),
+                "presets": Presets().answer(sim),
             }
         return self._about
 
 
 def _charted(history: dict[str, Array]) -> dict[str, Any]:
-    return {name: history[name].tolist() for name in CHARTED}
+    return {name: history[name].tolist() for name in CHARTED if name in history}

@@ -17,15 +17,15 @@ from ...common.errors import InputError, brief
 from ...native.arrays import Array, Record
 from ...native.jit import kernel
 from ...saves.worldfile import from_save
-from ...sim.anatomy import MUSCLES, SENSES, Cause, weight_count
+from ...sim.anatomy import Cause
 from ...sim.engine import Simulation
 from ...sim.interventions import steer
-from ...sim.kernels.heredity import digest, inherit_weights
-from ...sim.kernels.rng import Purpose, key_for
+from ...sim.kernels.heredity import inherit_brain
 from ...sim.perception import Minds
 from ...sim.recipe import make_recipe
 from ...sim.rules import capacity_of, in_guild
-from ...sim.state import living
+from ...sim.state import Life, living
+from ...sim.tables.senses import MUSCLES, SENSES
 from .game import DONE, Game, IllegalMove
 from .settings import Terrarium
 
@@ -34,10 +34,8 @@ _FATES = {Cause.STARVED: "starved", Cause.PREYED: "eaten", Cause.AGED: "worn out
 
 
 @kernel
-def _inherit_again(rules: Record, tally: Record, child: Record, parent_weights: Array, weights: Array) -> None:
-    """The brain of a child born this tick, with the very mutations that it was born with."""
-    inherit_weights(rules, key_for(tally, child.id, Purpose.WEIGHTS.value), parent_weights, weights)
-    child.digest = digest(weights)
+def _inherit_again(rules: Record, tally: Record, life: Life, parent_slot: int, slot: int) -> None:
+    inherit_brain(rules, tally, life, parent_slot, slot)
 
 
 class TerrariumGame(Game):
@@ -48,14 +46,13 @@ class TerrariumGame(Game):
         self.sim = sim = _world(settings, seed)
         self.slots = _youngest(sim, settings)
         self._bodies = sim.state.life.creatures[self.slots]  # as last seen
-        size = int(sim.rules["brain.hidden"])
-        self._weights = weight_count(size)
-        self._muscles = slice(self._weights - (size + 1) * MUSCLES, self._weights)
+        self._weights = sim.brain.weights
+        self._muscles = slice(self._weights - (sim.brain.hidden + 1) * MUSCLES, self._weights)
 
     def observations(self) -> list[Any]:
         minds = Minds(self.sim.state)
         return [
-            [0.0] * SENSES if fate else minds.next_thought(slot).senses.tolist()
+            [0.0] * SENSES if fate else minds.next_thought(slot).senses[:SENSES].tolist()
             for fate, slot in zip(self.fates, self.slots.tolist(), strict=True)
         ]
 
@@ -83,8 +80,7 @@ class TerrariumGame(Game):
                 self._bury(seat)
         for slot in living(sim.state)[sim.pop - (sim.tally["next_id"] - first_newborn) :]:
             if (parent := parents.get(life.creatures["parent"][slot])) is not None:
-                brains = life.weights[parent, : self._weights], life.weights[slot, : self._weights]
-                _inherit_again(sim.state.rules[0], sim.tally, life.creatures[slot], *brains)
+                _inherit_again(sim.state.rules[0], sim.tally, life, parent, slot)
 
         self.tick += 1
         self.rewards = [float(fate is None) for fate in self.fates]

@@ -5,14 +5,18 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ...native import stopwatch
 from ...native.lanes import LANES
-from ...sim.anatomy import SENSES
 from ...sim.engine import Simulation
-from ...sim.kernels.scratch import make_scratch
-from .probes import PHASES, multiply_and_add, read_brains, timed_ticks
+from ...sim.kernels.scratch import Lap, make_scratch
+from ...sim.kernels.squads import SIGNALS
+from ...sim.kernels.tick import advance
+from ...sim.tables.senses import SENSES, brain_of
+from .probes import multiply_and_add, read_brains
 from .trial import Figures, Trial
 
 _UNIT = "ns/creature-tick"
+_STRETCH = 50  # ticks, over which the population hardly changes
 
 
 def measure(trial: Trial) -> Figures:
@@ -27,12 +31,18 @@ def measure(trial: Trial) -> Figures:
 
 def profile(sim: Simulation, ticks: int) -> dict[str, float]:
     """Nanoseconds a creature-tick for each phase, as the world runs on."""
-    scratch, cycles = make_scratch(int(sim.rules["brain.hidden"])), np.zeros(len(PHASES), np.int64)
-    timed_ticks(sim.state, 0, scratch, cycles)
+    scratch, signals = make_scratch(brain_of(sim.rules).hidden), np.zeros(SIGNALS, np.int64)
+    stopwatch.start(scratch.watch)
+    advance(sim.state, 0, scratch, signals, 1)
+    work, end = 0.0, sim.tick + ticks
+    stopwatch.start(scratch.watch)
     started = time.perf_counter()
-    work = timed_ticks(sim.state, ticks, scratch, cycles)
+    while sim.tick < end:
+        pop = sim.pop
+        work += advance(sim.state, min(end - sim.tick, _STRETCH), scratch, signals, 1) * (pop + sim.pop) / 2
     whole = 1e9 * (time.perf_counter() - started) / work
-    return dict(zip(PHASES, whole * cycles / cycles.sum(), strict=True)) | {"the whole tick": whole}
+    shares = scratch.watch[:-1] / scratch.watch[:-1].sum()
+    return {lap.name.lower().replace("_", " "): whole * shares[lap] for lap in Lap} | {"the whole tick": whole}
 
 
 def _nanoseconds(run: Callable[[int], object], times: int) -> float:

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ...native.arrays import Array
-from ..anatomy import weight_count
+from ...native.arrays import Array, Records
 from ..events import EventLog
-from ..rules import PRESETS, Rules
 from ..state import HELM, State, allocate, living
+from ..tables.knobs import KNOBS
+from ..tables.presets import PRESETS, Rules
+from ..tables.senses import brain_of
 from ..taxonomy import Taxonomy
-from .schema import TALLIED, limits
+from .schema import TABLES, TALLIED
 
 ENGINE = 1  # rises whenever the same save would have a different future
 
@@ -27,28 +28,34 @@ class Parts:
     taxonomy: Taxonomy = field(default_factory=Taxonomy)
 
 
-def pack(parts: Parts) -> dict[str, Any]:
-    """A body that shares no memory with the world."""
-    state, tally, hidden = parts.state, parts.state.tally[0], int(parts.rules["brain.hidden"])
-    slots, taxonomy = living(state), parts.taxonomy
-    tables = {
-        "creatures": state.life.creatures.take(slots),
+def rows_of(state: State) -> dict[str, Records]:
+    """The rows in use of each of `TABLES`. The creatures are by slot, which is their order only in a loaded world."""
+    tally = state.tally[0]
+    return {
+        "creatures": state.life.creatures[: tally["pop"]],
         "plants": state.plants[: tally["food"]],
         "pedigree": state.life.pedigree[: tally["pedigree_rows"]],
         "recent": state.statistics.recent,
         "history": state.statistics.history[: tally["history_rows"]],
     }
+
+
+def pack(parts: Parts) -> dict[str, Any]:
+    """A body that shares no memory with the world. Whatever is at its neutral value is left out."""
+    state, taxonomy = parts.state, parts.taxonomy
+    slots, brain = living(state), brain_of(parts.rules)
+    rows = rows_of(state) | {"creatures": state.life.creatures.take(slots)}
     return {
         "preset": parts.preset,
-        "rules": dict(parts.rules),
-        "tally": {name: tally[name].item() for name in TALLIED},
+        "rules": {name: value for name, value in parts.rules.items() if not KNOBS[name].is_neutral(value)},
+        "tally": {name: state.tally[name].item() for name in TALLIED},
         "helm": dict(zip(HELM.names or (), state.life.helm[0].item(), strict=True)),
         **{
-            table: {name: tables[table][name].copy() for name in names}
-            for table, names in limits(parts.rules, tally).items()
+            name: {each.name: rows[name][each.name].copy() for each in table.saved if not each.is_neutral(rows[name])}
+            for name, table in TABLES.items()
         },
-        "weights": state.life.weights[slots, : weight_count(hidden)],
-        "hidden": state.life.hidden[slots, :hidden],
+        "weights": state.life.weights[slots, : brain.weights],
+        "hidden": state.life.hidden[slots, : brain.hidden],
         "events": [dict(vars(event)) for event in parts.event_log.events],
         "species": [dict(vars(species)) for species in taxonomy.species.values()],
         "surveys": [
@@ -59,8 +66,18 @@ def pack(parts: Parts) -> dict[str, Any]:
     }
 
 
+def packed_size(parts: Parts) -> int:
+    """Bytes that `pack` would take, erring high."""
+    rows, brain = rows_of(parts.state), brain_of(parts.rules)
+    columns = sum(rows[name][column.name].nbytes for name, table in TABLES.items() for column in table.saved)
+    brains = 4 * (brain.weights + brain.hidden) * len(rows["creatures"])
+    records = len(parts.event_log.events) + len(parts.taxonomy.species) + len(parts.taxonomy.surveys)
+    return int(columns + brains + 600 * records + 30_000)
+
+
 def pack_empty(preset: str) -> dict[str, Any]:
-    return pack(Parts(preset, PRESETS[preset], allocate(PRESETS[preset], 0, 0)))
+    rules = PRESETS[preset].rules
+    return pack(Parts(preset, rules, allocate(rules, 0, 0)))
 
 
 def founding_pedigree(creatures: dict[str, Array], tick: int) -> dict[str, Array]:

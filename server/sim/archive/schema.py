@@ -1,25 +1,18 @@
-"""What a save's body holds, and the limits of every value in it."""
+"""What a save's body holds."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...common.numbers import MAX_SEED
-from ..anatomy import CLANS, FOV_MAX, FOV_MIN, NO_CLAN, RANGE_MAX, RANGE_MIN
 from ..events import MAX_EVENTS
-from ..knobs import KNOBS
-from ..rules import Rules
-from ..state import RECENT, SAMPLE, TALLY
+from ..fields import PresetName
+from ..tables.columns import CREATURES, MOST, PEDIGREE, PLANTS
+from ..tables.statistics import COUNTED, HISTORY, RECENT, TALLY
 from ..taxonomy import MAX_LIVING, MAX_SPECIES, MAX_SURVEYS
 
-Limits = Mapping[str, tuple[float, float]]
-
-MOST = 2**31 - 2**24  # room for a 32-bit counter to go on counting
-_MOST_ENERGY = 1e9
-_COUNTED = ("pop", "food", "history_rows", "pedigree_rows", "obituary_count")  # these follow from the arrays
-TALLIED = [name for name in TALLY.names or () if name not in _COUNTED]
+TABLES = {"creatures": CREATURES, "plants": PLANTS, "pedigree": PEDIGREE, "recent": RECENT, "history": HISTORY}
+TALLIED = [name for name in TALLY.names or () if name not in COUNTED]
 
 Serial = Annotated[int, Field(ge=0, le=MAX_SEED)]
 Count = Annotated[int, Field(ge=0, le=MOST)]
@@ -68,7 +61,7 @@ class _Helm(_Strict):
 
 
 class Body(_Strict):
-    preset: Literal["wild", "classic"]
+    preset: PresetName
     rules: dict[str, float]
     tally: dict[str, int | float]
     helm: _Helm
@@ -83,44 +76,3 @@ class Body(_Strict):
     species: Annotated[list[_Species], Field(max_length=MAX_SPECIES + MAX_LIVING, fail_fast=True)]
     surveys: Annotated[list[_Survey], Field(max_length=MAX_SURVEYS, fail_fast=True)]
     next_species: Annotated[int, Field(ge=1, le=MOST)]
-
-
-def limits(rules: Rules, tally: Any) -> dict[str, Limits]:
-    """Every column of every table."""
-    place = {"x": (0, rules["world.width"]), "y": (0, rules["world.height"])}
-    ids = 0, tally["next_id"] - 1
-    traits = {
-        "id": (1, ids[1]),
-        "generation": (0, MOST),
-        "species": (0, MOST),
-        "diet": (0, 1),
-        "radius": (rules["creature.minRadius"], rules["creature.maxRadius"]),
-    }
-    creatures = {
-        "parent": ids,
-        "founder": ids,
-        "clan": (NO_CLAN, CLANS - 1),
-        "heading": (0, 2 * np.pi),
-        "speed": (0, KNOBS["creature.speedSmall"].high + 0.01),
-        "energy": (0, _MOST_ENERGY),
-        "body": (0, _MOST_ENERGY),
-        "age": (0, MOST),
-        "longevity": (-1, 1),
-        "phase": (0, 2 * np.pi),
-        "hue": (0, 360),
-        "fov": (FOV_MIN, FOV_MAX),
-        "range": (RANGE_MIN, RANGE_MAX),
-        "offspring": (0, MOST),
-        "kills": (0, MOST),
-        "last_bite": (0, tally["tick"]),
-    }
-    history = {
-        name: (0, {"i8": MAX_SEED, "u1": 255}.get(SAMPLE[name].base.str[1:], MOST)) for name in SAMPLE.names or ()
-    }
-    return {
-        "creatures": traits | place | creatures,
-        "plants": place,
-        "pedigree": traits | {"born": (0, tally["tick"]), "parent_row": (-1, MOST)},
-        "recent": dict.fromkeys(RECENT.names or (), (0, MOST)),
-        "history": history | {"tick": (0, tally["tick"])},
-    }

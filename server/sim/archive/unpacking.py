@@ -7,13 +7,17 @@ from pydantic import ValidationError
 
 from ...common.errors import InputError, first_problem
 from ...common.numbers import MAX_SEED
-from ..anatomy import STOCK, WEIGHT_LIMIT, weight_count
+from ..anatomy import STOCK, WEIGHT_LIMIT
 from ..events import Event, EventLog
-from ..rules import CLASSIC, checked, most_creatures, most_plants
-from ..state import ANCESTOR, CENSUS_EVERY, CREATURE, HISTORY_ROWS, PLANT, RATE_WINDOW, RECENT, SAMPLE, TALLY, allocate
+from ..rules import checked, most_creatures, most_plants
+from ..state import CENSUS_EVERY, HISTORY_ROWS, RATE_WINDOW, allocate
+from ..tables.columns import MOST
+from ..tables.presets import CLASSIC
+from ..tables.senses import brain_of
+from ..tables.statistics import ADDED_SUMS, TALLY
 from ..taxonomy import MAX_LIVING, Species, Taxonomy
-from .packing import Parts
-from .schema import MOST, TALLIED, Body, Limits, limits
+from .packing import Parts, rows_of
+from .schema import TABLES, TALLIED, Body
 
 
 def unpack(packed: dict[str, Any]) -> Parts:
@@ -21,44 +25,39 @@ def unpack(packed: dict[str, Any]) -> Parts:
         body = Body.model_validate(packed)
     except ValidationError as error:
         raise _refusal(first_problem(error)) from None
-    rules = checked(CLASSIC | body.rules)  # a knob newer than the save starts at its classic value
-    tally, hidden = _checked_tally(body.tally), int(rules["brain.hidden"])
-    columns = limits(rules, tally)
-    pop, food, ancestors, recent, samples = (
-        _check_table(table, getattr(body, table), dtype, columns[table], most)
-        for table, dtype, most in (
-            ("creatures", CREATURE, most_creatures(rules)),
-            ("plants", PLANT, most_plants(rules)),
-            ("pedigree", ANCESTOR, MOST // 2),
-            ("recent", RECENT, RATE_WINDOW),
-            ("history", SAMPLE, HISTORY_ROWS),
-        )
-    )
-    _check_array("weights", body.weights, np.dtype("f4"), (pop, weight_count(hidden)), -WEIGHT_LIMIT, WEIGHT_LIMIT)
-    _check_array("hidden", body.hidden, np.dtype("f4"), (pop, hidden), -1, 1)
+    rules = checked(CLASSIC | body.rules)
+    tally = _checked_tally(dict.fromkeys(ADDED_SUMS, 0) | body.tally)
+    bounds = rules | {"tick": tally["tick"], "last_id": tally["next_id"] - 1}
+    room = {
+        "creatures": most_creatures(rules),
+        "plants": most_plants(rules),
+        "pedigree": MOST // 2,
+        "recent": RATE_WINDOW,
+        "history": HISTORY_ROWS,
+    }
+    counts = {name: _check_table(name, getattr(body, name), bounds, room[name]) for name in TABLES}
+    pop, brain = counts["creatures"], brain_of(rules)
+    _check_array("weights", body.weights, np.dtype("f4"), (pop, brain.weights), -WEIGHT_LIMIT, WEIGHT_LIMIT)
+    _check_array("hidden", body.hidden, np.dtype("f4"), (pop, brain.hidden), -1, 1)
     for table, name in (("creatures", "id"), ("pedigree", "id"), ("history", "tick")):
         if (np.diff(getattr(body, table)[name]) <= 0).any():
             raise _refusal(f"{table}.{name} must rise from each row to the next")
-    rows, taxonomy = _rows_in_pedigree(body), _checked_taxonomy(body)
+    pedigree_rows = _rows_in_pedigree(body)
+    taxonomy = _checked_taxonomy(body)
 
-    state = allocate(rules, pop, food, ancestors)
-    for name, value in (
-        tally | {"pop": pop, "food": food, "history_rows": samples, "pedigree_rows": ancestors}
-    ).items():
+    state = allocate(rules, pop, counts["plants"], counts["pedigree"])
+    tally |= {"pop": pop, "food": counts["plants"]}
+    tally |= {"history_rows": counts["history"], "pedigree_rows": counts["pedigree"]}
+    for name, value in tally.items():
         state.tally[name] = value
-    life, statistics = state.life, state.statistics
-    for table, records in {
-        "creatures": life.creatures[:pop],
-        "plants": state.plants[:food],
-        "pedigree": life.pedigree[:ancestors],
-        "recent": statistics.recent[:recent],
-        "history": statistics.history[:samples],
-    }.items():
-        for name in columns[table]:
-            records[name] = getattr(body, table)[name]
-    state.plants["eater"][:food] = -1
-    life.creatures["row"][:pop] = rows
-    life.weights[:pop, : weight_count(hidden)], life.hidden[:pop, :hidden] = body.weights, body.hidden
+    for table, records in rows_of(state).items():
+        records[:] = TABLES[table].blank
+        for column in TABLES[table].saved:
+            records[column.name][: counts[table]] = getattr(body, table).get(column.name, column.neutral)
+    life = state.life
+    life.creatures["row"][:pop] = pedigree_rows
+    life.weights[:pop, : brain.weights] = body.weights
+    life.hidden[:pop, : brain.hidden] = body.hidden
     life.helm[0] = tuple(value for _, value in body.helm)
     return Parts(body.preset, rules, state, EventLog(Event(**dict(event)) for event in body.events), taxonomy)
 
@@ -102,16 +101,19 @@ def _checked_tally(given: dict[str, int | float]) -> dict[str, Any]:
     return {name: given[name] for name in TALLIED}
 
 
-def _check_table(table: str, columns: dict[str, Any], dtype: Any, bounds: Limits, most: int) -> int:
+def _check_table(table: str, arrays: dict[str, Any], bounds: dict[str, float], most: int) -> int:
     """Returns the number of rows."""
-    for name in bounds:
-        if not isinstance(columns.get(name), np.ndarray):
-            raise _refusal(f"the array {table}.{name} is missing")
-    rows = len(columns[next(iter(bounds))])
+    columns = [column for column in TABLES[table].saved if column.neutral is None or column.name in arrays]
+    for column in columns:
+        if not isinstance(arrays.get(column.name), np.ndarray):
+            raise _refusal(f"the array {table}.{column.name} is missing")
+    rows = len(arrays[columns[0].name])
     if rows > most:
         raise _refusal(f"it has {rows} rows of {table}, and there is room for {most}")
-    for name, (low, high) in bounds.items():
-        _check_array(f"{table}.{name}", columns[name], dtype[name].base, (rows, *dtype[name].shape), low, high)
+    for column in columns:
+        dtype = np.dtype(column.dtype)
+        name = f"{table}.{column.name}"
+        _check_array(name, arrays[column.name], dtype.base, (rows, *dtype.shape), *column.bounds(bounds))
     return rows
 
 

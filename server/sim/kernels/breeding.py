@@ -3,14 +3,15 @@
 from ...native.arrays import Array, Record
 from ...native.jit import inline, kernel, phase
 from ...native.maths import TAU, wrap
-from ..anatomy import NO_CLAN, STOCK, Cause, weight_count
+from ..anatomy import NO_CLAN, STOCK
 from ..state import Life
+from ..tables.columns import CREATURES
 from .body import capacity
-from .heredity import Genes, digest, inherit_genes, inherit_weights, invent_genes, invent_weights
+from .heredity import digest, inherit_brain, inherit_genes, invent_genes, invent_weights
 from .pedigree import FORGOTTEN, enrol
 from .rng import Purpose, between, direction, key_for, uniform
 
-_weight_count = inline(weight_count)
+_BLANK = CREATURES.blank
 
 
 @phase
@@ -55,8 +56,11 @@ def _holds_back(rules: Record, tally: Record, parent: Record, clans: Array, memb
 def _bear_child(rules: Record, tally: Record, life: Life, parent_slot: int) -> None:
     slot = _new_life(tally, life)
     parent, child = life.creatures[parent_slot], life.creatures[slot]
-    child.parent, child.generation, child.clan = parent.id, parent.generation + 1, parent.clan
-    child.species, child.founder = parent.species, parent.founder
+    child.parent = parent.id
+    child.generation = parent.generation + 1
+    child.clan = parent.clan
+    child.species = parent.species
+    child.founder = parent.founder
     parent.offspring += 1
     tally.births += 1
 
@@ -69,34 +73,33 @@ def _bear_child(rules: Record, tally: Record, life: Life, parent_slot: int) -> N
     child.x = wrap(parent.x + dx * (parent.radius + 2.0), rules.world_width)
     child.y = wrap(parent.y + dy * (parent.radius + 2.0), rules.world_height)
 
-    inherit_genes(rules, key_for(tally, child.id, Purpose.GENES.value), parent, child)
-    size = _weight_count(rules.brain_hidden)
-    inherited, weights = life.weights[parent_slot, :size], life.weights[slot, :size]
-    inherit_weights(rules, key_for(tally, child.id, Purpose.WEIGHTS.value), inherited, weights)
-    child.digest = digest(weights)
+    key = key_for(tally, child.id, Purpose.GENES.value)
+    inherit_genes(life.heredity, key, life.floats[parent_slot], life.floats[slot])
+    inherit_brain(rules, tally, life, parent_slot, slot)
     enrol(tally, life, child, parent.row)
 
 
 @kernel
-def found(rules: Record, tally: Record, life: Life, count: int, clan: int, chosen: Genes) -> None:
+def found(rules: Record, tally: Record, life: Life, count: int, clan: int, chosen: Array) -> None:
     """Add creatures with random brains, anywhere. Their genes are random too, where `chosen` has NaN."""
     for _ in range(count):
         slot = _new_life(tally, life)
         founder = life.creatures[slot]
-        founder.parent, founder.generation, founder.clan = 0, 0, clan
-        founder.species, founder.founder = STOCK, founder.id
+        founder.clan = clan
+        founder.species = STOCK
+        founder.founder = founder.id
 
         place = key_for(tally, founder.id, Purpose.PLACE.value)
         founder.x = wrap(uniform(place, 0) * rules.world_width, rules.world_width)
         founder.y = wrap(uniform(place, 1) * rules.world_height, rules.world_height)
 
-        invent_genes(rules, key_for(tally, founder.id, Purpose.GENES.value), chosen, founder)
-        weights = life.weights[slot, : _weight_count(rules.brain_hidden)]
+        invent_genes(rules, life, key_for(tally, founder.id, Purpose.GENES.value), chosen, slot)
+        weights = life.weights[slot, : rules.brain_weights]
         invent_weights(key_for(tally, founder.id, Purpose.WEIGHTS.value), weights)
         founder.digest = digest(weights)
         enrol(tally, life, founder, FORGOTTEN)
 
-        founder.energy, founder.body = min(rules.energy_start, capacity(rules, founder.radius)), 0
+        founder.energy = min(rules.energy_start, capacity(rules, founder.radius))
         tally.from_founders += founder.energy
 
 
@@ -104,13 +107,14 @@ def found(rules: Record, tally: Record, life: Life, count: int, clan: int, chose
 def digest_from(rules: Record, tally: Record, life: Life, first: int) -> None:
     """For brains that were written from outside: those of the `first` eldest creature and all younger."""
     for slot in life.roster[first : tally.pop]:
-        life.creatures[slot].digest = digest(life.weights[slot, : _weight_count(rules.brain_hidden)])
+        life.creatures[slot].digest = digest(life.weights[slot, : rules.brain_weights])
 
 
 @phase
 def _new_life(tally: Record, life: Life) -> int:
     """Take the next free slot and give it what every newcomer starts with."""
     slot: int = life.roster[tally.pop]
+    life.creatures[slot] = _BLANK[0]
     creature = life.creatures[slot]
     creature.id = tally.next_id
     tally.next_id += 1
@@ -120,8 +124,6 @@ def _new_life(tally: Record, life: Life) -> int:
     creature.heading = wrap(TAU * uniform(key, 0), TAU)
     creature.phase = wrap(TAU * uniform(key, 1), TAU)
     creature.longevity = between(key, 2, -1.0, 1.0)
-    creature.speed = creature.age = creature.offspring = creature.kills = creature.last_bite = creature.killer = 0
-    creature.cause = Cause.ALIVE.value
     for neuron in range(life.hidden.shape[1]):
         life.hidden[slot, neuron] = 0
     return slot

@@ -36,7 +36,7 @@ def bite(rules: Record, tally: Record, life: Life, sight: Sight) -> None:
 def _fetch_surroundings(grid: Grid, creatures: Records, soon: int, later: int) -> None:
     prefetch(grid.start, cell_of(grid, creatures[later].x, creatures[later].y), 0)
     prefetch(grid.spots, grid.start[cell_of(grid, creatures[soon].x, creatures[soon].y)], 0)
-    prefetch(creatures, soon, 1)
+    prefetch(creatures, soon, 2)
 
 
 @inline
@@ -107,8 +107,7 @@ def graze(rules: Record, tally: Record, life: Life, plants: Records, sight: Sigh
     for number in range(tally.food):
         plant = plants[number]
         if plant.eater == NOBODY:
-            kept = plants[np.uint64(standing)]
-            kept.x, kept.y, kept.eater = plant.x, plant.y, NOBODY
+            plants[np.uint64(standing)] = plant
             standing += 1
         else:
             _digest_plant(rules, tally, life.creatures[plant.eater])

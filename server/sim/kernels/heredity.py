@@ -1,37 +1,41 @@
 """Where genes and weights come from: chance for a founder, a mutated copy for a child."""
 
-from typing import TypeAlias
-
 import numpy as np
 
-from ...native.arrays import Array, Record
+from ...native.arrays import Array, Record, Records
 from ...native.jit import inline, phase
 from ...native.maths import clamp, log, wrap
-from ..anatomy import FOV_MAX, FOV_MIN, RANGE_MAX, RANGE_MIN, WEIGHT_LIMIT
-from .rng import Key, between, bits, normal, uniform
+from ..anatomy import WEIGHT_LIMIT
+from ..state import Life
+from ..tables.genes import GENES
+from .rng import Key, Purpose, between, bits, key_for, normal, uniform
 
 OMNIVORE_FOUNDERS = 0.18
-
-Genes: TypeAlias = tuple[float, float, float, float, float]  # diet, radius, range, fov, hue
-ANY_GENES: Genes = (np.nan, np.nan, np.nan, np.nan, np.nan)
+ANY_GENES = np.full(len(GENES), np.nan)
 
 
 @inline
-def invent_genes(rules: Record, key: Key, chosen: Genes, founder: Record) -> None:
+def invent_genes(rules: Record, life: Life, key: Key, chosen: Array, slot: int) -> None:
+    """`chosen` has a value for each gene, which is NaN if it is left to chance."""
+    founder, genes = life.creatures[slot], life.floats[slot]
+    for gene in life.heredity:
+        genes[gene.place] = _in_bounds(gene, between(key, gene.draw, gene.first, gene.last))
+
     if uniform(key, 0) < OMNIVORE_FOUNDERS:
         size, diet, deviation = between(key, 1, 0.4, 0.9), 0.55, 0.13
     else:
         size, diet, deviation = between(key, 1, 0.0, 0.4), 0.12, 0.08
-    founder.diet = _either(chosen[0], clamp(diet + deviation * normal(key, 2), 0.0, 1.0))
-    founder.radius = _either(chosen[1], rules.min_radius + size * (rules.max_radius - rules.min_radius))
-    founder.range = _either(chosen[2], between(key, 4, 90.0, 175.0))
-    founder.fov = _either(chosen[3], between(key, 3, 1.1, 2.2))
-    founder.hue = wrap(_either(chosen[4], 360 * uniform(key, 5)), 360.0)
+    founder.diet = clamp(diet + deviation * normal(key, 2), 0.0, 1.0)
+    founder.radius = rules.min_radius + size * (rules.max_radius - rules.min_radius)
+
+    for number, gene in enumerate(life.heredity):
+        if not np.isnan(chosen[number]):
+            genes[gene.place] = _in_bounds(gene, chosen[number])
 
 
 @inline
-def _either(chosen: float, drawn: float) -> float:
-    return drawn if np.isnan(chosen) else chosen
+def _in_bounds(gene: Record, value: float) -> np.float32:
+    return wrap(value, gene.high) if gene.wraps else np.float32(clamp(value, gene.low, gene.high))
 
 
 @inline
@@ -41,21 +45,30 @@ def invent_weights(key: Key, weights: Array) -> None:
 
 
 @phase
-def inherit_genes(rules: Record, key: Key, parent: Record, child: Record) -> None:
-    span = rules.max_radius - rules.min_radius
-    radius = parent.radius + rules.mutation_gene_std * span * normal(key, 0)
-    child.radius = clamp(radius, rules.min_radius, rules.max_radius)
-    if uniform(key, 1) < rules.mutation_diet_jump:
-        child.diet = uniform(key, 2)
-    else:
-        child.diet = clamp(parent.diet + rules.mutation_diet_std * normal(key, 2), 0.0, 1.0)
-    child.fov = clamp(parent.fov + rules.mutation_fov_std * normal(key, 3), FOV_MIN, FOV_MAX)
-    child.range = clamp(parent.range * (1 + rules.mutation_range_std * normal(key, 4)), RANGE_MIN, RANGE_MAX)
-    child.hue = wrap(parent.hue + rules.mutation_hue_std * normal(key, 5), 360.0)
+def inherit_genes(heredity: Records, key: Key, parent: Array, child: Array) -> None:
+    """Both creatures are rows of `Life.floats`."""
+    for gene in heredity:
+        value = parent[gene.place]
+        if not gene.varies:
+            child[gene.place] = value
+        elif gene.jump > 0 and uniform(key, gene.draw - 1) < gene.jump:
+            child[gene.place] = _in_bounds(gene, between(key, gene.draw, gene.low, gene.high))
+        else:
+            change = normal(key, gene.draw)
+            child[gene.place] = _in_bounds(gene, value * (1 + gene.relative_step * change) + gene.step * change)
+
+
+@inline
+def inherit_brain(rules: Record, tally: Record, life: Life, parent_slot: int, slot: int) -> None:
+    """For a child born this tick. Done again, it makes the very same mutations."""
+    child, weights = life.creatures[slot], life.weights[slot, : rules.brain_weights]
+    key = key_for(tally, child.id, Purpose.WEIGHTS.value)
+    _inherit_weights(rules, key, life.weights[parent_slot, : rules.brain_weights], weights)
+    child.digest = digest(weights)
 
 
 @phase
-def inherit_weights(rules: Record, key: Key, parent: Array, child: Array) -> None:
+def _inherit_weights(rules: Record, key: Key, parent: Array, child: Array) -> None:
     for number in range(len(child)):
         child[number] = parent[number]
     rate = rules.mutation_weight_rate

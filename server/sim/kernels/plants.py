@@ -3,8 +3,10 @@
 from ...native.arrays import Record, Records
 from ...native.jit import inline, kernel
 from ...native.maths import wrap
-from .feeding import NOBODY
+from ..tables.columns import PLANTS
 from .rng import Purpose, direction, key_for, uniform
+
+_BLANK = PLANTS.blank
 
 
 @inline
@@ -26,6 +28,7 @@ def sow(rules: Record, tally: Record, plants: Records, count: int, cluster_chanc
             x, y = mother.x + dx * distance, mother.y + dy * distance
         else:
             x, y = uniform(key, 1) * rules.world_width, uniform(key, 2) * rules.world_height
+        plants[tally.food] = _BLANK[0]
         plant = plants[tally.food]
-        plant.x, plant.y, plant.eater = wrap(x, rules.world_width), wrap(y, rules.world_height), NOBODY
+        plant.x, plant.y = wrap(x, rules.world_width), wrap(y, rules.world_height)
         tally.food += 1

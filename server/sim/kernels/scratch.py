@@ -1,5 +1,6 @@
 """A thread's scratch space: the squad that it is working on, a column for each member."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +8,29 @@ import numpy as np
 from ...native.arrays import Array, Records, padded, zeros
 from ...native.jit import inline
 from ...native.lanes import LANES
-from ..anatomy import SENSES
+from ...native.stopwatch import make_stopwatch
+from ..tables.senses import MOST_SENSES, MUSCLES
 
-# The senses come first; these rows follow.
-(SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE, RADIUS, DIET, FOV, RANGE) = range(SENSES, SENSES + 13)
-(SEEN_RADIUS, SEEN_DIET, PLANT_GAP, BODY_GAP, EFFORT, TURN, THRUST, BITE, _ROWS) = range(RANGE + 1, RANGE + 10)
+# The senses come first, and the muscles last.
+SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE = range(MOST_SENSES, MOST_SENSES + 9)
+RADIUS, DIET, FOV, RANGE = range(PHASE + 1, PHASE + 5)
+SEEN_RADIUS, SEEN_DIET, PLANT_GAP, BODY_GAP, EFFORT = range(RANGE + 1, RANGE + 6)
+TURN, THRUST, BITE = range(EFFORT + 1, EFFORT + 4)
+_ROWS = TURN + MUSCLES
+
+
+class Lap(IntEnum):
+    """The phases of a tick, as the benchmark times them."""
+
+    INDEX = 0
+    SENSE = 1
+    THINK = 2
+    MOVE = 3
+    BITE = 4
+    GRAZE = 5
+    UPKEEP_AND_DEATH = 6
+    BREED = 7
+    REGROW_AND_CENSUS = 8
 
 
 class Scratch(NamedTuple):
@@ -19,11 +38,12 @@ class Scratch(NamedTuple):
     slots: Array  # of the members
     sums: Array  # a row for each member: what its hidden neurons add up to
     fetched: Array  # one number: how far among the lookers this thread has fetched brains
+    watch: Array  # a stopwatch, which only the benchmark starts
 
 
 def make_scratch(hidden: int) -> Scratch:
     rows, sums = zeros((_ROWS, LANES), np.float32), zeros((LANES, padded(hidden)), np.float32)
-    return Scratch(rows, zeros(LANES, np.uint32), sums, zeros(1, np.int64))
+    return Scratch(rows, zeros(LANES, np.uint32), sums, zeros(1, np.int64), make_stopwatch(len(Lap)))
 
 
 @inline

@@ -4,8 +4,8 @@ from ...native.arrays import Array, Record
 from ...native.jit import inline
 from ...native.lanes import LANES, Lanes, lane, load, maximum, minimum, spread, sqrt, store, where
 from ...native.maths import sine, tanh
-from ..anatomy import CHANNELS, EYES, SECTORS
 from ..state import Sight
+from ..tables.senses import CHANNELS, EYES, SECTORS
 from .body import capacity, lifespan, top_speed
 from .fetching import PrefetchCursor, fetch_some
 from .scratch import (

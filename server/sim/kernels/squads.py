@@ -11,11 +11,12 @@ from ...native.atomics import add, exchange, pause, publish, read
 from ...native.jit import inline, kernel, phase
 from ...native.lanes import LANES
 from ...native.prefetch import prefetch
+from ...native.stopwatch import lap
 from ..state import Life, Sight, State
 from .brain import remember, think
 from .fetching import PrefetchCursor
 from .motion import move, steer
-from .scratch import Scratch, lay_out, put_back
+from .scratch import Lap, Scratch, lay_out, put_back
 from .senses import sense
 
 # Places in `signals`, a cache line apart.
@@ -23,7 +24,7 @@ ROUND, FINISHED, SHIFT, SIGNALS = 0, 8, 16, 24
 
 
 @inline
-def sense_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: Scratch) -> PrefetchCursor:
+def _sense_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: Scratch) -> PrefetchCursor:
     """Put a squad and its senses in the scratch rows."""
     first, count = sight.squads[squad].first, sight.squads[squad].count
     lay_out(life.creatures, sight.lookers.spots[first : first + count], scratch)
@@ -38,15 +39,12 @@ def sense_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: Sc
     )
 
 
-@inline
-def think_squad(rules: Record, life: Life, count: int, scratch: Scratch, cursor: PrefetchCursor) -> None:
-    scratch.fetched[0] = think(rules.brain_hidden, life.weights, life.hidden, count, scratch, cursor).place
-
-
 @kernel
 def perceive(rules: Record, life: Life, sight: Sight, squad: int, scratch: Scratch) -> None:
     """Leave in the scratch rows what one squad senses and thinks. Changes nothing in the world."""
-    think_squad(rules, life, sight.squads[squad].count, scratch, sense_squad(rules, life, sight, squad, scratch))
+    cursor = _sense_squad(rules, life, sight, squad, scratch)
+    lap(scratch.watch, Lap.SENSE.value)
+    scratch.fetched[0] = think(rules, life.weights, life.hidden, sight.squads[squad].count, scratch, cursor).place
 
 
 @phase
@@ -59,10 +57,12 @@ def _take_squads(rules: Record, life: Life, sight: Sight, scratch: Scratch, thre
             count = sight.squads[squad].count
             perceive(rules, life, sight, squad, scratch)
             remember(rules.brain_hidden, life.hidden, count, scratch)
+            lap(scratch.watch, Lap.THINK.value)
             if life.helm[0].id:
                 steer(life, count, scratch)
             move(rules, scratch.rows)
             put_back(life.creatures, count, scratch)
+            lap(scratch.watch, Lap.MOVE.value)
             taken += 1
     return taken
 

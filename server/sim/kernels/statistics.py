@@ -5,7 +5,8 @@ import numpy as np
 from ...native.arrays import Array, Record
 from ...native.jit import inline, kernel
 from ..anatomy import GRAZER_BELOW, HUNTER_ABOVE
-from ..state import BINS, CENSUS_EVERY, Life, Statistics
+from ..state import CENSUS_EVERY, Life, Statistics
+from ..tables.statistics import BINS
 
 # Hunters count as established once this many, and this share of everyone, have killed.
 PROVEN_HUNTERS, PROVEN_SHARE = 10, 0.03

@@ -4,6 +4,7 @@ import numba
 
 from ...native.arrays import Array
 from ...native.jit import kernel
+from ...native.stopwatch import lap
 from ..anatomy import NO_CLAN
 from ..state import RATE_WINDOW, State
 from .breeding import breed, found
@@ -12,7 +13,7 @@ from .grid import index_creatures, index_plants
 from .heredity import ANY_GENES
 from .pedigree import make_room
 from .plants import regrow
-from .scratch import Scratch
+from .scratch import Lap, Scratch
 from .squads import sense_think_move
 from .statistics import take_census
 from .upkeep import bury, pay_upkeep
@@ -28,12 +29,17 @@ def advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads:
 
         index_plants(plants, tally.food, sight.plants)
         index_creatures(rules, life, tally.pop, sight)
+        lap(scratch.watch, Lap.INDEX.value)
         sense_think_move(rules, life, sight, scratch, signals, threads)
         bite(rules, tally, life, sight)
+        lap(scratch.watch, Lap.BITE.value)
         graze(rules, tally, life, plants, sight)
+        lap(scratch.watch, Lap.GRAZE.value)
         pay_upkeep(rules, tally, life)
         bury(tally, life, state.statistics.obituaries)
+        lap(scratch.watch, Lap.UPKEEP_AND_DEATH.value)
         breed(rules, tally, life, state.clans)
+        lap(scratch.watch, Lap.BREED.value)
         regrow(rules, tally, plants)
 
         died_out = pop > 0 and tally.pop == 0
@@ -43,9 +49,11 @@ def advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads:
             tally.genesis_events += 1
 
         recent = state.statistics.recent[tally.tick % RATE_WINDOW]
-        recent.kills, recent.bites = tally.preyed - kills, tally.bites - bites
+        recent.kills = tally.preyed - kills
+        recent.bites = tally.bites - bites
         make_room(tally, life)
         take_census(rules, tally, life, state.statistics)
+        lap(scratch.watch, Lap.REGROW_AND_CENSUS.value)
         if died_out or reseeded or tally.hunters_established != hunters:
             return done
     return ticks

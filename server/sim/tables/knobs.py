@@ -1,12 +1,15 @@
 """Every knob once: its classic value, bounds, unit and meaning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from ..anatomy import TOP_SPEED
+from .genes import GENES
 
 
 @dataclass(frozen=True)
 class Knob:
     name: str
-    classic: float
+    classic: float  # for an added knob, also the neutral value
     low: float
     high: float
     unit: str
@@ -14,6 +17,10 @@ class Knob:
     whole: bool = False
     fixed: bool = False  # set when a world is made, and never after
     scaling: int = 0  # the power of --scale that multiplies it: 1 for lengths, 2 for counts
+    added: bool = False  # since the first release
+
+    def is_neutral(self, value: float) -> bool:
+        return self.added and value == self.classic
 
 
 def _side(name: str, classic: float, meaning: str) -> Knob:
@@ -29,7 +36,7 @@ def _share(name: str, classic: float, meaning: str) -> Knob:
     return Knob(name, classic, 0, 1, "share", meaning)
 
 
-_TABLE = (
+_FIRST_RELEASE = (
     _side("world.width", 1280, "Width of the world, whose edges wrap."),
     _side("world.height", 800, "Height of the world, whose edges wrap."),
     # Plants
@@ -51,8 +58,8 @@ _TABLE = (
     Knob("creature.metabBase", 0.16, 0, 10, "energy/tick", "Upkeep of any body."),
     Knob("creature.metabPerArea", 0.009, 0, 1, "energy/area/tick", "Further upkeep for each unit of body area."),
     Knob("creature.moveCost", 0.018, 0, 1, "energy", "Cost of swimming, times thrust, speed and √area."),
-    Knob("creature.speedSmall", 2.3, 0, 20, "units/tick", "Top speed of the smallest body."),
-    Knob("creature.speedBig", 1.6, 0, 20, "units/tick", "Top speed of the largest body."),
+    Knob("creature.speedSmall", 2.3, 0, TOP_SPEED, "units/tick", "Top speed of the smallest body."),
+    Knob("creature.speedBig", 1.6, 0, TOP_SPEED, "units/tick", "Top speed of the largest body."),
     _share("creature.gutDrag", 0, "Share of top speed that a pure plant eater's gut costs it."),
     Knob("creature.turnRate", 0.2, 0, 3, "rad/tick", "Sharpest turn."),
     # Feeding
@@ -98,4 +105,13 @@ _TABLE = (
     Knob("brain.hidden", 14, 1, 64, "neurons", "Size of the recurrent layer.", whole=True, fixed=True),
 )
 
-KNOBS = {knob.name: knob for knob in _TABLE}
+_ADDED = (
+    _share("founders.variety", 0, "How far founders differ in the genes that classic creatures lack."),
+    *(
+        Knob(gene.step_knob, 0, 0, 1, gene.unit, f"Deviation of {gene.name}.")
+        for gene in GENES.values()
+        if gene.added and not gene.step
+    ),
+)
+
+KNOBS = {knob.name: knob for knob in (*_FIRST_RELEASE, *(replace(knob, added=True) for knob in _ADDED))}

@@ -1,0 +1,74 @@
+"""What a world writes down about itself: running totals, and a history that is sampled from them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ...common.numbers import MAX_SEED
+from .columns import MOST, Column, Table
+
+BINS = 16
+UNKNOWN = -1  # what an added statistic reads in history from before it was kept
+
+# When the history is full every other row goes. A total is since the start, so it stays true; the rest are moments.
+Kind = Literal["total", "count", "mean", "histogram"]
+_STORAGE: dict[Kind, tuple[str, float]] = {
+    "total": ("i8", MAX_SEED),
+    "count": ("i4", MOST),
+    "mean": ("f4", MOST),
+    "histogram": (f"({BINS},)u1", 255),  # the share of everyone in each bin, as 255 times its square root
+}
+
+
+@dataclass(frozen=True)
+class Statistic:
+    name: str
+    kind: Kind
+    meaning: str
+    heading: str = ""  # in a CSV file, where that is not its name
+    added: bool = False  # since the first release
+
+    @property
+    def column(self) -> Column:
+        dtype, most = _STORAGE[self.kind]
+        limits = UNKNOWN if self.added else 0, "tick" if self.name == "tick" else most
+        return Column(self.name, dtype, self.meaning, limits, neutral=UNKNOWN if self.added else None)
+
+
+STATISTICS = (
+    Statistic("tick", "total", "Ticks since the start."),
+    Statistic("pop", "count", "Living creatures."),
+    Statistic("food", "count", "Standing plants."),
+    Statistic("grazers", "count", "Creatures that live on plants."),
+    Statistic("hunters", "count", "Creatures that live on meat."),
+    Statistic("births", "total", "Births."),
+    Statistic("starved", "total", "Deaths from hunger."),
+    Statistic("preyed", "total", "Deaths from a bite."),
+    Statistic("aged", "total", "Deaths from old age."),
+    Statistic("culled", "total", "Deaths by a person's hand."),
+    Statistic("diet", "mean", "Mean diet.", "avgDiet"),
+    Statistic("carnivores", "mean", "The share whose diet is above one half.", "carnFrac"),
+    Statistic("radius", "mean", "Mean radius.", "avgRadius"),
+    Statistic("diets", "histogram", "Diets, from plants to meat."),
+    Statistic("sizes", "histogram", "Radii, from the smallest to the largest."),
+)
+HISTORY = Table(statistic.column for statistic in STATISTICS)
+CHARTED = ("tick", *(each.name for each in STATISTICS if each.kind in ("count", "mean")))
+
+RECENT = Table(Column(name, "i4", f"The {name} of one tick.", (0, MOST)) for name in ("kills", "bites"))
+
+# The creatures' energy: what they hold is all the intake less all the losses.
+LEDGER_INTAKE = ("from_plants", "from_founders", "from_carcasses")
+LEDGER_LOSSES = ("to_upkeep", "to_digestion", "to_retaliation", "to_overflow", "to_remains")
+HUNTER_INCOME = ("hunted_plants", "hunted_grazers", "hunted_others")
+
+COUNTED = ("pop", "food", "history_rows", "pedigree_rows", "obituary_count")  # these follow from a save's arrays
+_COUNTERS = (
+    *("seed", "tick", "next_id", "births", "starved", "preyed", "aged", "culled", "bites", "capped"),
+    *("genesis_events", "hunters_established", "history_every", *COUNTED),
+)
+_SUMS = ("growth_due", *LEDGER_INTAKE, *LEDGER_LOSSES, *HUNTER_INCOME)
+ADDED_SUMS: tuple[str, ...] = ()  # in an older save these start at 0
+
+TALLY = np.dtype([(name, "i8") for name in _COUNTERS] + [(name, "f8") for name in _SUMS], align=True)
