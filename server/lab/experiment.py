@@ -61,7 +61,12 @@ def every(interval: int, ticks: int, first: int = 0) -> list[int]:
     return [*range(first, ticks, interval), ticks]
 
 
-def run(experiment: Experiment, on_progress: Callable[[int], object] = lambda ticks: None) -> Outcome:
+def run(
+    experiment: Experiment,
+    on_progress: Callable[[int], object] = lambda ticks: None,
+    measure: Callable[["Simulation"], Sample] = lambda sim: {},
+) -> Outcome:
+    """Each sample is a snapshot, with whatever `measure` adds."""
     from ..sim.snapshot import snapshot
 
     sim, trigger = _begin(experiment.start), experiment.trigger
@@ -74,7 +79,7 @@ def run(experiment: Experiment, on_progress: Callable[[int], object] = lambda ti
             if trigger and sim.tick % CHECK_EVERY == 0 and trigger.is_met(snapshot(sim)):
                 sim.set_rules({trigger.knob: trigger.value}, "trigger")
                 trigger, fired = None, sim.tick
-        samples.append(snapshot(sim) | _clans(sim))
+        samples.append(snapshot(sim) | _clans(sim) | measure(sim))
     return Outcome(samples, fired)
 
 
