@@ -39,6 +39,8 @@ def serious_findings(page):
     if not axe.exists():
         pytest.skip("The accessibility check needs Node, and `npm install`")
     page.add_script_tag(path=axe)
+    # What is still fading in has too little contrast.
+    page.wait_for_function("document.getAnimations().every((each) => each.animationName !== 'arrive')")
     violations = page.evaluate("axe.run()")["violations"]
     return [
         json.dumps([found["id"], found["nodes"][0]["html"]])

@@ -239,5 +239,6 @@ def test_every_page_of_the_study_is_accessible(page):
         ("Tools", "Family"),
     ):
         click(page, topic, more)
-        page.wait_for_timeout(400)
+        expect(page.locator(f"#{topic.lower()}").locator("canvas, input, button").first).to_be_visible()
+        expect(page.locator("#dossier section:visible :is(td, button, p)").first).to_be_visible()
         assert serious_findings(page) == []

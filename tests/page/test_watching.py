@@ -119,7 +119,7 @@ def test_nothing_serious_stands_in_a_screen_readers_way(page):
     assert serious_findings(page) == []
     command(page, "new", seed=1)
     page.get_by_role("button", name="New world").click()
-    page.wait_for_timeout(400)  # for the toast to fade in
+    expect(page.locator("#toasts")).to_contain_text("Bring it back")
     assert serious_findings(page) == []
 
 
