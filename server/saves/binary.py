@@ -14,6 +14,7 @@ from ..common.errors import InputError
 from .envelope import (
     CUT_SHORT,
     MAX_BYTES,
+    MAX_LIST,
     NOT_A_SAVE,
     Save,
     check_header,
@@ -85,7 +86,7 @@ class _Values:
 
     def __init__(self, file: BufferedIOBase) -> None:
         self._file = file
-        self._unpacker = msgpack.Unpacker(max_buffer_size=MAX_OUTLINE + 2 * _READ, max_array_len=2**16)
+        self._unpacker = msgpack.Unpacker(max_buffer_size=MAX_OUTLINE + 2 * _READ, max_array_len=MAX_LIST)
         self._fed = 0
 
     def take(self, budget: int, refusal: InputError) -> Any:

@@ -20,10 +20,15 @@ FORMAT = 1
 VIVARIUM = "vivarium"  # the kind given to that program's saves, which have no envelope
 MAX_BYTES = 2 * 2**30  # of a file, and of what it unpacks to
 MAX_DEPTH = 12
+MAX_LIST = 2**16  # values in a list that is not an array
 DTYPES = ("f4", "f8", "u1", "i2", "i4", "i8")
 
 NOT_A_SAVE = "This is not a Terrarium save: it begins like neither a .terrarium file nor a JSON object."
 CUT_SHORT = "The save is cut short: its end is missing."
+
+
+class NotASave(InputError):
+    """It may be another sort of file, and whole."""
 
 
 @dataclass(frozen=True)
@@ -97,8 +102,16 @@ def rebuilt(node: Any, change: Callable[[Any], Any], depth: int = 0) -> Any:
     if isinstance(node, dict) and not is_described(node):
         return {key: rebuilt(value, change, depth + 1) for key, value in node.items()}
     if isinstance(node, list):
+        if len(node) > MAX_LIST:
+            raise damaged(f"it holds a list of {len(node):,} values, and the limit is {MAX_LIST:,}")
         return [rebuilt(value, change, depth + 1) for value in node]
     return change(node)
+
+
+def array_bytes(save: Save) -> int:
+    sizes: list[int] = []
+    rebuilt(save.body, lambda value: sizes.append(value.nbytes if isinstance(value, np.ndarray) else 0))
+    return sum(sizes)
 
 
 def raw(array: NDArray[Any]) -> memoryview:

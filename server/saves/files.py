@@ -11,15 +11,11 @@ from pathlib import Path
 
 from ..common.errors import InputError
 from . import binary, text
-from .envelope import CUT_SHORT, MAX_BYTES, NOT_A_SAVE, Save, damaged, too_large
+from .envelope import CUT_SHORT, MAX_BYTES, Save, array_bytes, damaged, too_large
 
 _GZIP = b"\x1f\x8b"
-_BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # byte order marks, the high half of UTF-16, blank space
 _MSGPACK_MAPS = range(0x80, 0x90)
-
-
-class NotASave(InputError):
-    """It may be another sort of file, and whole."""
+_WORTH_PACKING = 16 * 2**20  # bytes of arrays; more would take over half a second
 
 
 def read(path: str | os.PathLike[str]) -> Save:
@@ -30,7 +26,7 @@ def read(path: str | os.PathLike[str]) -> Save:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
-def read_stream(file: BufferedIOBase) -> Save:
+def read_stream(file: BufferedIOBase, from_json: Callable[[bytes], Save] = text.decode) -> Save:
     if file.seek(0, os.SEEK_END) > MAX_BYTES:
         raise too_large()
     try:
@@ -41,18 +37,16 @@ def read_stream(file: BufferedIOBase) -> Save:
             raise InputError("The file is empty.")
         if opening[0] in _MSGPACK_MAPS:
             return binary.decode(file)
-        if opening.lstrip(_BEFORE_JSON).startswith(b"{"):
-            return text.decode(text.parse(file))
+        return from_json(text.read_within_limits(file))
     except EOFError:
         raise InputError(CUT_SHORT) from None
     except (gzip.BadGzipFile, zlib.error):
         raise damaged("it does not decompress") from None
-    raise NotASave(NOT_A_SAVE)
 
 
 def _opening(file: BufferedIOBase) -> bytes:
     file.seek(0)
-    opening = file.read(4096)
+    opening = file.read(len(_GZIP))
     file.seek(0)
     return opening
 
@@ -64,8 +58,9 @@ def write(save: Save, path: str | os.PathLike[str]) -> None:
 
 
 def write_stream(save: Save, file: BufferedIOBase) -> None:
-    # Weights are close to noise, so a harder squeeze would buy nothing.
-    with gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=1, mtime=0) as packed:
+    # Weights are close to noise, so a harder squeeze would buy nothing, and a large world is better saved soon.
+    level = 1 if array_bytes(save) < _WORTH_PACKING else 0
+    with gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=level, mtime=0) as packed:
         binary.encode(save, packed)
 
 
@@ -86,6 +81,17 @@ def write_atomically(path: str | os.PathLike[str], fill: Callable[[BufferedIOBas
         if target.exists():
             partial.chmod(target.stat().st_mode)
         partial.replace(target)
+        sync_folder(target.parent)
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut. Windows cannot open a folder, and does not need to."""
+    with contextlib.suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -12,7 +12,9 @@ from ..common.errors import InputError
 from .envelope import (
     CUT_SHORT,
     MAGIC,
+    NOT_A_SAVE,
     VIVARIUM,
+    NotASave,
     Save,
     check_header,
     checksum,
@@ -28,6 +30,12 @@ from .envelope import (
 MAX_JSON_BYTES = 128 * 2**20
 _MAX_CONTAINERS = 1_000_000  # an empty list costs twenty times its text
 _BYTES_A_VALUE = 13
+_MAX_VALUES = 11_000_000  # a little over what `encode` writes; a short number costs sixteen times its text
+_CHUNK = 2**20
+_OTHER_FILES = {
+    "terrarium-creature": "This is a creature file, not a save; release it from the terrarium's page.",
+    "terrarium-recording": "This is a forager's recording, not a save; open it with Replay on the forager's page.",
+}
 
 
 def encode(save: Save, file: BufferedIOBase) -> None:
@@ -51,13 +59,27 @@ def _written_out(value: Any) -> Any:
     return describe(value) | {"values": numbers}
 
 
-def parse(file: BufferedIOBase) -> Any:
-    """Any JSON document, in whichever encoding an editor left it."""
-    data = file.read(MAX_JSON_BYTES + 1)
-    if len(data) > MAX_JSON_BYTES:
-        raise too_large(MAX_JSON_BYTES)
-    if data.count(b"[") + data.count(b"{") > _MAX_CONTAINERS:
-        raise InputError(f"The file is too large: the limit is {_MAX_CONTAINERS:,} JSON lists and objects.")
+def read_within_limits(file: BufferedIOBase) -> bytes:
+    """The file's bytes. It is refused as soon as they show that parsing them would take too much memory."""
+    chunks: list[bytes] = []
+    size = containers = values = 0
+    while chunk := file.read(_CHUNK):
+        if not chunks and not chunk.decode(json.detect_encoding(chunk), "ignore").lstrip().startswith("{"):
+            raise NotASave(NOT_A_SAVE)
+        chunks.append(chunk)
+        size += len(chunk)
+        containers += chunk.count(b"[") + chunk.count(b"{")
+        values += chunk.count(b",")
+        if size > MAX_JSON_BYTES:
+            raise too_large(MAX_JSON_BYTES)
+        if containers > _MAX_CONTAINERS:
+            raise InputError(f"The file is too large: the limit is {_MAX_CONTAINERS:,} JSON lists and objects.")
+        if values > _MAX_VALUES:
+            raise InputError(f"The file is too large: the limit is {_MAX_VALUES:,} JSON values.")
+    return b"".join(chunks)
+
+
+def _parsed(data: bytes) -> Any:
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
@@ -65,16 +87,19 @@ def parse(file: BufferedIOBase) -> Any:
             raise InputError(CUT_SHORT) from None
         raise damaged(f"its JSON breaks at line {error.lineno}, column {error.colno}") from None
     except UnicodeDecodeError:
-        raise damaged("its text is not UTF-8, UTF-16 or UTF-32") from None
+        raise InputError("The file's text is not UTF-8, UTF-16 or UTF-32; save it again as UTF-8.") from None
     except (ValueError, RecursionError):
         raise damaged("its JSON is nested too deeply or has a number thousands of digits long") from None
 
 
-def decode(document: Any) -> Save:
-    if isinstance(document, dict) and "magic" not in document and {"version", "creatures"} <= document.keys():
+def decode(data: bytes) -> Save:
+    """Of what `read_within_limits` gave, which begins as an object."""
+    document = _parsed(data)
+    if "magic" not in document and {"version", "creatures"} <= document.keys():
         return Save(VIVARIUM, 1, document)
-    if not isinstance(document, dict) or document.get("magic") != MAGIC:
-        raise InputError(f'This is not a Terrarium save: it is JSON, but without "magic": "{MAGIC}".')
+    if (magic := document.get("magic")) != MAGIC:
+        unmarked = f'This is not a Terrarium save: it is JSON, but without "magic": "{MAGIC}".'
+        raise InputError(_OTHER_FILES.get(magic, unmarked) if isinstance(magic, str) else unmarked)
     header = check_header(document)
     if not isinstance(header.get("body"), dict) or is_described(header["body"]):
         raise damaged("its body is not an object")

@@ -13,8 +13,8 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from .. import saves
 from ..live.habitat import Builder
 from ..live.runner import Runner
-from ..saves.envelope import too_large
-from ..saves.files import NotASave
+from ..saves.envelope import NotASave, too_large
+from ..saves.json_process import decode_aside
 
 _IN_MEMORY = 64 * 2**20  # larger files wait on disk; smaller ones must get out even when the disk is full
 
@@ -61,7 +61,7 @@ class WorldApi:
     def _open(self, file: io.BufferedIOBase) -> Builder:
         kind = self._runner.kind
         try:
-            return kind.opener(saves.read_stream(file))
+            return kind.opener(saves.read_stream(file, decode_aside))
         except NotASave:
             if not kind.importer:
                 raise

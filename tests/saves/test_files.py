@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from terrarium import InputError, World, saves
 from terrarium.saves import Save, envelope, text, worldfile
+from terrarium.saves.json_process import decode_aside
 from terrarium.saves.worldfile import from_save, to_save
 from tests.helpers import FIXTURES, hash_of, saved, world
 
@@ -109,6 +110,9 @@ def test_an_edit_needs_the_checksum_taken_out(written):
         (b"tick,pop\n1,2\n", "not a Terrarium save"),
         (b'{"name": "x"}', "not a Terrarium save"),
         (b'{"magic": "terrarium", "format": 2}', "newer Terrarium"),
+        (b'{"magic": "terrarium-creature"}', "a creature file, not a save"),
+        ('{"name": "Zoë"}'.encode("cp1252"), "not UTF-8"),
+        (b'{"a": [' + b"0," * 11_100_000 + b"0]}", "11,000,000 JSON values"),
         (b'{"a": ' + b"[" * 100_000 + b"}", "nested too deeply"),
         (b'{"a": [' + b"[]," * 1_100_000 + b"0]}", "too large"),
     ],
@@ -228,3 +232,19 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
     with pytest.raises(OSError, match="No space"):
         saves.write_atomically(path, fill)
     assert [(each, each.read_bytes()) for each in tmp_path.iterdir()] == [(path, b"precious")]
+
+
+def test_long_json_reads_the_same_in_a_process_of_its_own(written):
+    padding = b" " * 2**21
+    vivarium = gzip.decompress((FIXTURES / "vivarium-save.json.gz").read_bytes())
+    for data in (written.encode(), vivarium):
+        here, aside = (to_save(from_save(decode(data + padding), print)) for decode in (text.decode, decode_aside))
+        assert envelope.checksum(here) == envelope.checksum(aside)
+    with pytest.raises(InputError, match="cut short"):
+        decode_aside(written.encode()[:-99] + padding)
+
+
+def test_one_long_list_of_numbers_is_refused_by_its_length():
+    header = b'{"magic": "terrarium", "kind": "evolution", "format": 1, "engine": 1, "body": {"a": ['
+    with pytest.raises(InputError, match="a list of 700,001 values"):
+        decode_aside(header + b"0," * 700_000 + b"0]}}")
