@@ -116,3 +116,11 @@ def test_visitors_watch_and_inspect_and_only_the_token_changes_anything(serve, t
         assert "error" not in owner.command("step")
     bearer = {"authorization": f"Bearer {server.token}"}
     assert httpx.put(f"{server.url}/api/world", content=file, headers=bearer, trust_env=False).json()["seed"] == 9
+
+
+def test_the_server_decodes_a_persons_text_for_the_page(serve):
+    url = f"{serve(*CLASSIC, '--paused').url}/api/text"
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"):
+        assert httpx.post(url, content='{"name": "Zoë"}'.encode(encoding), trust_env=False).text == '{"name": "Zoë"}'
+    refused = httpx.post(url, content='{"name": "Zoë"}'.encode("cp1252"), trust_env=False)
+    assert "not UTF-8" in refused.json()["error"]

@@ -25,6 +25,7 @@ from .game_routes import GameRoutes, Host
 from .guard import Access, Guard
 from .mcp_endpoint import McpEndpoint
 from .pages import page, static_files
+from .text_api import decoded
 from .world_api import WorldApi
 
 
@@ -53,6 +54,7 @@ def create_app(open_worlds: OpenWorlds, access: Access) -> Starlette:
             *(route for world in WORLDS for route in _world_routes(world, open_worlds, access)),
             WebSocketRoute("/ws/activity", activity.serve),
             Route("/api", lambda _: JSONResponse({"service": "terrarium", "version": version(), "worlds": [*WORLDS]})),
+            Route("/api/text", decoded, methods=["POST"]),
             Route("/mcp", mcp),
             *a2a_routes(game, activity, needs_token=access.token is not None),
             Mount("/game", game.app),

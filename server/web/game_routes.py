@@ -36,7 +36,7 @@ class GameRoutes:
             Route(route.split()[1], functools.partial(self._answer, handler), methods=route.split()[:1])
             for route, handler in self.protocol.handlers.items()
         ]
-        board = Route("/board", lambda _: page("board", alone=host is None))
+        board = Route("/board", lambda _: page("board", alone=host is None, root="../" if host else "./"))
         self.app = Starlette(routes=[*routes, board], exception_handlers={HTTPException: _no_route})
 
     async def body_of(self, request: Request) -> object:

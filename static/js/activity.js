@@ -31,5 +31,5 @@ function onFrame({ calls }) {
 
 new Link("/ws/activity", { onFrame, onOpen() {}, onClose() {} });
 for (const link of document.querySelectorAll("#worlds a")) {
-  if (link.getAttribute("href") === location.pathname) link.ariaCurrent = "page";
+  if (link instanceof HTMLAnchorElement && link.pathname === location.pathname) link.ariaCurrent = "page";
 }

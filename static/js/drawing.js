@@ -29,3 +29,15 @@ export function halo(context, { x, y }, radius, colour, clear) {
 
 /** From 0 to 1, and the same every time. @param {number} key */
 export const scatter = (key) => Math.abs(Math.sin(key) * 43758.5453) % 1;
+
+/** Tells a scene how far to move things in each frame. */
+export class Stopwatch {
+  #then = 0;
+
+  /** Seconds since the last lap, but few: a tab that was hidden does not leap. @param {number} now */
+  lap(now) {
+    const seconds = Math.min(Math.max((now - this.#then) / 1000, 0), 0.25);
+    this.#then = now;
+    return seconds;
+  }
+}

@@ -2,6 +2,7 @@
 
 import { byId, find, make } from "./dom.js";
 import { whole } from "./numbers.js";
+import { request } from "./request.js";
 import { complain, toast } from "./toasts.js";
 import { withToken } from "./token.js";
 
@@ -23,12 +24,7 @@ export class Files {
     this.take = take;
     byId("save").addEventListener("click", () => make("a", { href: path, download: "" }).click());
 
-    const picker = find("file", HTMLInputElement);
-    byId("load").addEventListener("click", () => picker.click());
-    picker.addEventListener("change", () => {
-      this.#load(picker.files?.[0]).catch(complain);
-      picker.value = "";
-    });
+    offerFile("load", "file", (file) => this.#load(file));
     for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
       addEventListener(type, (event) => {
         if (!event.dataTransfer?.types.includes("Files")) return;
@@ -81,12 +77,27 @@ export class Files {
   }
 }
 
-/** In whichever encoding an editor left it. @param {File} file */
-export async function textOf(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding =
-    bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
+/**
+ * In whichever encoding an editor left it.
+ * @param {File} file
+ * @param {{comments?: boolean}} [options] whether it may hold comments that nobody reads, in some other encoding
+ */
+export async function textOf(file, { comments } = {}) {
+  const response = await request(`/api/text${comments ? "?comments" : ""}`, { method: "POST", body: file }).catch(
+    ({ message }) => Promise.reject(new Error(`${file.name} cannot be read. ${message}`)),
+  );
+  return response.text();
+}
+
+/** @param {string} button @param {string} input the id of its hidden file input @param {(file: File) => Promise<unknown>} use */
+export function offerFile(button, input, use) {
+  const picker = find(input, HTMLInputElement);
+  byId(button).addEventListener("click", () => picker.click());
+  picker.addEventListener("change", () => {
+    const [file] = picker.files ?? [];
+    picker.value = "";
+    if (file) use(file).catch(complain);
+  });
 }
 
 /** Hands the person a file that the page has made. @param {string} name @param {Blob} content */

@@ -14,9 +14,14 @@ function takeToken() {
 
 const token = takeToken();
 
+/** A path with a leading slash is from the server's root, wherever a proxy has put that. @param {string} path */
+export function addressOf(path) {
+  return path.startsWith("/") ? new URL(`../..${path}`, import.meta.url) : new URL(path, location.href);
+}
+
 /** @param {string} path */
 export function withToken(path) {
-  const address = new URL(path, location.href);
+  const address = addressOf(path);
   if (token) address.searchParams.set("token", token);
   return address;
 }

@@ -2,8 +2,9 @@
 
 import { byId, make, shape, showText } from "../dom.js";
 import { whole } from "../numbers.js";
+import { call } from "../request.js";
 import { complain } from "../toasts.js";
-import { withToken } from "../token.js";
+import { addressOf } from "../token.js";
 
 /**
  * @typedef {{id: string, title: string, goal: string, budget: number, bounty: number}} Challenge
@@ -20,14 +21,6 @@ import { withToken } from "../token.js";
  */
 
 const REFRESH = 3000;
-
-/** @param {string} path @param {object} [body] */
-async function call(path, body) {
-  const response = await fetch(withToken(path), body && { method: "POST", body: JSON.stringify(body) });
-  const reply = await response.json();
-  if (!response.ok) throw new Error(reply.error);
-  return reply;
-}
 
 /** @param {Challenge} challenge */
 function challengeCard({ id, title, goal, budget, bounty }) {
@@ -71,7 +64,10 @@ function watchControls({ number, worlds, kind }) {
   );
   const button = make("button", {}, "Watch in the terrarium");
   button.addEventListener("click", () => {
-    call(`runs/${number}/watch`, { game: which.selectedIndex + 1 }).then(() => location.assign("/"), complain);
+    call(`runs/${number}/watch`, { game: which.selectedIndex + 1 }).then(
+      () => location.assign(addressOf("/")),
+      complain,
+    );
   });
   return make("div", { className: "row" }, button, which);
 }

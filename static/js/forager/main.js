@@ -1,10 +1,10 @@
 /** The forager's page: the live bug, or a recording of one. */
 
 import { byId, find, setText } from "../dom.js";
+import { offerFile } from "../files.js";
 import { offerNewWorld } from "../new-world.js";
 import { typedSeed } from "../numbers.js";
 import { Page } from "../page.js";
-import { complain } from "../toasts.js";
 import { POLICIES, Readings } from "./readings.js";
 import { MAX_BYTES, readRecording } from "./recording.js";
 import { Replay } from "./replay.js";
@@ -84,15 +84,11 @@ offerNewWorld(
 byId("another").addEventListener("click", () => byId("new-world").click());
 for (const layer of LAYERS) byId(`show-${layer}`).addEventListener("click", () => toggle(layer));
 
-const picker = find("recording-file", HTMLInputElement);
-byId("open-recording").addEventListener("click", () => picker.click());
-picker.addEventListener("change", () => {
-  const [file] = picker.files ?? [];
-  picker.value = "";
-  if (!file) return;
+offerFile("open-recording", "recording-file", async (file) => {
+  if (await play(file)) return;
   const reason =
     file.size > MAX_BYTES
       ? `is too large for a recording: the limit is ${MAX_BYTES / 2 ** 20} MiB.`
       : "is not a recording: choose the recording.json that “terrarium forager observe” wrote.";
-  play(file).then((played) => played || complain(`${file.name} ${reason}`), complain);
+  throw new Error(`${file.name} ${reason}`);
 });

@@ -72,7 +72,7 @@ const MOMENT = {
  * @returns {Promise<Recording | null>} null if it is not a recording; a damaged one throws
  */
 export async function readRecording(file) {
-  const text = file.size > MAX_BYTES ? "" : await textOf(file);
+  const text = file.size > MAX_BYTES ? "" : await textOf(file, { comments: true }); // only its numbers are shown
   if (!text.includes(`"${MAGIC}"`)) return null;
   /** @param {string} reason */
   const damaged = (reason) => new Error(`${file.name} is damaged: ${reason}.`);

@@ -1,6 +1,7 @@
 /** Playing a recording in this tab alone, with a dock of its own. The live bug is not touched. */
 
 import { byId, find, setText } from "../dom.js";
+import { Stopwatch } from "../drawing.js";
 import { clamp, whole } from "../numbers.js";
 
 const TRAIL = 32;
@@ -11,7 +12,7 @@ export class Replay {
   /** In frames, with the part of one that has passed. */
   #position = 0;
   #playing = false;
-  #then = 0;
+  #stopwatch = new Stopwatch();
   #scrub = find("scrub", HTMLInputElement);
   #rate = find("replay-rate", HTMLSelectElement);
 
@@ -55,8 +56,7 @@ export class Replay {
 
   /** @param {number} now */
   advance(now) {
-    const seconds = clamp((now - this.#then) / 1000, 0, 0.25);
-    this.#then = now;
+    const seconds = this.#stopwatch.lap(now);
     if (!this.#playing) return;
     const position = this.#position + seconds * Number(this.#rate.value);
     if (position >= this.#last) this.#stopAt(this.#last);

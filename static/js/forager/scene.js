@@ -1,7 +1,7 @@
 /** The meadow on its canvas. The bug walks its trail between ticks, and scent swells and fades. */
 
 import { Surface, stillness } from "../dom.js";
-import { at } from "../drawing.js";
+import { at, Stopwatch } from "../drawing.js";
 import { clamp, mix, shortWay, TAU } from "../numbers.js";
 import { drawBug, drawRock, drawSite, drawValue } from "./figures.js";
 import { ACTIONS, standings } from "./sight.js";
@@ -24,7 +24,7 @@ export class Scene {
   #scent = [];
   /** @type {{place: number[], born: number}[]} */
   #ripples = [];
-  #then = 0;
+  #stopwatch = new Stopwatch();
   #stirred = 0;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -55,8 +55,7 @@ export class Scene {
   /** @param {number} now */
   paint(now) {
     const sight = this.#sight;
-    const seconds = clamp((now - this.#then) / 1000, 0, 0.25);
-    this.#then = now;
+    const seconds = this.#stopwatch.lap(now);
     if (!sight || !this.surface.width || now > this.#stirred + SETTLES) return;
     /** The share of the way to its goal that something covers in this frame. @param {number} haste */
     const ease = (haste) =>

@@ -49,7 +49,7 @@ export class Patterns {
 
   /** A dropped pattern joins the board. A save, or anything packed or long, replaces it. @param {File} file */
   async take(file) {
-    const text = file.size <= MOST_STAMPED ? await textOf(file) : "{";
+    const text = file.size <= MOST_STAMPED ? await textOf(file, { comments: true }) : "{";
     if (text.trimStart().startsWith("{") || text.startsWith(GZIP)) return false;
     await this.place(text, file);
     return true;
