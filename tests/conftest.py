@@ -28,7 +28,7 @@ def mature():
     @functools.cache
     def grown(preset):
         sim = Simulation.create(make_recipe(preset, seed=11))
-        sim.step(8000 if preset == "wild" else 4000)
+        sim.step(4000 if preset == "classic" else 8000)
         return sim
 
     return lambda preset: grown(preset).copy()

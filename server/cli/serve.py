@@ -72,10 +72,11 @@ def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Sto
     from ..habitats.evolution.saving import maker, restorer
     from ..saves.worldfile import from_save, to_save
     from ..sim.recipe import label_of, make_recipe
+    from ..sim.tables.presets import FIRST_PRESET
 
     last = store.resume(lambda save: from_save(save, notices.append), notices.append)
     if last is None:
-        return asked or maker(make_recipe(changes=changes))
+        return asked or maker(make_recipe(None if changes else FIRST_PRESET, changes=changes))
     tick, seed = (int(last.state.tally[name][0]) for name in ("tick", "seed"))
     if asked is None:
         resumed = restorer(last, changes)

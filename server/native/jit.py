@@ -20,7 +20,15 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Kernels allocate nothing, so they need none of numba's reference counting (_nrt).
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 # What a kernel may take code or constants from, besides its own file.
-_SOURCES = ("native/*.py", "sim/kernels/*.py", "sim/tables/*.py", "sim/anatomy.py", "sim/laws.py", "sim/state.py")
+_SOURCES = (
+    "native/*.py",
+    "sim/kernels/*.py",
+    "sim/tables/*.py",
+    "sim/anatomy.py",
+    "sim/ground.py",
+    "sim/laws.py",
+    "sim/state.py",
+)
 
 
 def _cache_folder() -> str | None:

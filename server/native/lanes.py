@@ -82,6 +82,7 @@ _operator(operator.gt, _lanes, _mask, lambda builder, a, b: builder.fcmp_ordered
 _operator(operator.ge, _lanes, _mask, lambda builder, a, b: builder.fcmp_ordered(">=", a, b))
 _operator(operator.ne, _lanes, _mask, lambda builder, a, b: builder.fcmp_ordered("!=", a, b))
 _operator(operator.and_, _mask, _mask, ir.IRBuilder.and_)
+_operator(operator.or_, _mask, _mask, ir.IRBuilder.or_)
 _operator(operator.xor, _mask, _mask, ir.IRBuilder.xor)
 
 
@@ -141,14 +142,17 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     if numba.config.BOUNDSCHECK:
         for reached in (index, builder.add(index, index.type(LANES - 1))):
             cgutils.do_boundscheck(context, builder, reached, array.nitems)
-    return builder.bitcast(builder.gep(array.data, [index]), _FLOATS.as_pointer())
+    vector = ir.VectorType(context.get_data_type(signature.args[0].dtype), LANES)
+    return builder.bitcast(builder.gep(array.data, [index]), vector.as_pointer())
 
 
 @instruction
 def load(_: Any, array: Any, row: Any, column: Any) -> Any:
-    """`array[row, column : column + LANES]`, running on into the next row if need be."""
+    """`array[row, column : column + LANES]`, running on into the next row if need be. It holds float32 or int8."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if array.dtype == types.int8:
+            return builder.sitofp(builder.load(_address(context, builder, signature, args), align=1), _FLOATS)
         return builder.load(_address(context, builder, signature, args), align=4)
 
     return _lanes(array, types.intp, types.intp), build
@@ -160,3 +164,20 @@ def store(_: Any, array: Any, row: Any, column: Any, x: Any) -> Any:
         builder.store(args[3], _address(context, builder, signature, args), align=4)
 
     return types.void(array, types.intp, types.intp, x), build
+
+
+@instruction
+def gather(_: Any, array: Any, places: Any) -> Any:
+    """`array.flat[place]` for the whole number in each lane, which must be below 2**24."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        view = context.make_array(signature.args[0])(context, builder, args[0])
+        indices, result = builder.fptosi(args[1], _WORDS), _FLOATS(None)
+        for k in range(LANES):
+            index = builder.zext(builder.extract_element(indices, _I32(k)), view.nitems.type)
+            if numba.config.BOUNDSCHECK:
+                cgutils.do_boundscheck(context, builder, index, view.nitems)
+            result = builder.insert_element(result, builder.load(builder.gep(view.data, [index])), _I32(k))
+        return result
+
+    return _lanes(array, places), build

@@ -7,6 +7,7 @@ from .lanes import Lanes, floor, maximum, minimum, where
 
 TAU = 6.283185307179586
 PI = TAU / 2
+DEGREE = TAU / 360
 LN2 = 0.6931471805599453
 
 
@@ -44,6 +45,16 @@ def log(x: float) -> float:
     z = (mantissa - 1) / (mantissa + 1)
     q = z * z
     return exponent * LN2 + z * (2 + q * (2 / 3 + q * (2 / 5 + q * (2 / 7 + q * (2 / 9)))))
+
+
+@inline
+def exp(x: float) -> float:
+    """e to a power from -20 to 20, to a relative 1e-7. It is exactly 1 at 0."""
+    z = x / 256
+    y = 1 + z * (1 + z * (1 / 2 + z * (1 / 6 + z * (1 / 24 + z * (1 / 120)))))
+    for _ in range(8):
+        y *= y
+    return y
 
 
 @inline

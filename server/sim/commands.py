@@ -56,7 +56,8 @@ class Sow(Edit):
     count: Annotated[int, Field(ge=1, le=10_000)] = 30
 
     def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
-        interventions.sow(sim, (self.x, self.y, self.radius), self.count)
+        if not interventions.sow(sim, (self.x, self.y, self.radius), self.count):
+            return Outcome(False, None)
         self.tell(sim, source, "Plants were sown.")
         return DONE
 
@@ -71,6 +72,24 @@ class Clear(Edit):
         if cleared := interventions.clear(sim, (self.x, self.y, self.radius)):
             self.tell(sim, source, "Plants were cleared.")
         return Outcome(cleared > 0, cleared)
+
+
+class Paint(Edit):
+    """A stroke of a round brush. Water takes rock away, and the zones lie under both."""
+
+    name = "paint"
+    what: Literal["rock", "water", "sand", "meadow", "kelp"]
+    stroke: Annotated[
+        list[Annotated[list[Coordinate], Field(min_length=2, max_length=2)]], Field(min_length=1, max_length=64)
+    ]
+    radius: Annotated[float, Field(ge=1, le=2000)] = 40
+
+    def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
+        if cells := interventions.paint(sim, self.what, self.stroke, self.radius):
+            done = {"rock": "Rock was laid.", "water": "Rock was taken away."}
+            text = done.get(self.what, f"Ground was turned to {self.what}.")
+            sim.event_log.record(sim.tick, "hand", text, f"paint {self.what}", source)
+        return Outcome(cells > 0, cells)
 
 
 class Cull(Edit):
@@ -177,4 +196,4 @@ class Found(Edit):
         return DONE
 
 
-EDITS = (SetRules, Sow, Clear, Cull, Clone, Move, Steer, Release, Found)
+EDITS = (SetRules, Sow, Clear, Paint, Cull, Clone, Move, Steer, Release, Found)

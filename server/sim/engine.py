@@ -12,14 +12,15 @@ from ..native.arrays import Array, Record, Records
 from .anatomy import Cause
 from .archive import Parts, pack, unpack
 from .founders import Founders
-from .kernels.breeding import digest_from, found
+from .ground import draw_maps, lay
+from .kernels.breeding import develop_all, found, settle_from
 from .kernels.pedigree import make_room, prune
-from .kernels.plants import sow
+from .kernels.plants import sow, sprout_at
 from .kernels.statistics import take_census
 from .kernels.upkeep import bury
 from .recipe import Recipe
 from .rules import changed
-from .speciation import survey
+from .speciation import collect_flows, survey
 from .state import allocate, living, with_room, write_rules
 from .tables.genes import GENES
 from .tables.senses import brain_of
@@ -42,10 +43,11 @@ class Simulation:
         creatures = int(rules["creature.startCount"])
         sim = cls(Parts(recipe.preset, rules, allocate(rules, creatures, plants)), threads)
         sim.tally["seed"] = recipe.seed
-        sow(sim.state.rules[0], sim.tally, sim.state.plants, plants, 0.0)
+        lay(sim.state.ground, draw_maps(rules, recipe.seed, sim.state.ground.zones.shape))
+        sow(sim.state.rules[0], sim.tally, sim.state.plants, sim.state.ground, plants, 0.0)
         for group in (Founders(creatures), *recipe.founders):
             sim.add_founders(group)
-        take_census(sim.state.rules[0], sim.tally, sim.state.life, sim.state.statistics)
+        take_census(sim.state.rules[0], sim.tally, sim.state.life, sim.state.plants, sim.state.statistics)
         survey(sim.state, sim.taxonomy, sim.event_log)
         return sim
 
@@ -64,6 +66,7 @@ class Simulation:
 
     def parts(self) -> Parts:
         prune(self.tally, self.state.life)
+        collect_flows(self.state, self.taxonomy)
         return Parts(self.preset, self.rules, self.state, self.event_log, self.taxonomy)
 
     @property
@@ -94,8 +97,9 @@ class Simulation:
         return int(slots[place])
 
     def refresh(self, first: int = 0) -> None:
-        """Work out again what follows from genes and weights, for the `first` eldest creature and all younger."""
-        digest_from(self.state.rules[0], self.tally, self.state.life, first)
+        """Work out again what follows from genes and weights, which are new from the `first` eldest creature on."""
+        develop_all(self.state.rules[0], self.tally, self.state.life)
+        settle_from(self.state.rules[0], self.tally, self.state.life, first)
 
     def step(self, ticks: int, until: Callable[[], bool] = lambda: False) -> None:
         tally = self.tally
@@ -119,6 +123,7 @@ class Simulation:
         rules = changed(self.rules, changes)
         self.state = with_room(self.state, rules)
         write_rules(self.state, rules)
+        develop_all(self.state.rules[0], self.tally, self.state.life)
         for name in changes:
             if rules[name] != self.rules[name]:
                 self.event_log.record(self.tick, "rule", f"{name} was set to {rules[name]:g}.", name, source)
@@ -128,14 +133,19 @@ class Simulation:
         group.check(self.rules, self.pop)
         self.state = state = with_room(self.state, self.rules, group.count)
         genes = np.array([group.genes.get(name, np.nan) for name in GENES], float)
-        found(state.rules[0], self.tally, state.life, group.count, group.clan, genes)
+        found(state.rules[0], self.tally, state.life, state.ground.rock, group.count, group.clan, genes)
         make_room(self.tally, state.life)
+
+    def sow(self, places: Array) -> None:
+        """Plants at rows of x and y."""
+        self.state = state = with_room(self.state, self.rules, more_plants=places.shape[1])
+        sprout_at(state.rules[0], self.tally, state.plants, state.ground, np.ascontiguousarray(places))
 
     def cull(self, chosen: Array) -> None:
         """Kill the creatures at these places of `creatures()`."""
         self.state.life.creatures["cause"][living(self.state)[chosen]] = Cause.CULLED
         pop = self.pop
-        bury(self.tally, self.state.life, self.state.statistics.obituaries)
+        bury(self.tally, self.state.life, self.state.statistics)
         self._note_extinction(pop)
 
     def _note_extinction(self, pop_before: int) -> None:

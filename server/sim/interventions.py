@@ -1,18 +1,19 @@
 """What a person can do to a world between ticks. Each either happens whole or raises `InputError`."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..common.errors import InputError
 from ..native.arrays import Array, Records
-from .anatomy import NO_CLAN, STOCK
+from .anatomy import NO_CLAN, STOCK, ZONE_NAMES
 from .founders import Founders
 from .genome import Genome
+from .ground import lay, under, under_stroke
 from .rules import most_plants
 from .speciation import relabel
-from .state import living, with_room
-from .tables.columns import PLANTS
+from .state import living
 from .tables.genes import GENES
 from .taxonomy import MAX_LIVING
 
@@ -22,23 +23,41 @@ if TYPE_CHECKING:
 Patch = tuple[float, float, float]  # a disc's x, y and radius
 
 
-def sow(sim: "Simulation", patch: Patch, count: int) -> None:
+def sow(sim: "Simulation", patch: Patch, count: int) -> int:
+    """Returns how many took root."""
     food = int(sim.tally["food"])
     if food + count > most_plants(sim.rules):
         raise InputError(f"This world has room for {most_plants(sim.rules)} plants, and {food} are standing.")
-    sim.state = with_room(sim.state, sim.rules, more_plants=count)
-    seedlings = sim.state.plants[food : food + count]
-    seedlings[:] = PLANTS.blank
-    seedlings["x"], seedlings["y"] = _scatter(sim, patch, count)
-    sim.tally["food"] += count
+    sim.sow(_scatter(sim, patch, count))
+    return int(sim.tally["food"]) - food
 
 
 def clear(sim: "Simulation", patch: Patch) -> int:
     """Returns how many plants went."""
+    return _uproot(sim, within(sim, patch, sim.state.plants[: sim.tally["food"]]))
+
+
+def _uproot(sim: "Simulation", chosen: Array) -> int:
     plants = sim.state.plants[: sim.tally["food"]]
-    spared = plants[~within(sim, patch, plants)]
+    gone, spared = plants[chosen], plants[~chosen]
+    richness = sim.rules["zones.richness"] ** gone["zone"][gone["meat"] == 0].astype(float)
+    sim.tally["plants_withered"] += sim.rules["food.energy"] * richness.sum()
+    sim.tally["carrion_rotted"] += gone["meat"].sum(dtype=float)
     plants[: len(spared)], sim.tally["food"] = spared, len(spared)
-    return len(plants) - len(spared)
+    return len(gone)
+
+
+def paint(sim: "Simulation", what: str, stroke: Sequence[Sequence[float]], radius: float) -> int:
+    """Lay rock, open water or a zone under a round brush, drawn through these points. Returns the cells changed."""
+    ground = sim.state.ground
+    brushed = under_stroke(ground.rock.shape, _sides(sim)[:, 0], np.array(stroke, float), radius)
+    ground_map, value = (ground.zones, ZONE_NAMES.index(what)) if what in ZONE_NAMES else (ground.rock, what == "rock")
+    changed = int(np.count_nonzero(ground_map[brushed] != value))
+    ground_map[brushed] = value
+    lay(ground, {})
+    if what == "rock" and changed:
+        _uproot(sim, under(ground.rock, sim.state.rules[0], sim.state.plants[: sim.tally["food"]]) > 0)
+    return changed
 
 
 def move(sim: "Simulation", creature: int, x: float, y: float) -> bool:
@@ -73,6 +92,7 @@ def clone(sim: "Simulation", creature: int) -> int:
     row = life.pedigree[copy["row"]]
     row["parent_row"] = parent["row"]
     copy["generation"] = row["generation"] = parent["generation"] + 1
+    copy["level"] = parent["level"]
     copy["species"] = row["species"] = parent["species"]
     return int(copy["id"])
 

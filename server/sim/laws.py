@@ -14,7 +14,7 @@ from .tables.presets import CLASSIC, Rules
 from .tables.senses import brain_of
 
 # place: its column in `Life.floats`. The rest are the gene's row, with the knobs' values filled in.
-HEREDITY = record(i8="place draw wraps varies", f8="low high step relative_step jump first last")
+HEREDITY = record(i8="place draw wraps varies", f8="low high step relative_step jump leap first last")
 
 
 def field_name(knob: str) -> str:
@@ -22,15 +22,28 @@ def field_name(knob: str) -> str:
     return re.sub(r"\.|(?=[A-Z])", "_", knob.removeprefix("creature.")).lower()
 
 
-def _implied(rules: Rules) -> dict[str, int]:
+def _implied(rules: Rules) -> dict[str, float]:
     """What follows from the knobs, so that no kernel need work it out."""
     brain = brain_of(rules)
-    return {"brain_senses": brain.senses, "brain_weights": brain.weights}
+    return {
+        "brain_senses": brain.senses,
+        "brain_weights": brain.weights,
+        # Without any added law, a tick leaves the columns that those laws read where they lie in memory.
+        "shaped": int(any(knob.added and not knob.is_neutral(rules[name]) for name, knob in KNOBS.items())),
+        "per_niche": _per(rules["grazing.niche"]),
+        "per_tolerance": _per(rules["grazing.tolerance"]),
+        "per_window": _per(rules["hunting.window"]),
+    }
+
+
+def _per(width: float) -> float:
+    """What a mismatch is multiplied by. A width of 0 stands for no limit."""
+    return 1 / max(width, 1e-3) if width else 0.0
 
 
 RULES = np.dtype(
     [(field_name(name), "i8" if knob.whole else "f8") for name, knob in KNOBS.items()]
-    + [(name, "i8") for name in _implied(CLASSIC)],
+    + [(name, "i8" if isinstance(value, int) else "f8") for name, value in _implied(CLASSIC).items()],
     align=True,
 )
 
@@ -60,6 +73,7 @@ def _heredity_of(gene: Gene, rules: Rules) -> dict[str, float]:
         "step": rules.get(gene.step_knob, 0) * (high - low if gene.step_in_spans else 1),
         "relative_step": rules.get(gene.relative_step, 0),
         "jump": rules.get(gene.jump, 0),
+        "leap": rules.get(gene.leap, 0),
         "first": first,
         "last": last,
     }

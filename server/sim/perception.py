@@ -30,17 +30,19 @@ class Minds:
     @cached_property
     def _scratch(self) -> Scratch:
         state = self._state
-        index_plants(state.plants, int(state.tally["food"][0]), state.sight.plants)
-        index_creatures(state.rules[0], state.life, self._pop, state.sight)
+        index_plants(
+            state.rules[0], state.plants, int(state.tally["food"][0]), state.sight.plants, state.sight.plant_spots
+        )
+        index_creatures(state.rules[0], state.life, self._pop, state.ground.zones, state.sight)
         return make_scratch(self._size)
 
     def next_thought(self, slot: int) -> Thought:
         """What the creature in this slot will sense and think in the coming tick."""
         scratch, state, sight = self._scratch, self._state, self._state.sight
-        place = int(np.flatnonzero(sight.lookers.spots["item"][: self._pop] == slot)[0])
+        place = int(np.flatnonzero(sight.looker_slots[: self._pop] == slot)[0])
         firsts = sight.squads["first"][: sight.survey["squads"][0]]
         squad = int(np.searchsorted(firsts, place, "right")) - 1
-        perceive(state.rules[0], state.life, sight, squad, scratch)
+        perceive(state.rules[0], state.life, sight, state.ground, squad, scratch)
         k = place - int(firsts[squad])
         memory, hidden = state.life.hidden[slot, : self._size], scratch.sums[k, : self._size]
         parts = (

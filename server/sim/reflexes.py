@@ -5,10 +5,16 @@ Copies of it are set far apart in an empty world, each with one thing to look at
 
 import numpy as np
 
+from ..native.arrays import Record, Records
+from .anatomy import ZONES
 from .engine import Simulation
+from .kernels.breeding import develop_all
 from .perception import Minds
 from .replies import TurnMaps
 from .state import allocate
+from .tables.columns import PLANTS
+from .tables.genes import GENES
+from .tables.presets import Rules
 from .tables.senses import SECTORS
 
 RINGS = 8  # distances tried in each sector; within a sector, an eye cannot tell bearings apart
@@ -25,22 +31,38 @@ def turn_map(sim: Simulation, creature: int) -> TurnMaps:
     room = {"world.width": _ROW * _APART, "world.height": _ROW * _APART}
     state = allocate(sim.rules | room | dict.fromkeys(("pop.softCap", "pop.injectFloor", "food.max"), 0), pop, _CASES)
     state.tally["pop"], state.tally["food"] = pop, _CASES
+    state.life.silenced[:] = life.silenced
 
     everyone = state.life.creatures[:pop]
     everyone[:], state.life.weights[:pop], state.life.hidden[:pop] = me, life.weights[slot], life.hidden[slot]
+    state.life.brains[:pop] = life.brains[slot]
     copies, prey, predators = np.split(everyone, [_COPIES, _COPIES + _CASES])
     copies["y"], copies["x"] = (np.array(np.divmod(np.arange(_COPIES), _ROW)) + 0.5) * _APART
     copies["heading"] = 0
 
     sector, ring = np.divmod(np.arange(_CASES), RINGS)
     bearing, distance = me["fov"] * ((sector + 0.5) / SECTORS - 0.5), me["range"] * (ring + 0.5) / RINGS
-    for number, things in enumerate((state.plants[:_CASES], prey, predators)):
+    plants = state.plants[:_CASES]
+    plants[:] = PLANTS.blank
+    for number, things in enumerate((plants, prey, predators)):
         lookers = copies[number * _CASES :][:_CASES]
         things["x"], things["y"] = lookers["x"] + distance * np.cos(bearing), lookers["y"] + distance * np.sin(bearing)
-    prey["diet"], prey["radius"] = 0, max(me["radius"] / _SIZE_RATIO, sim.rules["creature.minRadius"])
-    predators["diet"], predators["radius"] = 1, min(me["radius"] * _SIZE_RATIO, sim.rules["creature.maxRadius"])
+    _shape_stimuli(sim.rules, me, plants, prey, predators)
+    develop_all(state.rules[0], state.tally[0], state.life)
 
     minds = Minds(state)
     turns = np.tanh([minds.next_thought(copy).outputs[0] for copy in range(_COPIES)])
     maps = turns[:-1].reshape(len(STIMULI), SECTORS, RINGS).tolist()
     return {"plant": maps[0], "prey": maps[1], "predator": maps[2], "nothing": float(turns[-1])}
+
+
+def _shape_stimuli(rules: Rules, me: Record, plants: Records, prey: Records, predators: Records) -> None:
+    """The plant that it likes best, the grazer that it holds best and the hunter that holds it best, none hidden."""
+    sizes = rules["zones.plantSize"] + rules["zones.plantStep"] * np.arange(ZONES)
+    plants["zone"], plants["flavour"] = abs(sizes - me["size"]).argmin(), me["taste"]
+    smaller = larger = _SIZE_RATIO
+    if rules["hunting.window"]:
+        smaller, larger = np.exp(rules["hunting.ratio"]), np.exp(rules["hunting.ratio"] + me["bulk"] - me["size"])
+    for bodies, diet, radius in ((prey, 0, me["radius"] / smaller), (predators, 1, me["radius"] * larger)):
+        bodies["diet"], bodies["armour"], bodies["coat"] = diet, 0, 1
+        bodies["radius"] = np.clip(radius, *GENES["radius"].limits(rules))

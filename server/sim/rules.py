@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from ..common.errors import InputError, brief, unknown
 from ..common.numbers import is_number
-from .anatomy import GRAZER_BELOW, HUNTER_ABOVE
+from .anatomy import GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS
 from .tables.knobs import KNOBS
 from .tables.presets import PRESETS, Rules
 from .tables.senses import brain_of
@@ -75,9 +77,20 @@ def guild_of(diet: float) -> str:
     return next((guild for guild in ("grazers", "hunters") if in_guild(diet, guild)), "mixed feeders")
 
 
-def capacity_of(rules: Rules, radius: Any) -> Any:
-    """The energy that a body, or each of an array of bodies, can store."""
-    return rules["creature.capacityBase"] + rules["creature.capacityPerArea"] * math.pi * radius * radius
+def capacity_of(rules: Rules, creatures: Any) -> Any:
+    """The energy that a creature, or each of an array of them, can store."""
+    area = math.pi * creatures["radius"].astype(float) ** 2
+    return (rules["creature.capacityBase"] + rules["creature.capacityPerArea"] * area) * creatures["store"]
+
+
+def lifespan_of(rules: Rules, creatures: Any) -> Any:
+    ticks = rules["creature.maxAge"] + rules["creature.ageVariance"] * creatures["longevity"].astype(float)
+    return ticks * (1 + rules["size.lifespan"] * creatures["size"].astype(float))
+
+
+def levels_of(creatures: Any) -> list[int]:
+    """How many stand at each level of the pyramid."""
+    return np.bincount(np.digitize(creatures["level"], LEVEL_CUTS), minlength=3).tolist()  # type: ignore[no-any-return]
 
 
 def most_creatures(rules: Rules) -> int:

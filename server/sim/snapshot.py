@@ -7,8 +7,8 @@ import numpy as np
 from ..native.arrays import Array
 from .anatomy import GRAZER_BELOW, HUNTER_ABOVE
 from .engine import Simulation
-from .rules import capacity_of
-from .state import RATE_WINDOW
+from .rules import capacity_of, levels_of
+from .state import RATE_WINDOW, standing
 from .state_hash import state_hash
 
 _HUE_BINS = 18
@@ -23,7 +23,7 @@ def snapshot(sim: Simulation) -> dict[str, Any]:
     return {
         "tick": sim.tick,
         "pop": sim.pop,
-        "food": int(tally["food"]),
+        "food": standing(sim.state),
         "avgDiet": _mean(diet),
         "dietHist": np.bincount(np.minimum(diet * 5, 4).astype(int), minlength=5).tolist(),
         "avgRadius": _mean(radius),
@@ -31,7 +31,7 @@ def snapshot(sim: Simulation) -> dict[str, Any]:
         "maxGen": int(creatures["generation"].max(initial=0)),
         "carnFrac": _mean(diet > 0.5),
         "lineages": int((hues >= 2).sum()),
-        "avgEnergy": _mean(np.minimum(creatures["energy"] / capacity_of(sim.rules, radius), 1)),
+        "avgEnergy": _mean(np.minimum(creatures["energy"] / capacity_of(sim.rules, creatures), 1)),
         "avgAge": _mean(creatures["age"]),
         "predationRate": int(recent["kills"].sum()) / window,
         "biteRate": int(recent["bites"].sum()) / window,
@@ -44,6 +44,7 @@ def snapshot(sim: Simulation) -> dict[str, Any]:
         "species": len(sim.taxonomy.living()),
         "preset": sim.preset,
         "hash": state_hash(sim, creatures),
+        "levels": levels_of(creatures),
     }
 
 

@@ -1,11 +1,13 @@
 """The arrays that a world is made of."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..native.arrays import Array, Records, padded, record, zeros
+from ..native.arrays import CACHE_LINE, Array, Records, padded, record, zeros
 from .anatomy import CLANS
+from .ground import Ground, bare_ground
 from .laws import HEREDITY, RULES, heredity_under, rules_row
 from .tables.columns import CREATURES, PEDIGREE, PLANTS
 from .tables.genes import GENES
@@ -20,16 +22,21 @@ CENSUS_EVERY = 20  # ticks
 GENERATIONS = 200  # of ancestors that the pedigree keeps
 
 HELM = record(i8="id", f4="turn thrust bite")  # raw outputs that stand in for those of one creature's brain
-SPOT = record(f4="x y radius diet", u4="item")
+SILENCED = record(u8="senses neurons")  # a bit for each that reads 0, in every brain
+# What eyes need of a thing, and its row. A plant's size is `CARRION` for carrion.
+PLANT_SPOT = record(f4="x y size flavour", u4="item")
+BODY_SPOT = record(f4="x y radius diet size bulk veil", u4="item")
+CARRION = -1
+FLOW = record(i4="species other", i8="amount")  # other: a species that was eaten, or a `Flow`
+FLOW_ROWS = 8192  # over twice the pairs that the living species can make
 SQUAD = record(u4="first count", i8="waiting")  # waiting: 1 until a thread takes it
 SURVEY = record(i8="pop squads", f8="stride")  # stride: the furthest anyone can move this tick
 
 
 class Grid(NamedTuple):
-    """Things sorted into cells, row by row, so that a run of cells in a band is one slice of `spots`."""
+    """Things sorted into cells, row by row, so that a run of cells in a band is one slice of their spots."""
 
     start: Array  # where each cell's spots begin
-    spots: Records
     cells: Array  # each thing's cell, while sorting
     columns: int
     bands: int
@@ -43,11 +50,13 @@ class Life(NamedTuple):
     creatures: Records
     weights: Array
     hidden: Array
+    brains: Array  # the bytes that a tick reads: a byte a weight where there is a `brain.grain`, or else `weights`
     roster: Array  # the living slots in order of birth, then the free ones
     pedigree: Records  # the living and their ancestors, in order of birth. No rule reads it
     helm: Records  # one row
     floats: Array  # `creatures` again, as rows of float32, so that one loop can go over every gene
     heredity: Records  # a row for each gene
+    silenced: Records  # one row
 
 
 class Statistics(NamedTuple):
@@ -56,6 +65,7 @@ class Statistics(NamedTuple):
     recent: Records  # a ring, by tick
     history: Records
     obituaries: Records  # a ring, by `obituary_count`
+    flows: Records  # a hash table, which the taxonomy empties
     bins: Array  # scratch, for a census
 
 
@@ -63,9 +73,13 @@ class Sight(NamedTuple):
     """The start of a tick as creatures see it; rebuilt every tick."""
 
     plants: Grid
+    plant_spots: Records
     bodies: Grid
+    body_spots: Records
+    body_floats: Array  # `body_spots` again, as one row of float32
     lookers: Grid  # the creatures again, in bands tall enough that neighbours in it see much the same
-    squads: Records  # runs of `lookers` that sense together, a vector lane each
+    looker_slots: Array
+    squads: Records  # runs of `looker_slots` that sense together, a vector lane each
     survey: Records  # one row
     shortlist: Array  # scratch: the slots of those with something within reach
 
@@ -75,6 +89,7 @@ class State(NamedTuple):
     tally: Records  # one row
     life: Life
     plants: Records
+    ground: Ground
     clans: Array  # members of each clan, counted before breeding
     statistics: Statistics
     sight: Sight
@@ -92,32 +107,43 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
     brain = brain_of(rules)
     creatures = zeros(slots, CREATURES.dtype)
     lookers = _grid(rules, slots, 32, 240)
+    # The spare row is for the vector that reads past the last weight.
+    weights = zeros((slots + 1, padded(brain.weights)), np.float32)
+    in_grains = slots + 1, -(-brain.weights // CACHE_LINE) * CACHE_LINE
+    body_spots = zeros(slots, BODY_SPOT)
     state = State(
         rules=zeros(1, RULES),
         tally=zeros(1, TALLY),
         life=Life(
             creatures=creatures,
-            # The spare row is for the vector that reads past the last weight.
-            weights=zeros((slots + 1, padded(brain.weights)), np.float32),
+            weights=weights,
             hidden=zeros((slots, padded(brain.hidden)), np.float32),
+            brains=zeros(in_grains, np.int8) if rules["brain.grain"] else weights.view(np.int8),
             roster=np.arange(slots, dtype=np.uint32),
             pedigree=zeros(max(6 * slots + 20_000, ancestors + 3 * slots), PEDIGREE.dtype),
             helm=zeros(1, HELM),
             floats=creatures.view(np.float32).reshape(slots, -1),
             heredity=zeros(len(GENES), HEREDITY),
+            silenced=zeros(1, SILENCED),
         ),
         plants=zeros(plots, PLANTS.dtype),
+        ground=bare_ground(rules),
         clans=zeros(CLANS, np.int64),
         statistics=Statistics(
             recent=zeros(RATE_WINDOW, RECENT.dtype),
             history=zeros(HISTORY_ROWS, HISTORY.dtype),
             obituaries=zeros(OBITUARIES, CREATURES.dtype),
+            flows=zeros(FLOW_ROWS, FLOW),
             bins=zeros((2, BINS), int),
         ),
         sight=Sight(
             plants=_grid(rules, plots, 32, 64),
+            plant_spots=zeros(plots, PLANT_SPOT),
             bodies=_grid(rules, slots, 32, 64),
+            body_spots=body_spots,
+            body_floats=body_spots.view(np.float32).reshape(1, -1),
             lookers=lookers,
+            looker_slots=zeros(slots, np.uint32),
             squads=zeros(slots // 8 + lookers.bands + 1, SQUAD),
             survey=zeros(1, SURVEY),
             shortlist=zeros(slots, np.uint32),
@@ -142,11 +168,13 @@ def with_room(state: State, rules: Rules, more_creatures: int = 0, more_plants: 
         return state
     rows = int(state.tally["pedigree_rows"][0])
     larger = allocate(rules, slots, plots, rows)._replace(
-        rules=state.rules, tally=state.tally, statistics=state.statistics
+        rules=state.rules, tally=state.tally, ground=state.ground, statistics=state.statistics
     )
     larger.life.pedigree[:rows] = state.life.pedigree[:rows]
     larger.life.helm[:] = state.life.helm
-    for old, new in zip(state.life[:3], larger.life[:3], strict=True):
+    larger.life.silenced[:] = state.life.silenced
+    larger.life.heredity[:] = state.life.heredity
+    for old, new in zip(state.life[:4], larger.life[:4], strict=True):
         new[:pop] = old[living(state)]
     larger.plants[:food] = state.plants[:food]
     return larger
@@ -157,8 +185,22 @@ def living(state: State) -> Array:
     return state.life.roster[: state.tally["pop"][0]]
 
 
+def silenced(state: State, kind: str) -> list[int]:
+    """The numbers of the "senses" or the "neurons" that read 0."""
+    return [number for number in range(64) if int(state.life.silenced[kind][0]) >> number & 1]
+
+
+def silence(state: State, kind: str, numbers: Iterable[int]) -> None:
+    state.life.silenced[kind] = sum(1 << number for number in set(numbers))
+
+
+def standing(state: State) -> int:
+    """How many plants there are, leaving out the carrion among them."""
+    return int(np.count_nonzero(state.plants["meat"][: state.tally["food"][0]] == 0))
+
+
 def _grid(rules: Rules, room: int, cell_width: float, cell_height: float) -> Grid:
     width, height = (float(np.float32(rules[side])) for side in ("world.width", "world.height"))
     columns, bands = round(width / cell_width), round(height / cell_height)
     start = zeros(columns * bands + 2, np.uint32)
-    return Grid(start, zeros(room, SPOT), zeros(room, np.uint32), columns, bands, width, height)
+    return Grid(start, zeros(room, np.uint32), columns, bands, width, height)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..native.arrays import Array, Records
 from .engine import Simulation
+from .ground import maps_of
 from .state import living
 from .tables.columns import CREATURES, PLANTS, Table
 from .tables.knobs import KNOBS
@@ -30,6 +31,11 @@ def _parts(sim: Simulation, creatures: Records) -> Iterator[Array | str]:
     yield np.array(state.life.helm[0].item(), float)
     yield from _columns(PLANTS, state.plants[: tally["food"]])
     yield from _columns(CREATURES, creatures)
+    for name, values in maps_of(state.ground).items():
+        yield name
+        yield values
+    if any(state.life.silenced[0].item()):
+        yield state.life.silenced
     yield state.life.hidden[living(state), : sim.brain.hidden]
 
 

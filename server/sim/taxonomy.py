@@ -3,14 +3,20 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from .anatomy import STOCK
+import numpy as np
+
+from ..native.arrays import Array
+from .anatomy import STOCK, Flow
 
 MAX_SPECIES = 160  # on record, living and dead
 MAX_LIVING = 48
 MAX_SURVEYS = 512
 SURVEY_EVERY = 250  # ticks
+MEMORY = 4  # surveys, over which a species' meals are smoothed
+# The columns of `Taxonomy.accounts`. After the first two they are totals since the species was named.
+ACCOUNTS = ("tick", "species", "intake", "births", "starved", "preyed", "aged", "culled")
 
 _ONSETS = "b c d f g l m n p r s t v z th ph cr dr st br".split()  # noqa: SIM905
 _VOWELS = "aeiouaeio"
@@ -30,6 +36,10 @@ class Species:
     hue: int  # degrees; only for showing it
     extinct: int | None = None
     bulk: int = 0  # its counts added up over every survey
+    # These three are replaced at each survey while it lives, and never changed in place.
+    traits: dict[str, float] = field(default_factory=dict)  # see `speciation.measure`
+    meals: list[list[int]] = field(default_factory=list)  # each a species or a `Flow`, and `GRAINS` of it a survey
+    totals: list[int] = field(default_factory=lambda: [0] * len(ACCOUNTS[2:]))
 
 
 Survey = tuple[int, dict[int, int]]  # a tick, and the members of each species alive
@@ -40,6 +50,8 @@ class Taxonomy:
         self.species = {each.id: each for each in species}  # parents before their daughters
         self.surveys = list(surveys)
         self.next_id = next_id
+        self.flows: Counter[tuple[int, int]] = Counter()  # since the last survey, by species and `Flow`
+        self.accounts: Array = np.zeros((0, len(ACCOUNTS)), np.int64)  # a row for each species of each kept survey
 
     def living(self) -> list[Species]:
         return [each for each in self.species.values() if each.extinct is None]
@@ -63,13 +75,13 @@ class Taxonomy:
         self.next_id += 1
         return species
 
-    def coin_name(self, seed: int, parent: int, diet: float) -> str:
-        """A daughter that lives as its parent does keeps the genus."""
+    def coin_name(self, seed: int, parent: int, diet: float, radius: float | None) -> str:
+        """A daughter that lives as its parent does keeps the genus. Its radius counts only if it is given."""
         taken, kin = {each.name for each in self.species.values()}, self.species.get(parent)
         for attempt in range(100):
             dice = hashlib.sha256(f"{seed} {self.next_id} {attempt}".encode()).digest()
             genus = _word(dice[:4], _GENUS_ENDINGS).capitalize()
-            if kin and kin.founder and abs(kin.diet - diet) < 0.4:
+            if kin and kin.founder and abs(kin.diet - diet) < 0.4 and (not radius or 0.75 < kin.radius / radius < 1.33):
                 genus = kin.name.partition(" ")[0][:20]
             if (name := f"{genus} {_word(dice[4:], _EPITHET_ENDINGS)}") not in taken:
                 break
@@ -77,11 +89,29 @@ class Taxonomy:
 
     def record(self, tick: int, counts: Mapping[int, int]) -> None:
         """Keep this survey if one is due. Whenever the record is full, every other survey goes."""
+        self._settle_flows()
         if len(self.surveys) >= MAX_SURVEYS:
             del self.surveys[1::2]
+            self.accounts = self.accounts[np.isin(self.accounts[:, 0], [tick for tick, _ in self.surveys])]
         interval = self.surveys[1][0] - self.surveys[0][0] if len(self.surveys) > 1 else 1
         if not self.surveys or tick - self.surveys[-1][0] >= interval:
             self.surveys.append((tick, dict(counts)))
+            before = self.surveys[-2][0] if len(self.surveys) > 1 else -1
+            present = (each for each in self.species.values() if each.extinct is None or each.extinct > before)
+            self.accounts = np.vstack([self.accounts, *([tick, each.id, *each.totals] for each in present)])
+
+    def _settle_flows(self) -> None:
+        by_species: dict[int, dict[int, int]] = {}
+        for (number, other), amount in self.flows.items():
+            by_species.setdefault(number, {})[other] = amount
+        self.flows.clear()
+        for number in by_species.keys() & self.species.keys() | {each.id for each in self.living()}:
+            species, flows = self.species[number], by_species.get(number, {})
+            eaten = {other: amount for other, amount in flows.items() if other >= Flow.CARRION}
+            counted = [sum(eaten.values()), *(flows.get(Flow[name.upper()], 0) for name in ACCOUNTS[3:])]
+            species.totals = [total + more for total, more in zip(species.totals, counted, strict=True)]
+            if species.extinct is None:
+                species.meals = _smoothed(dict(map(tuple, species.meals)), eaten)  # type: ignore[arg-type]
 
     def forget_one(self, tick: int) -> tuple[int, int]:
         """Merge into its parent the extinct species that matters least: small, long gone, and a dead end."""
@@ -103,6 +133,14 @@ class Taxonomy:
         if gone.parent != STOCK:
             self.species[gone.parent].bulk += gone.bulk
         return gone.id, gone.parent
+
+
+def _smoothed(before: dict[int, int], latest: dict[int, int]) -> list[list[int]]:
+    """The greatest first, and none under a thousandth of them all."""
+    kept = MEMORY - 1 if before else 0
+    means = {other: (kept * before.get(other, 0) + latest.get(other, 0)) // (kept + 1) for other in before | latest}
+    least = sum(means.values()) // 1000
+    return sorted(([other, amount] for other, amount in means.items() if amount > least), key=lambda m: (-m[1], m[0]))
 
 
 def _word(dice: bytes, endings: tuple[str, ...]) -> str:

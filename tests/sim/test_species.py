@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from terrarium.sim import interventions, speciation
+from terrarium.sim import interventions, speciation, splitting
 from terrarium.sim.anatomy import STOCK
 from terrarium.sim.founders import Founders
 from terrarium.sim.kinship import family
@@ -57,7 +57,7 @@ def test_species_are_few_lasting_and_genetically_real(preset, mature):
     sim, closer = mature(preset), []
     for _ in range(8):
         sim.step(2500)
-        labels, genomes = sim.creatures()["species"], speciation.genomes(sim.state, living(sim.state))
+        labels, genomes = sim.creatures()["species"], splitting.genomes(sim.state, living(sim.state))
         distance = ((genomes[:, None] - genomes[None, ::5]) ** 2).sum(axis=2)
         same = labels[:, None] == labels[None, ::5]
         if not same.all():

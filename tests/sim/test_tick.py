@@ -60,6 +60,7 @@ def test_whole_ticks_match_the_twin(sim):
             assert twin.distances(theirs, [ours["x"], ours["y"]]) < 0.003
             assert math.remainder(ours["heading"] - theirs.heading, math.tau) == pytest.approx(0, abs=1e-3)
             assert (ours["speed"], ours["energy"]) == pytest.approx((theirs.speed, theirs.energy), abs=0.003)
+            assert ours["level"] == pytest.approx(theirs.level, abs=1e-3)
         for ours, theirs in zip(newcomers[newcomers["parent"] > 0], twin.children, strict=True):
             assert (ours["parent"], ours["generation"]) == (theirs.parent.id, theirs.parent.generation + 1)
             assert (ours["energy"], ours["body"], ours["speed"]) == pytest.approx(

@@ -63,8 +63,26 @@ class Twin:
             food = max(food, r.senses_appetite * near * (me.diet - other.diet))
             fourth = r.senses_threatGain * near * max(0, other.diet - me.diet) if r.senses_threatGain else other.diet
             values += [r.senses_foodGain * food, near, math.tanh((other.radius - me.radius) / 2), fourth]
+        return np.array([*values, *self.inner_senses(me)])
+
+    def inner_senses(self, me):
         inner = min(me.energy / self.capacity(me), 1), min(me.speed / self.top_speed(me), 1), me.age / self.lifespan(me)
-        return np.array([*values, *inner, math.sin(0.1 * me.age + me.phase), 1])
+        return [*inner, math.sin(0.1 * me.age + me.phase), 1]
+
+    def agility(self, me):
+        return 1
+
+    def within_jaws(self, me):
+        return [other for other in self.creatures if other is not me]
+
+    def grip(self, me, victim):
+        return 1
+
+    def feed(self, me, energy, level):
+        me.energy += energy
+        if energy >= 0.01:
+            me.level = (me.level * me.fed + (level + 1) * energy) / (me.fed + energy)
+            me.fed += energy
 
     def think(self, me, senses):
         size = len(me.hidden)
@@ -89,26 +107,26 @@ class Twin:
 
     def move(self, me, outputs):
         me.thrust = 1 / (1 + math.exp(-outputs[1]))
-        me.heading += math.tanh(outputs[0]) * self.rules.creature_turnRate
+        me.heading += math.tanh(outputs[0]) * self.rules.creature_turnRate * self.agility(me)
         me.speed += 0.35 * (me.thrust * self.top_speed(me) - me.speed)
         me.x = (me.x + math.cos(me.heading) * me.speed) % self.size[0]
         me.y = (me.y + math.sin(me.heading) * me.speed) % self.size[1]
 
     def bite(self, me):
         r = self.rules
-        others = [other for other in self.creatures if other is not me and other.id not in self.dead]
+        others = [other for other in self.within_jaws(me) if other.id not in self.dead]
         distances = self.distances(me, [(other.x, other.y) for other in others])
         if not others or distances.min() > me.radius + r.creature_biteRange:
             return
         victim = others[distances.argmin()]
         jaws = 1 - r.creature_jaws + r.creature_jaws * max(0, me.diet - victim.diet) ** 2
-        damage = r.creature_biteDamage * area(me.radius) / area(r.creature_maxRadius) * jaws
+        damage = r.creature_biteDamage * area(me.radius) / area(r.creature_maxRadius) * jaws * self.grip(me, victim)
         meat = min(damage, max(victim.energy, 0))
         victim.energy -= meat
         if damage > 0 and victim.energy <= 0:
             self.dead[victim.id] = "preyed"
             meat += r.creature_carcassFactor * area(victim.radius) + r.creature_bodyYield * victim.body
-        me.energy += meat * me.diet * r.creature_carnDigest
+        self.feed(me, meat * me.diet * r.creature_carnDigest, victim.level)
         me.energy -= r.creature_biteDamage * area(victim.radius) / area(r.creature_maxRadius) * r.creature_retaliation
 
     def graze(self):
@@ -119,7 +137,7 @@ class Twin:
             if (gaps <= reaches).any():
                 me = self.creatures[np.where(gaps <= reaches, gaps, np.inf).argmin()]
                 digestion = r.creature_herbDigest * (1 - r.creature_plantSuppression * me.diet) ** r.creature_plantCurve
-                me.energy += r.food_energy * digestion - r.food_toxin
+                self.feed(me, r.food_energy * digestion - r.food_toxin, 1)
             else:
                 standing.append(plant)
         self.plants = np.reshape(standing, (-1, 2))

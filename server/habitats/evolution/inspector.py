@@ -9,7 +9,7 @@ from ...native.arrays import Array, Record, Records
 from ...sim.anatomy import Cause
 from ...sim.engine import Simulation
 from ...sim.perception import Minds
-from ...sim.rules import capacity_of
+from ...sim.rules import capacity_of, lifespan_of
 from ...sim.state import living
 from ...sim.tables.genes import GENES
 from .view import ID_MASK, Portrait
@@ -39,8 +39,8 @@ class Inspector:
         return {name: creature[name].item() for name in ("id", *_PLAIN.split(), *GENES)} | {
             "species": self._sim.taxonomy.name_of(int(creature["species"])),
             "steered": bool(creature["id"] == self._sim.state.life.helm["id"][0]),
-            "capacity": capacity_of(rules, float(creature["radius"])),
-            "lifespan": rules["creature.maxAge"] + rules["creature.ageVariance"] * float(creature["longevity"]),
+            "capacity": float(capacity_of(rules, creature)),
+            "lifespan": float(lifespan_of(rules, creature)),
         }
 
     def _alive(self, creature: Record, slot: int, minds: Minds) -> Portrait:

@@ -10,6 +10,7 @@ from ...native.arrays import Array, Records
 from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE, Cause
 from ...sim.queries import Genes, Presets
 from ...sim.rules import capacity_of, usual_rules
+from ...sim.state import standing
 from ...sim.tables.senses import sense_names
 from ...sim.tables.statistics import CHARTED
 from ...sim.timeline import Timeline
@@ -47,7 +48,8 @@ class ViewMaker:
         return View(
             about=self._describe(),
             counts=[
-                int(n) for n in (sim.tick, sim.pop, len(plants), *guilds, self.timeline.earliest, self.timeline.latest)
+                int(n)
+                for n in (sim.tick, sim.pop, standing(sim.state), *guilds, self.timeline.earliest, self.timeline.latest)
             ],
             places=np.stack([creatures["x"], creatures["y"]]),
             ids=(creatures["id"] & ID_MASK).astype(np.uint32),
@@ -71,7 +73,7 @@ class ViewMaker:
         looks[RADIUS] &= 254
         looks[HUE] = creatures["hue"] * (255.99 / 360)
         looks[DIET] = diet * 255 + 0.5
-        looks[ENERGY] = np.minimum(creatures["energy"] / capacity_of(rules, radius), 1) * 127
+        looks[ENERGY] = np.minimum(creatures["energy"] / capacity_of(rules, creatures), 1) * 127
         looks[ENERGY] |= (last_bite > max(self.sim.tick - _FLASH, 0)).view(np.uint8) << 7
         return looks
 

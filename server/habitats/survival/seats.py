@@ -104,7 +104,7 @@ class TerrariumGame(Game):
         }
         return scenery, [
             {name: body[name].item() for name in (*traits, "fov", "range", "energy", "offspring", "kills")}
-            | {"creature": int(body["id"]), "capacity": float(capacity_of(sim.rules, body["radius"]))}
+            | {"creature": int(body["id"]), "capacity": float(capacity_of(sim.rules, body))}
             for body in self._bodies
         ]
 

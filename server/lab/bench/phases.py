@@ -53,7 +53,7 @@ def _nanoseconds(run: Callable[[int], object], times: int) -> float:
 
 
 def _reading_limit(sim: Simulation, ticks: int) -> float:
-    slots = sim.state.sight.lookers.spots["item"][: sim.pop].copy()  # in the order that the tick reads them
+    slots = sim.state.sight.looker_slots[: sim.pop].copy()  # in the order that the tick reads them
     return _nanoseconds(lambda times: read_brains(sim.state.life.weights, slots, times), ticks) / sim.pop
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...native.arrays import Array, Records
 from ..events import EventLog
-from ..state import HELM, State, allocate, living
+from ..ground import maps_of
+from ..state import HELM, SILENCED, State, allocate, living, silenced
 from ..tables.knobs import KNOBS
 from ..tables.presets import PRESETS, Rules
 from ..tables.senses import brain_of
@@ -63,6 +64,10 @@ def pack(parts: Parts) -> dict[str, Any]:
             for tick, counts in taxonomy.surveys
         ],
         "next_species": taxonomy.next_id,
+        "flows": [[*key, amount] for key, amount in sorted(taxonomy.flows.items())],
+        "accounts": taxonomy.accounts,  # which is replaced, never changed
+        "ground": maps_of(state.ground),
+        "silenced": {name: silenced(state, name) for name in SILENCED.names or ()},
     }
 
 
@@ -72,7 +77,8 @@ def packed_size(parts: Parts) -> int:
     columns = sum(rows[name][column.name].nbytes for name, table in TABLES.items() for column in table.saved)
     brains = 4 * (brain.weights + brain.hidden) * len(rows["creatures"])
     records = len(parts.event_log.events) + len(parts.taxonomy.species) + len(parts.taxonomy.surveys)
-    return int(columns + brains + 600 * records + 30_000)
+    maps = 4 * parts.state.ground.zones.size
+    return int(columns + brains + maps + parts.taxonomy.accounts.nbytes + 1000 * records + 30_000)
 
 
 def pack_empty(preset: str) -> dict[str, Any]:

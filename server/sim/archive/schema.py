@@ -5,19 +5,24 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...common.numbers import MAX_SEED
+from ..anatomy import Flow
 from ..events import MAX_EVENTS
 from ..fields import PresetName
+from ..state import FLOW_ROWS
 from ..tables.columns import CREATURES, MOST, PEDIGREE, PLANTS
 from ..tables.statistics import COUNTED, HISTORY, RECENT, TALLY
-from ..taxonomy import MAX_LIVING, MAX_SPECIES, MAX_SURVEYS
+from ..taxonomy import ACCOUNTS, MAX_LIVING, MAX_SPECIES, MAX_SURVEYS
 
 TABLES = {"creatures": CREATURES, "plants": PLANTS, "pedigree": PEDIGREE, "recent": RECENT, "history": HISTORY}
 TALLIED = [name for name in TALLY.names or () if name not in COUNTED]
 
 Serial = Annotated[int, Field(ge=0, le=MAX_SEED)]
 Count = Annotated[int, Field(ge=0, le=MOST)]
+Whole = Annotated[int, Field(ge=min(Flow), le=MAX_SEED)]
+Bits = Annotated[list[Annotated[int, Field(ge=0, lt=64)]], Field(max_length=64)]
 Word = Annotated[str, Field(max_length=100)]
 Output = Annotated[float, Field(ge=-100, le=100)]
+_TOTALS = len(ACCOUNTS[2:])
 
 
 class _Strict(BaseModel):
@@ -45,6 +50,9 @@ class _Species(_Strict):
     hue: Annotated[int, Field(ge=0, lt=360)]
     extinct: Serial | None
     bulk: Serial
+    traits: Annotated[dict[Word, Annotated[float, Field(ge=0, le=1000)]], Field(max_length=100)] = {}
+    meals: Annotated[list[Annotated[list[Whole], Field(min_length=2, max_length=2)]], Field(max_length=1000)] = []
+    totals: Annotated[list[Serial], Field(min_length=_TOTALS, max_length=_TOTALS)] = [0] * _TOTALS
 
 
 class _Survey(_Strict):
@@ -58,6 +66,11 @@ class _Helm(_Strict):
     turn: Output
     thrust: Output
     bite: Output
+
+
+class _Silenced(_Strict):
+    senses: Bits = []
+    neurons: Bits = []
 
 
 class Body(_Strict):
@@ -76,3 +89,7 @@ class Body(_Strict):
     species: Annotated[list[_Species], Field(max_length=MAX_SPECIES + MAX_LIVING, fail_fast=True)]
     surveys: Annotated[list[_Survey], Field(max_length=MAX_SURVEYS, fail_fast=True)]
     next_species: Annotated[int, Field(ge=1, le=MOST)]
+    flows: Annotated[list[Annotated[list[Whole], Field(min_length=3, max_length=3)]], Field(max_length=FLOW_ROWS)] = []
+    accounts: Any = None
+    ground: dict[str, Any] = {}
+    silenced: _Silenced = _Silenced()

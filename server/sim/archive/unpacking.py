@@ -5,17 +5,18 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from ...common.errors import InputError, first_problem
+from ...common.errors import InputError, brief, first_problem
 from ...common.numbers import MAX_SEED
 from ..anatomy import STOCK, WEIGHT_LIMIT
 from ..events import Event, EventLog
+from ..ground import MAPS, lay
 from ..rules import checked, most_creatures, most_plants
-from ..state import CENSUS_EVERY, HISTORY_ROWS, RATE_WINDOW, allocate
+from ..state import CENSUS_EVERY, HISTORY_ROWS, RATE_WINDOW, allocate, silence
 from ..tables.columns import MOST
 from ..tables.presets import CLASSIC
 from ..tables.senses import brain_of
 from ..tables.statistics import ADDED_SUMS, TALLY
-from ..taxonomy import MAX_LIVING, Species, Taxonomy
+from ..taxonomy import ACCOUNTS, MAX_LIVING, MAX_SPECIES, MAX_SURVEYS, Species, Taxonomy
 from .packing import Parts, rows_of
 from .schema import TABLES, TALLIED, Body
 
@@ -59,6 +60,14 @@ def unpack(packed: dict[str, Any]) -> Parts:
     life.weights[:pop, : brain.weights] = body.weights
     life.hidden[:pop, : brain.hidden] = body.hidden
     life.helm[0] = tuple(value for _, value in body.helm)
+    for kind, numbers in body.silenced:
+        silence(state, kind, numbers)
+    for name, values in body.ground.items():
+        if name not in MAPS:
+            raise _refusal(f"there is no map of the ground called {brief(name)}")
+        dtype, most = MAPS[name]
+        _check_array(f"ground.{name}", values, np.dtype(dtype), getattr(state.ground, name).shape, 0, most)
+    lay(state.ground, body.ground)
     return Parts(body.preset, rules, state, EventLog(Event(**dict(event)) for event in body.events), taxonomy)
 
 
@@ -86,7 +95,13 @@ def _checked_taxonomy(body: Body) -> Taxonomy:
     if len(alive) > MAX_LIVING + 1 or not np.isin(body.creatures["species"], alive).all():
         raise _refusal(f"every creature must be of a living species, of which there are at most {MAX_LIVING}")
     surveys = ((survey.tick, dict(zip(survey.species, survey.counts, strict=True))) for survey in body.surveys)
-    return Taxonomy((Species(**dict(species)) for species in body.species), surveys, body.next_species)
+    taxonomy = Taxonomy((Species(**dict(species)) for species in body.species), surveys, body.next_species)
+    taxonomy.flows.update({(species, other): max(amount, 0) for species, other, amount in body.flows})
+    if body.accounts is not None:
+        rows = min(getattr(body.accounts, "size", 0) // len(ACCOUNTS), MAX_SURVEYS * MAX_SPECIES)
+        _check_array("accounts", body.accounts, np.dtype("i8"), (rows, len(ACCOUNTS)), 0, MAX_SEED)
+        taxonomy.accounts = body.accounts.copy()
+    return taxonomy
 
 
 def _checked_tally(given: dict[str, int | float]) -> dict[str, Any]:

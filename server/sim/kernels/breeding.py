@@ -1,31 +1,40 @@
 """How creatures come to be: born to a parent, or founded from nothing."""
 
+import numba
+
 from ...native.arrays import Array, Record
 from ...native.jit import inline, kernel, phase
+from ...native.lanes import lane, spread
 from ...native.maths import TAU, wrap
-from ..anatomy import NO_CLAN, STOCK
-from ..state import Life
+from ..anatomy import NO_CLAN, STOCK, Flow
+from ..ground import Ground
+from ..state import Life, State
 from ..tables.columns import CREATURES
-from .body import capacity
-from .heredity import digest, inherit_brain, inherit_genes, invent_genes, invent_weights
+from .body import capacity_of, develop
+from .flows import count_flow
+from .heredity import inherit_brain, inherit_genes, invent_genes, invent_weights, settle_brain
 from .pedigree import FORGOTTEN, enrol
 from .rng import Purpose, between, direction, key_for, uniform
+from .terrain import cell_at, slide
 
 _BLANK = CREATURES.blank
+_PLACES_TRIED = 20  # for open water
 
 
 @phase
-def breed(rules: Record, tally: Record, life: Life, clans: Array) -> None:
+def breed(state: State) -> None:
     """Each mature, well-fed creature has one child, the eldest first, while there is room."""
+    rules, tally, life, clans = state.rules[0], state.tally[0], state.life, state.clans
     members = _count_clans(tally, life, clans) if rules.pop_freq_dependence > 0 else 0
     for number in range(tally.pop):
         slot = life.roster[number]
         parent = life.creatures[slot]
-        fed = parent.energy >= rules.reproduce_threshold * capacity(rules, parent.radius)
+        fed = parent.energy >= rules.reproduce_threshold * capacity_of(rules, parent)
         if not (fed & (parent.age >= rules.maturity)) or _holds_back(rules, tally, parent, clans, members):
             continue
         if tally.pop < rules.pop_soft_cap:
-            _bear_child(rules, tally, life, slot)
+            _bear_child(rules, tally, life, state.ground, slot)
+            count_flow(state.statistics.flows, parent.species, numba.int64(Flow.BIRTHS.value), 1)
         else:
             tally.capped += 1
 
@@ -53,7 +62,7 @@ def _holds_back(rules: Record, tally: Record, parent: Record, clans: Array, memb
 
 
 @inline
-def _bear_child(rules: Record, tally: Record, life: Life, parent_slot: int) -> None:
+def _bear_child(rules: Record, tally: Record, life: Life, ground: Ground, parent_slot: int) -> None:
     slot = _new_life(tally, life)
     parent, child = life.creatures[parent_slot], life.creatures[slot]
     child.parent = parent.id
@@ -64,23 +73,28 @@ def _bear_child(rules: Record, tally: Record, life: Life, parent_slot: int) -> N
     parent.offspring += 1
     tally.births += 1
 
-    cost = min(rules.reproduce_cost * capacity(rules, parent.radius), parent.energy)  # no birth on credit
+    cost = min(rules.reproduce_cost * capacity_of(rules, parent), parent.energy)  # no birth on credit
     parent.energy -= cost
     child.energy = cost * rules.child_fraction
     child.body = cost * (1 - rules.child_fraction)
+    child.level, child.fed = parent.level, cost
 
     dx, dy = direction(key_for(tally, child.id, Purpose.PLACE.value), 0)
     child.x = wrap(parent.x + dx * (parent.radius + 2.0), rules.world_width)
     child.y = wrap(parent.y + dy * (parent.radius + 2.0), rules.world_height)
+    if ground.rocky[0]:
+        x, y = slide(rules, ground.rock, spread(parent.x), spread(parent.y), spread(child.x), spread(child.y))
+        child.x, child.y = lane(x, 0), lane(y, 0)
 
     key = key_for(tally, child.id, Purpose.GENES.value)
     inherit_genes(life.heredity, key, life.floats[parent_slot], life.floats[slot])
+    develop(rules, child)
     inherit_brain(rules, tally, life, parent_slot, slot)
     enrol(tally, life, child, parent.row)
 
 
 @kernel
-def found(rules: Record, tally: Record, life: Life, count: int, clan: int, chosen: Array) -> None:
+def found(rules: Record, tally: Record, life: Life, rock: Array, count: int, clan: int, chosen: Array) -> None:
     """Add creatures with random brains, anywhere. Their genes are random too, where `chosen` has NaN."""
     for _ in range(count):
         slot = _new_life(tally, life)
@@ -90,24 +104,35 @@ def found(rules: Record, tally: Record, life: Life, count: int, clan: int, chose
         founder.founder = founder.id
 
         place = key_for(tally, founder.id, Purpose.PLACE.value)
-        founder.x = wrap(uniform(place, 0) * rules.world_width, rules.world_width)
-        founder.y = wrap(uniform(place, 1) * rules.world_height, rules.world_height)
+        for attempt in range(_PLACES_TRIED):
+            founder.x = wrap(uniform(place, 2 * attempt) * rules.world_width, rules.world_width)
+            founder.y = wrap(uniform(place, 2 * attempt + 1) * rules.world_height, rules.world_height)
+            if not rock[cell_at(rules, rock, founder.x, founder.y)]:
+                break
 
         invent_genes(rules, life, key_for(tally, founder.id, Purpose.GENES.value), chosen, slot)
+        develop(rules, founder)
         weights = life.weights[slot, : rules.brain_weights]
         invent_weights(key_for(tally, founder.id, Purpose.WEIGHTS.value), weights)
-        founder.digest = digest(weights)
+        settle_brain(rules, life, slot)
         enrol(tally, life, founder, FORGOTTEN)
 
-        founder.energy = min(rules.energy_start, capacity(rules, founder.radius))
+        founder.energy = founder.fed = min(rules.energy_start, capacity_of(rules, founder))
         tally.from_founders += founder.energy
 
 
 @kernel
-def digest_from(rules: Record, tally: Record, life: Life, first: int) -> None:
+def develop_all(rules: Record, tally: Record, life: Life) -> None:
+    """For when rules or genes were changed from outside."""
+    for slot in life.roster[: tally.pop]:
+        develop(rules, life.creatures[slot])
+
+
+@kernel
+def settle_from(rules: Record, tally: Record, life: Life, first: int) -> None:
     """For brains that were written from outside: those of the `first` eldest creature and all younger."""
     for slot in life.roster[first : tally.pop]:
-        life.creatures[slot].digest = digest(life.weights[slot, : rules.brain_weights])
+        settle_brain(rules, life, slot)
 
 
 @phase

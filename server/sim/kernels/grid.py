@@ -2,11 +2,14 @@
 
 import numpy as np
 
-from ...native.arrays import Record, Records
+from ...native.arrays import Array, Record, Records
 from ...native.jit import inline, kernel
 from ...native.lanes import LANES
 from ...native.prefetch import prefetch
-from ..state import Grid, Life, Sight
+from ..anatomy import ZONES
+from ..state import CARRION, Grid, Life, Sight
+from .body import plant_size
+from .terrain import cell_at
 
 
 @inline
@@ -54,7 +57,6 @@ def cell_of(grid: Grid, x: float, y: float) -> np.uint64:
 def _count_in(grid: Grid, number: int, x: float, y: float) -> None:
     cell = cell_of(grid, x, y)
     grid.cells[number] = cell
-    prefetch(grid.spots, number, 0)  # cheaper now, in order, than when they are filled at random
     grid.start[cell + np.uint64(2)] += 1
 
 
@@ -73,26 +75,39 @@ def _add_up(grid: Grid) -> None:
 
 
 @inline
-def _next_spot(grid: Grid, number: int) -> Record:
+def _next_spot(grid: Grid, number: int) -> np.uint32:
     cursor = grid.cells[number] + np.uint64(1)
-    spot = grid.spots[grid.start[cursor]]
+    spot: np.uint32 = grid.start[cursor]
     grid.start[cursor] += 1
     return spot
 
 
 @kernel
-def index_plants(plants: Records, count: int, grid: Grid) -> None:
+def index_plants(rules: Record, plants: Records, count: int, grid: Grid, spots: Records) -> None:
     _clear(grid)
     for number in range(count):
+        prefetch(spots, number, 0)  # cheaper now, in order, than when they are filled at random
         _count_in(grid, number, plants[number].x, plants[number].y)
     _add_up(grid)
     for number in range(count):
-        spot = _next_spot(grid, number)
-        spot.x, spot.y, spot.item = plants[number].x, plants[number].y, number
+        plant, spot = plants[number], spots[_next_spot(grid, number)]
+        spot.x, spot.y, spot.item = plant.x, plant.y, number
+        if rules.shaped:
+            spot.size = CARRION if plant.meat > 0 else plant_size(rules, plant.zone)
+            spot.flavour = plant.flavour
+
+
+@inline
+def _veil(rules: Record, zones: Array, creature: Record) -> float:
+    """How much further away a body seems, squared: most when its coat is the shade of its ground and it lies still."""
+    match = 1 - abs(creature.coat - zones[cell_at(rules, zones, creature.x, creature.y)] / (ZONES - 1))
+    stillness = 1 - 0.5 * min(creature.speed / max(rules.speed_small, 1e-6), 1.0)
+    further = 1 + rules.coat_camouflage * match * match * stillness
+    return further * further  # type: ignore[no-any-return]
 
 
 @kernel
-def index_creatures(rules: Record, life: Life, count: int, sight: Sight) -> None:
+def index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: Sight) -> None:
     """Sort the living into both creature grids, and cut the lookers into squads."""
     bodies, lookers = sight.bodies, sight.lookers
     _clear(bodies)
@@ -100,6 +115,7 @@ def index_creatures(rules: Record, life: Life, count: int, sight: Sight) -> None
     stride = max(rules.speed_small, rules.speed_big)
     for number in range(count):
         prefetch(life.creatures, life.roster[min(number + 24, count - 1)], 0)
+        prefetch(sight.body_spots, number, 0)
         creature = life.creatures[life.roster[number]]
         _count_in(bodies, number, creature.x, creature.y)
         _count_in(lookers, number, creature.x, creature.y)
@@ -108,9 +124,13 @@ def index_creatures(rules: Record, life: Life, count: int, sight: Sight) -> None
     _add_up(lookers)
     for number in range(count):
         slot = life.roster[number]
-        creature, spot = life.creatures[slot], _next_spot(bodies, number)
+        creature, spot = life.creatures[slot], sight.body_spots[_next_spot(bodies, number)]
         spot.x, spot.y, spot.radius, spot.diet, spot.item = creature.x, creature.y, creature.radius, creature.diet, slot
-        _next_spot(lookers, number).item = slot
+        sight.looker_slots[_next_spot(lookers, number)] = slot
+        if rules.shaped:
+            prefetch(life.creatures, life.roster[min(number + 24, count - 1)], 1)
+            spot.size, spot.bulk, spot.veil = creature.size, creature.bulk, _veil(rules, zones, creature)
+            stride = max(stride, max(rules.speed_small, rules.speed_big) * creature.pace)
 
     squads = 0
     for band in range(lookers.bands):

@@ -7,10 +7,10 @@ from ...native.jit import inline, phase
 from ...native.maths import clamp, log, wrap
 from ..anatomy import WEIGHT_LIMIT
 from ..state import Life
-from ..tables.genes import GENES
+from ..tables.genes import GENES, LEAP
 from .rng import Key, Purpose, between, bits, key_for, normal, uniform
 
-OMNIVORE_FOUNDERS = 0.18
+_FINEST = 1e-30  # grain whose inverse a float32 can hold
 ANY_GENES = np.full(len(GENES), np.nan)
 
 
@@ -21,10 +21,10 @@ def invent_genes(rules: Record, life: Life, key: Key, chosen: Array, slot: int) 
     for gene in life.heredity:
         genes[gene.place] = _in_bounds(gene, between(key, gene.draw, gene.first, gene.last))
 
-    if uniform(key, 0) < OMNIVORE_FOUNDERS:
+    if uniform(key, 0) < rules.founders_omnivores:
         size, diet, deviation = between(key, 1, 0.4, 0.9), 0.55, 0.13
     else:
-        size, diet, deviation = between(key, 1, 0.0, 0.4), 0.12, 0.08
+        size, diet, deviation = between(key, 1, 0.0, rules.founders_size), 0.12, 0.08
     founder.diet = clamp(diet + deviation * normal(key, 2), 0.0, 1.0)
     founder.radius = rules.min_radius + size * (rules.max_radius - rules.min_radius)
 
@@ -55,6 +55,8 @@ def inherit_genes(heredity: Records, key: Key, parent: Array, child: Array) -> N
             child[gene.place] = _in_bounds(gene, between(key, gene.draw, gene.low, gene.high))
         else:
             change = normal(key, gene.draw)
+            if gene.leap > 0 and uniform(key, gene.draw - 1) < gene.leap:
+                change *= LEAP
             child[gene.place] = _in_bounds(gene, value * (1 + gene.relative_step * change) + gene.step * change)
 
 
@@ -64,7 +66,7 @@ def inherit_brain(rules: Record, tally: Record, life: Life, parent_slot: int, sl
     child, weights = life.creatures[slot], life.weights[slot, : rules.brain_weights]
     key = key_for(tally, child.id, Purpose.WEIGHTS.value)
     _inherit_weights(rules, key, life.weights[parent_slot, : rules.brain_weights], weights)
-    child.digest = digest(weights)
+    settle_brain(rules, life, slot)
 
 
 @phase
@@ -83,8 +85,26 @@ def _inherit_weights(rules: Record, key: Key, parent: Array, child: Array) -> No
             return
         big = uniform(key, draw + 1) < rules.mutation_big_chance
         change = (rules.mutation_big_std if big else rules.mutation_weight_std) * normal(key, draw + 2)
-        child[number] = clamp(child[number] + change, -WEIGHT_LIMIT, WEIGHT_LIMIT)
+        child[number] = clamp(child[number] * (1 - rules.mutation_weight_decay) + change, -WEIGHT_LIMIT, WEIGHT_LIMIT)
         draw += 3
+
+
+@inline
+def settle_brain(rules: Record, life: Life, slot: int) -> None:
+    """Work out what follows from newly written weights."""
+    weights = life.weights[slot, : rules.brain_weights]
+    if rules.brain_grain:
+        _round_to_grains(np.float32(max(rules.brain_grain, _FINEST)), weights, life.brains[slot])
+    life.creatures[slot].digest = digest(weights)
+
+
+@phase
+def _round_to_grains(grain: np.float32, weights: Array, grains: Array) -> None:
+    """A brain of bytes is a quarter as much for a tick to read."""
+    per_grain, most = np.float32(1) / grain, np.float32(127)
+    for number in range(len(weights)):
+        grains[number] = np.int32(np.rint(min(max(weights[number] * per_grain, -most), most)))
+        weights[number] = grains[number] * grain
 
 
 @phase

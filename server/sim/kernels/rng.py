@@ -25,6 +25,7 @@ class Purpose(IntEnum):
     WEIGHTS = 4
     PLACE = 5
     RESTRAINT = 6
+    SEEDING = 7
 
 
 @inline

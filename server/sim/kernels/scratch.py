@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...native.arrays import Array, Records, padded, zeros
+from ...native.arrays import Array, Record, Records, padded, zeros
 from ...native.jit import inline
-from ...native.lanes import LANES
+from ...native.lanes import LANES, spread, store
 from ...native.stopwatch import make_stopwatch
 from ..tables.senses import MOST_SENSES, MUSCLES
 
 # The senses come first, and the muscles last.
 SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE = range(MOST_SENSES, MOST_SENSES + 9)
 RADIUS, DIET, FOV, RANGE = range(PHASE + 1, PHASE + 5)
-SEEN_RADIUS, SEEN_DIET, PLANT_GAP, BODY_GAP, EFFORT = range(RANGE + 1, RANGE + 6)
+SIZE, BULK, STORE, PACE, TASTE = range(RANGE + 1, RANGE + 6)
+PLANT_GAP, BODY_GAP, EFFORT = range(TASTE + 1, TASTE + 4)
 TURN, THRUST, BITE = range(EFFORT + 1, EFFORT + 4)
 _ROWS = TURN + MUSCLES
 
@@ -47,11 +48,11 @@ def make_scratch(hidden: int) -> Scratch:
 
 
 @inline
-def lay_out(creatures: Records, members: Records, scratch: Scratch) -> None:
+def lay_out(rules: Record, creatures: Records, members: Array, scratch: Scratch) -> None:
     """Copy a squad into the rows. The last member fills any spare lanes."""
     rows = scratch.rows
     for k in range(LANES):
-        slot = members[min(k, len(members) - 1)].item
+        slot = members[min(k, len(members) - 1)]
         creature = creatures[slot]
         scratch.slots[k] = rows[SLOT, k] = slot
         rows[X, k], rows[Y, k] = creature.x, creature.y
@@ -60,6 +61,13 @@ def lay_out(creatures: Records, members: Records, scratch: Scratch) -> None:
         rows[LONGEVITY, k], rows[PHASE, k] = creature.longevity, creature.phase
         rows[RADIUS, k], rows[DIET, k] = creature.radius, creature.diet
         rows[FOV, k], rows[RANGE, k] = creature.fov, creature.range
+        if rules.shaped:
+            rows[SIZE, k], rows[BULK, k] = creature.size, creature.bulk
+            rows[STORE, k], rows[PACE, k] = creature.store, creature.pace
+            rows[TASTE, k] = creature.taste
+    if not rules.shaped:
+        store(rows, STORE, 0, spread(1))
+        store(rows, PACE, 0, spread(1))
 
 
 @inline

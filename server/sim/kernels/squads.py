@@ -12,55 +12,64 @@ from ...native.jit import inline, kernel, phase
 from ...native.lanes import LANES
 from ...native.prefetch import prefetch
 from ...native.stopwatch import lap
+from ..ground import Ground
 from ..state import Life, Sight, State
 from .brain import remember, think
 from .fetching import PrefetchCursor
 from .motion import move, steer
 from .scratch import Lap, Scratch, lay_out, put_back
-from .senses import sense
+from .senses import sense, silence_senses
 
 # Places in `signals`, a cache line apart.
 ROUND, FINISHED, SHIFT, SIGNALS = 0, 8, 16, 24
 
 
 @inline
-def _sense_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: Scratch) -> PrefetchCursor:
-    """Put a squad and its senses in the scratch rows."""
+def _gather_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: Scratch) -> PrefetchCursor:
+    """Put a squad in the scratch rows, and start fetching what it and the next will need."""
     first, count = sight.squads[squad].first, sight.squads[squad].count
-    lay_out(life.creatures, sight.lookers.spots[first : first + count], scratch)
+    lay_out(rules, life.creatures, sight.looker_slots[first : first + count], scratch)
     for k in range(count):
         prefetch(life.hidden, scratch.slots[k], 0)
-    for following in sight.lookers.spots[first + count : first + 2 * count]:
-        prefetch(life.creatures, following.item, 0)
+    for following in sight.looker_slots[first + count : first + 2 * count]:
+        prefetch(life.creatures, following, 0)
+        if rules.shaped:
+            prefetch(life.creatures, following, 1)
     # The cursor goes on from where the last squad left it, unless that was somewhere else in the world.
     place = scratch.fetched[0] if first <= scratch.fetched[0] <= first + 3 * LANES else numba.int64(first)
-    return sense(
-        rules, sight, scratch.rows, PrefetchCursor(life.weights, sight.lookers.spots, min(place, first + LANES), 0)
-    )
+    return PrefetchCursor(life.brains, sight.looker_slots, min(place, first + LANES), 0)
 
 
 @kernel
-def perceive(rules: Record, life: Life, sight: Sight, squad: int, scratch: Scratch) -> None:
+def perceive(rules: Record, life: Life, sight: Sight, ground: Ground, squad: int, scratch: Scratch) -> None:
     """Leave in the scratch rows what one squad senses and thinks. Changes nothing in the world."""
-    cursor = _sense_squad(rules, life, sight, squad, scratch)
+    cursor = sense(rules, sight, ground, scratch.rows, _gather_squad(rules, life, sight, squad, scratch))
+    if life.silenced[0].senses:
+        silence_senses(life.silenced[0].senses, scratch.rows)
     lap(scratch.watch, Lap.SENSE.value)
-    scratch.fetched[0] = think(rules, life.weights, life.hidden, sight.squads[squad].count, scratch, cursor).place
+    count = sight.squads[squad].count
+    if rules.brain_grain:
+        cursor = think(rules, life, life.brains, rules.brain_grain, count, scratch, cursor)
+    else:
+        cursor = think(rules, life, life.weights, 1.0, count, scratch, cursor)
+    scratch.fetched[0] = cursor.place
 
 
 @phase
-def _take_squads(rules: Record, life: Life, sight: Sight, scratch: Scratch, thread: int, threads: int) -> int:
+def _take_squads(state: State, scratch: Scratch, thread: int, threads: int) -> int:
     """Work through the waiting squads, from this thread's own part of the world on. Returns how many it took."""
+    rules, life, sight = state.rules[0], state.life, state.sight
     squads, waiting, taken = sight.survey[0].squads, sight.squads["waiting"], 0
     for step in range(squads):
         squad = (step + squads * thread // threads) % squads
         if threads == 1 or (read(waiting, squad) and exchange(waiting, squad, 0)):
             count = sight.squads[squad].count
-            perceive(rules, life, sight, squad, scratch)
+            perceive(rules, life, sight, state.ground, squad, scratch)
             remember(rules.brain_hidden, life.hidden, count, scratch)
             lap(scratch.watch, Lap.THINK.value)
             if life.helm[0].id:
                 steer(life, count, scratch)
-            move(rules, scratch.rows)
+            move(rules, state.ground, scratch.rows)
             put_back(life.creatures, count, scratch)
             lap(scratch.watch, Lap.MOVE.value)
             taken += 1
@@ -68,14 +77,15 @@ def _take_squads(rules: Record, life: Life, sight: Sight, scratch: Scratch, thre
 
 
 @inline
-def sense_think_move(rules: Record, life: Life, sight: Sight, scratch: Scratch, signals: Array, threads: int) -> None:
+def sense_think_move(state: State, scratch: Scratch, signals: Array, threads: int) -> None:
+    sight = state.sight
     squads = sight.survey[0].squads
     if threads > 1:
         publish(signals, FINISHED, 0)
         for squad in range(squads):
             publish(sight.squads["waiting"], squad, 1)
         add(signals, ROUND, 1)
-    left_to_others = squads - _take_squads(rules, life, sight, scratch, threads - threads, threads)
+    left_to_others = squads - _take_squads(state, scratch, threads - threads, threads)
     while left_to_others and read(signals, FINISHED) < left_to_others:
         pause()
 
@@ -89,4 +99,4 @@ def assist(state: State, scratch: Scratch, signals: Array, shift: int, thread: i
             pause()
             continue
         seen = read(signals, ROUND)
-        add(signals, FINISHED, _take_squads(state.rules[0], state.life, state.sight, scratch, thread, threads))
+        add(signals, FINISHED, _take_squads(state, scratch, thread, threads))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...native.arrays import Array, Record
+from ...native.arrays import Array, Record, Records
 from ...native.jit import inline, kernel
-from ..anatomy import GRAZER_BELOW, HUNTER_ABOVE
+from ..anatomy import GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS
 from ..state import CENSUS_EVERY, Life, Statistics
 from ..tables.statistics import BINS
 
@@ -13,7 +13,7 @@ PROVEN_HUNTERS, PROVEN_SHARE = 10, 0.03
 
 
 @kernel
-def take_census(rules: Record, tally: Record, life: Life, statistics: Statistics) -> None:
+def take_census(rules: Record, tally: Record, life: Life, plants: Records, statistics: Statistics) -> None:
     """Follow the hunters' fortunes, and add a row to the history when one is due."""
     if tally.tick % CENSUS_EVERY:
         return
@@ -38,7 +38,10 @@ def take_census(rules: Record, tally: Record, life: Life, statistics: Statistics
         _thin(tally, statistics)
     if tally.tick % tally.history_every == 0:
         row, everyone = statistics.history[tally.history_rows], max(tally.pop, 1)
-        row.tick, row.pop, row.food, row.grazers, row.hunters = tally.tick, tally.pop, tally.food, grazers, hunters
+        row.tick, row.pop, row.grazers, row.hunters = tally.tick, tally.pop, grazers, hunters
+        row.food = 0
+        for number in range(tally.food):
+            row.food += plants[number].meat == 0
         row.diet, row.carnivores, row.radius = diet / everyone, carnivores / everyone, radius / everyone
         row.births, row.starved, row.preyed = tally.births, tally.starved, tally.preyed
         row.aged, row.culled = tally.aged, tally.culled
@@ -51,8 +54,12 @@ def _count_bins(rules: Record, tally: Record, life: Life, bins: Array, row: Reco
     for number in range(BINS):
         bins[0, number] = bins[1, number] = 0
     per_unit = BINS / (rules.max_radius - rules.min_radius)
+    row.first = row.second = row.third = 0
     for slot in life.roster[: tally.pop]:
         creature = life.creatures[slot]
+        row.first += creature.level < LEVEL_CUTS[0]
+        row.second += LEVEL_CUTS[0] <= creature.level < LEVEL_CUTS[1]
+        row.third += creature.level >= LEVEL_CUTS[1]
         bins[0, min(int(creature.diet * BINS), BINS - 1)] += 1
         bins[1, min(max(int((creature.radius - rules.min_radius) * per_unit), 0), BINS - 1)] += 1
     for number in range(BINS):

@@ -7,8 +7,9 @@ from ...native.jit import kernel
 from ...native.stopwatch import lap
 from ..anatomy import NO_CLAN
 from ..state import RATE_WINDOW, State
+from .biting import bite
 from .breeding import breed, found
-from .feeding import bite, graze
+from .grazing import graze
 from .grid import index_creatures, index_plants
 from .heredity import ANY_GENES
 from .pedigree import make_room
@@ -23,36 +24,37 @@ from .upkeep import bury, pay_upkeep
 def advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads: int) -> int:
     """Run up to `ticks` ticks, stopping after one that has news for the event log. Returns how many ran."""
     rules, tally, life, plants, sight = state.rules[0], state.tally[0], state.life, state.plants, state.sight
+    ground, statistics = state.ground, state.statistics
     for done in range(1, ticks + 1):
         pop, kills, bites, hunters = tally.pop, tally.preyed, tally.bites, tally.hunters_established
         tally.tick += 1
 
-        index_plants(plants, tally.food, sight.plants)
-        index_creatures(rules, life, tally.pop, sight)
+        index_plants(rules, plants, tally.food, sight.plants, sight.plant_spots)
+        index_creatures(rules, life, tally.pop, ground.zones, sight)
         lap(scratch.watch, Lap.INDEX.value)
-        sense_think_move(rules, life, sight, scratch, signals, threads)
-        bite(rules, tally, life, sight)
+        sense_think_move(state, scratch, signals, threads)
+        bite(rules, tally, life, sight, statistics.flows)
         lap(scratch.watch, Lap.BITE.value)
-        graze(rules, tally, life, plants, sight)
+        graze(state)
         lap(scratch.watch, Lap.GRAZE.value)
-        pay_upkeep(rules, tally, life)
-        bury(tally, life, state.statistics.obituaries)
+        pay_upkeep(rules, tally, life, plants)
+        bury(tally, life, statistics)
         lap(scratch.watch, Lap.UPKEEP_AND_DEATH.value)
-        breed(rules, tally, life, state.clans)
+        breed(state)
         lap(scratch.watch, Lap.BREED.value)
-        regrow(rules, tally, plants)
+        regrow(rules, tally, plants, ground)
 
         died_out = pop > 0 and tally.pop == 0
         reseeded = tally.pop < rules.pop_inject_floor and rules.pop_inject_count > 0
         if reseeded:
-            found(rules, tally, life, rules.pop_inject_count, numba.int64(NO_CLAN), ANY_GENES)
+            found(rules, tally, life, ground.rock, rules.pop_inject_count, numba.int64(NO_CLAN), ANY_GENES)
             tally.genesis_events += 1
 
-        recent = state.statistics.recent[tally.tick % RATE_WINDOW]
+        recent = statistics.recent[tally.tick % RATE_WINDOW]
         recent.kills = tally.preyed - kills
         recent.bites = tally.bites - bites
         make_room(tally, life)
-        take_census(rules, tally, life, state.statistics)
+        take_census(rules, tally, life, plants, statistics)
         lap(scratch.watch, Lap.REGROW_AND_CENSUS.value)
         if died_out or reseeded or tally.hunters_established != hunters:
             return done

@@ -1,28 +1,31 @@
-"""The nearest thing in each sector of sight, for a whole squad at once.
+"""What seems nearest in each sector of sight, for a whole squad at once.
 
 Each plant or creature near the squad is held against every member in one pass of vector arithmetic.
 """
 
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...native.arrays import Array
+from ...native.arrays import Array, Record, Records
 from ...native.jit import inline
 from ...native.lanes import Lanes, Mask, greatest, least, load, magnitude, maximum, minimum, spread, where
 from ...native.maths import cosine, sine
 from ..state import Grid
 from .fetching import PrefetchCursor, fetch_some
 from .grid import band_of, column_of, lap_of, run_of
-from .scratch import FOV, HEADING, RANGE, SLOT, X, Y
+from .scratch import FOV, HEADING, RANGE, X, Y
 
 Six: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]  # a value a sector
+# From the viewers, a spot and its squared distance: the squared distance that it seems at, that which it has as
+# something to feed on, and who feels it from any side.
+Appearance: TypeAlias = Callable[[Any, Record, Lanes], tuple[Lanes, Lanes, Any]]
 
 FAR = 1e12  # a squared distance beyond any world
 
 
 class Eyes(NamedTuple):
-    slot: Lanes
     x: Lanes
     y: Lanes
     ahead_x: Lanes
@@ -48,7 +51,7 @@ def open_eyes(rows: Array, reach: Lanes) -> Eyes:
     inner = sine(sector) / cosine(sector)
     middle = (inner + inner) / (1.0 - inner * inner)
     return Eyes(
-        *(load(rows, SLOT, 0), x, y, ahead_x, ahead_y, inner, middle, sin_half / cos_half),
+        *(x, y, ahead_x, ahead_y, inner, middle, sin_half / cos_half),
         x - _extent(0.0 - ahead_x, ahead_y, cos_half, sin_half, sight, reach),
         x + _extent(ahead_x, ahead_y, cos_half, sin_half, sight, reach),
         y - _extent(0.0 - ahead_y, ahead_x, cos_half, sin_half, sight, reach),
@@ -73,12 +76,14 @@ def _columns_seen(eyes: Eyes, grid: Grid, band: int) -> tuple[int, int]:
 
 
 @inline
-def _sectors(eyes: Eyes, dx: Lanes, dy: Lanes) -> tuple[Mask, Mask, Mask, Mask, Mask, Mask]:
-    """Which sector an offset lies in, if any. A creature's own place lies in none."""
+def _sectors(eyes: Eyes, dx: Lanes, dy: Lanes, felt: Mask | None) -> tuple[Mask, Mask, Mask, Mask, Mask, Mask]:
+    """Which sector an offset lies in, if any. What is felt but not seen counts in the outermost on its side."""
     forward = dx * eyes.ahead_x + dy * eyes.ahead_y
     sideways = dy * eyes.ahead_x - dx * eyes.ahead_y
     aside = magnitude(sideways)
     inner, middle, outer = aside < forward * eyes.inner, aside < forward * eyes.middle, aside < forward * eyes.outer
+    if felt is not None:
+        outer = outer | felt
     middle, outer = middle ^ inner, outer ^ middle
     port, starboard = sideways < 0.0, sideways >= 0.0
     return outer & port, middle & port, inner & port, inner & starboard, middle & starboard, outer & starboard
@@ -100,28 +105,31 @@ def _replace(chosen: Six, new: Lanes, old: Six) -> Six:
     )
 
 
-@inline
-def look(eyes: Eyes, grid: Grid, among_them: bool, cursor: PrefetchCursor) -> tuple[Six, Six, Lanes, PrefetchCursor]:
-    """For each sector the nearest thing's squared distance and its spot; and that distance in any direction.
+def looking(appearance: Appearance, lines: int) -> Callable[..., tuple[Six, Six, Lanes, PrefetchCursor]]:
+    """A kernel that looks over a grid, to which things appear in this way. It fetches `lines` of brains for each."""
 
-    An exact tie goes to the first in grid order, which no choice of squads changes.
-    """
-    far, none = spread(FAR), spread(0)
-    best, who, nearest = (far, far, far, far, far, far), (none, none, none, none, none, none), far
-    for band in range(band_of(grid, least(eyes.top)), band_of(grid, greatest(eyes.bottom)) + 1):
-        left, right = _columns_seen(eyes, grid, band)
-        y = eyes.y - lap_of(band, grid.bands) * grid.height
-        for lap in range(lap_of(left, grid.columns), lap_of(right, grid.columns) + 1):
-            x = eyes.x - lap * grid.width
-            first, end = run_of(grid, band, lap, left, right)
-            for number in range(np.uint64(first), np.uint64(end)):
-                cursor = fetch_some(cursor)
-                spot = grid.spots[number]
-                dx, dy = spot.x - x, spot.y - y
-                gap = dx * dx + dy * dy
-                closer = _closer(_sectors(eyes, dx, dy), gap, best)
-                best, who = _replace(closer, gap, best), _replace(closer, spread(np.int32(number)), who)
-                if among_them:
-                    gap = where(eyes.slot != np.int32(spot.item), gap, far)
-                nearest = minimum(gap, nearest)
-    return best, who, nearest, cursor
+    @inline
+    def look(eyes: Eyes, me: Any, grid: Grid, spots: Records, cursor: PrefetchCursor) -> Any:
+        """For each sector, the least squared distance that a thing seems at, and its spot; and the least to feed on.
+
+        An exact tie goes to the first in grid order, which no choice of squads changes.
+        """
+        far, none = spread(FAR), spread(0)
+        best, who, nearest = (far, far, far, far, far, far), (none, none, none, none, none, none), far
+        for band in range(band_of(grid, least(eyes.top)), band_of(grid, greatest(eyes.bottom)) + 1):
+            left, right = _columns_seen(eyes, grid, band)
+            y = eyes.y - lap_of(band, grid.bands) * grid.height
+            for lap in range(lap_of(left, grid.columns), lap_of(right, grid.columns) + 1):
+                x = eyes.x - lap * grid.width
+                first, end = run_of(grid, band, lap, left, right)
+                for number in range(np.uint64(first), np.uint64(end)):
+                    cursor = fetch_some(cursor, lines)
+                    spot = spots[number]
+                    dx, dy = spot.x - x, spot.y - y
+                    seeming, gap, felt = appearance(me, spot, dx * dx + dy * dy)
+                    closer = _closer(_sectors(eyes, dx, dy, felt), seeming, best)
+                    best, who = _replace(closer, seeming, best), _replace(closer, spread(np.int32(number)), who)
+                    nearest = minimum(gap, nearest)
+        return best, who, nearest, cursor
+
+    return look

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...native.arrays import CACHE_LINE, Records, zeros
-from ..anatomy import CLANS, NO_CLAN, TOP_SPEED
+from ..anatomy import CLANS, HIGHEST_LEVEL, NO_CLAN, TOP_SPEED, ZONES
 from .genes import GENES, Bound, resolved
 
 MOST = 2**31 - 2**24  # room for a 32-bit counter to go on counting
 MOST_ENERGY = 1e9
+OLDEST_PLANT = 32_000  # ticks
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ def _layout(columns: list[Column], in_lines: bool) -> np.dtype[np.void]:
 _COUNT = 0, MOST
 _ENERGY = 0, MOST_ENERGY
 _TURN = 0, 2 * np.pi
+_LEVEL = 1, HIGHEST_LEVEL
 
 _ID = Column("id", "i8", "Its number, in order of birth.", (1, "last_id"), decides=True, line=2)
 _X = Column("x", "f4", "Its place across the world.", (0, "world.width"), decides=True, line=0)
@@ -90,6 +92,13 @@ CREATURES = Table(
         _SPECIES,
         Column("offspring", "i4", "Children that it has borne.", _COUNT, line=1),
         Column("kills", "i4", "Creatures that it has killed.", _COUNT, line=1),
+        Column("level", "f4", "Its trophic level, measured from all that it has eaten.", _LEVEL, neutral=2, line=1),
+        Column("fed", "f4", "The energy that this level is a mean over.", (0, 1e30), neutral=0, line=1),
+        Column("size", "f4", "The logarithm of its radius over the smallest.", line=1),
+        Column("bulk", "f4", "The size that it counts as when it is prey.", line=1),
+        Column("store", "f4", "Its capacity, over that which its area gives.", line=1),
+        Column("burn", "f4", "Its upkeep, over that which its area gives.", line=1),
+        Column("pace", "f4", "Its top speed, over that which its radius and diet give.", line=1),
         Column("last_bite", "i8", "The tick of its last bite.", (0, "tick"), line=2),
         Column("killer", "i8", "The id of whoever killed it.", line=2),
         Column("died", "i8", "The tick of its death.", line=2),
@@ -103,12 +112,18 @@ CREATURES = Table(
     in_lines=True,
 )
 
+# Carrion lies among the plants: it is whatever has meat.
 PLANTS = Table(
     (
         _X,
         _Y,
         Column("claim", "f4", "The squared distance of the nearest mouth, this tick.", line=0),
         Column("eater", "i4", "The slot of that mouth's owner.", neutral=-1, line=0),
+        Column("zone", "u1", "The zone that it grew in, which gives its size.", (0, ZONES - 1), True, 0, line=0),
+        Column("flavour", "f4", "Its flavour, in degrees.", (0, 360), True, 0, line=0),
+        Column("age", "i2", "Ticks that it has stood, where a law counts them.", (0, OLDEST_PLANT), True, 0, line=0),
+        Column("meat", "f4", "The energy left in carrion.", _ENERGY, True, 0, line=0),
+        Column("level", "f4", "The trophic level of the dead; 1 for a plant.", _LEVEL, neutral=1, line=0),
     )
 )
 

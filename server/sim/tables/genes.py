@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 Bound: TypeAlias = float | str  # a number, or the name of the knob that holds it
+LEAP = 6
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Gene:
     step_in_spans: bool = False  # whether that is a share of the span between the bounds
     relative_step: str = ""  # a further deviation, as a share of the parent's value
     jump: str = ""  # the chance that it is drawn anew
+    leap: str = ""  # the chance that its step is `LEAP` times as long
     draw: int | None = None  # its place in a birth's random numbers; by default, one made from its name
     line: int = 3  # the cache line of a creature's record that holds it
 
@@ -56,6 +58,8 @@ _TABLE = (
         "creature.maxRadius",
         step="mutation.geneStd",
         step_in_spans=True,
+        relative_step="mutation.radiusStd",
+        leap="mutation.radiusLeap",
         draw=0,
         line=0,
     ),
@@ -83,6 +87,12 @@ _TABLE = (
         step="mutation.hueStd",
         draw=5,
         line=2,
+    ),
+    Gene("taste", "The flavour of plant that it digests best.", "degrees", 0, 360, neutral=0, wraps=True, line=1),
+    Gene("fins", "How large its fins are. Speed costs upkeep.", "share", 0, 1, (0.4, 0.6), neutral=0.5, line=1),
+    Gene("armour", "How thick its shell is. It blunts bites and slows it.", "share", 0, 1, neutral=0, line=1),
+    Gene(
+        "coat", "Its shade, from pale to dark. It hides on like ground.", "share", 0, 1, (0.4, 0.6), neutral=0.5, line=1
     ),
 )
 

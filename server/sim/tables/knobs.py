@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..anatomy import TOP_SPEED
-from .genes import GENES
+from .genes import GENES, LEAP, resolved
 
 
 @dataclass(frozen=True)
@@ -106,9 +106,57 @@ _FIRST_RELEASE = (
 )
 
 _ADDED = (
+    # Ground
+    Knob("zones.width", 0, 0, 8000, "units", "Width of a patch of one zone; at 0 all is the first zone.", fixed=True),
+    Knob("zones.plantSize", 0, 0, 3, "size", "Size of the first zone's plants."),
+    Knob("zones.plantStep", 0, 0, 1.5, "size", "How much larger each further zone's plants are."),
+    Knob("zones.richness", 1, 1, 10, "ratio", "How much richer, and rarer, each further zone's plants are."),
+    Knob("rock.basin", 0, 0, 40_960, "units", "Width of a basin between reefs of rock; 0 is no rock.", fixed=True),
+    Knob("rock.pass", 0, 0, 4000, "units", "Width of the pass between two basins.", fixed=True),
+    # Plants
+    Knob("food.life", 0, 0, 30_000, "ticks", "Age at which a plant withers; 0 is never.", whole=True),
+    Knob("food.seedAge", 0, 0, 30_000, "ticks", "Age at which a plant passes on its flavour; 0 is never.", whole=True),
+    Knob("food.flavourStd", 0, 0, 180, "degrees", "Deviation of the flavour that a plant passes on."),
+    _share("season.strength", 0, "How far growth rises in summer and falls in winter."),
+    Knob("season.year", 6000, 10, 1_000_000, "ticks", "Time that summer takes to travel down the world.", whole=True),
+    Knob("carrion.rot", 0, 0, 30_000, "ticks", "How long the starved and the aged lie as carrion.", whole=True),
+    # Feeding
+    Knob("grazing.niche", 0, 0, 10, "size", "Mismatch of size at which a plant is no food; at 0 any size will do."),
+    Knob("grazing.tolerance", 0, 0, 720, "degrees", "Mismatch of flavour at which it is no food; at 0 any will do."),
+    Knob("hunting.window", 0, 0, 10, "size", "Mismatch of size at which prey cannot be held; at 0 any size will do."),
+    Knob("hunting.ratio", 0, -3, 3, "size", "How much smaller than a hunter its best prey is."),
+    Knob("hunting.meatBulk", 0, 0, 3, "size", "How much larger a pure meat eater counts, as prey."),
+    _share("hunting.rivalry", 0, "The hold that a pure meat eater has even on prey of the wrong size."),
+    Knob("hunting.mouth", 180, 0, 180, "degrees", "How far off straight ahead a bite reaches."),
+    # Bodies
+    Knob("size.store", 0, 0, 3, "power", "Capacity grows with this power of radius."),
+    Knob("size.burn", 0, 0, 3, "power", "Upkeep grows with this power of radius."),
+    Knob("size.lifespan", 0, 0, 10, "ratio", "Further lifespan for each unit of size."),
+    Knob("size.inertia", 0, 0, 10, "ratio", "Further time that a turn takes, for each unit of size."),
+    Knob("fins.speed", 0, 0, 2, "ratio", "Share of top speed that the largest fins add over the smallest."),
+    _share("fins.cost", 0, "Share of upkeep that goes with the cube of the fins' sweep."),
+    _share("armour.shield", 0, "How far full armour blunts a bite; the damage left is squared."),
+    Knob("armour.bulk", 0, 0, 3, "size", "How much larger a fully armoured body counts, as prey."),
+    _share("armour.drag", 0, "Share of top speed that full armour costs."),
+    Knob("armour.cost", 0, 0, 10, "ratio", "Further upkeep of full armour."),
+    # Senses
+    Knob("senses.interest", 0, 0, 1, "switch", "At 1 an eye shows what matters most, not the nearest.", whole=True),
+    _share("senses.dim", 0, "With senses.interest: how much a creature that is neither prey nor threat matters."),
+    Knob("senses.feel", 0, 0, 110, "units", "With senses.interest: how near a threat is felt from any side."),
+    Knob("coat.camouflage", 0, 0, 20, "ratio", "With senses.interest: how much further a well-hidden body seems."),
+    Knob("senses.cost", 0, 0, 10, "ratio", "Further upkeep of ordinary eyes, which grows with the area that they see."),
+    Knob("senses.rock", 0, 0, 220, "units", "How far off rock is seen; at 0 brains lack the sense.", fixed=True),
+    Knob("brain.grain", 0, 0, 1, "weight", "Weights are -127 to 127 of this; at 0 they are any number.", fixed=True),
+    # Founders, mutation and species
+    _share("founders.omnivores", 0.18, "Share of founders that are large and eat both plants and meat."),
+    _share("founders.size", 0.4, "Share of the span of radii from which the other founders are drawn."),
     _share("founders.variety", 0, "How far founders differ in the genes that classic creatures lack."),
+    _share("mutation.weightDecay", 0, "Share by which a weight shrinks as it mutates."),
+    _share("mutation.radiusStd", 0, "Further deviation of radius, as a share of the parent's."),
+    _share("mutation.radiusLeap", 0, f"Chance that radius takes a step {LEAP} times as long."),
+    Knob("species.byNiche", 0, 0, 1, "switch", "At 1 species differ in way of life, not in brain.", whole=True),
     *(
-        Knob(gene.step_knob, 0, 0, 1, gene.unit, f"Deviation of {gene.name}.")
+        Knob(gene.step_knob, 0, 0, resolved(gene.high, {}), gene.unit, f"Deviation of {gene.name}.")
         for gene in GENES.values()
         if gene.added and not gene.step
     ),

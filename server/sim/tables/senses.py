@@ -8,7 +8,7 @@ SECTOR_NAMES = ("far left", "left", "near left", "near right", "right", "far rig
 INNER_SENSES = ("energy", "speed", "age", "clock", "constant")
 MUSCLE_NAMES = ("turn", "thrust", "bite")
 # Each with the knob of its law. They follow the other senses, and only in a world where that knob is on.
-ADDED_SENSES: dict[str, str] = {}
+ADDED_SENSES = dict.fromkeys(("rock, left", "rock, ahead", "rock, right"), "senses.rock")
 
 SECTORS = len(SECTOR_NAMES)
 CHANNELS = 4  # see `channel_names`
@@ -42,6 +42,8 @@ def brain_of(rules: Mapping[str, float]) -> Brain:
 
 
 def channel_names(rules: Mapping[str, float]) -> tuple[str, str, str, str]:
+    if rules["senses.interest"]:
+        return "food", "creature", "its size", "threat"
     food = "food" if rules["senses.appetite"] > 0 else "plant"
     return food, "creature", "its size", "threat" if rules["senses.threatGain"] > 0 else "its diet"
 

@@ -52,6 +52,9 @@ STATISTICS = (
     Statistic("radius", "mean", "Mean radius.", "avgRadius"),
     Statistic("diets", "histogram", "Diets, from plants to meat."),
     Statistic("sizes", "histogram", "Radii, from the smallest to the largest."),
+    Statistic("first", "count", "Creatures at the first trophic level: grazers.", "levels0", added=True),
+    Statistic("second", "count", "Creatures at the second: hunters of grazers.", "levels1", added=True),
+    Statistic("third", "count", "Creatures at the third: hunters of hunters.", "levels2", added=True),
 )
 HISTORY = Table(statistic.column for statistic in STATISTICS)
 CHARTED = ("tick", *(each.name for each in STATISTICS if each.kind in ("count", "mean")))
@@ -59,8 +62,11 @@ CHARTED = ("tick", *(each.name for each in STATISTICS if each.kind in ("count", 
 RECENT = Table(Column(name, "i4", f"The {name} of one tick.", (0, MOST)) for name in ("kills", "bites"))
 
 # The creatures' energy: what they hold is all the intake less all the losses.
-LEDGER_INTAKE = ("from_plants", "from_founders", "from_carcasses")
+LEDGER_INTAKE = ("from_plants", "from_founders", "from_carcasses", "from_carrion")
 LEDGER_LOSSES = ("to_upkeep", "to_digestion", "to_retaliation", "to_overflow", "to_remains")
+# What stands is the first of each less the rest, and less what creatures took in.
+PLANT_LEDGER = ("plants_grown", "plants_withered", "plants_undigested")
+CARRION_LEDGER = ("carrion_laid", "carrion_rotted")
 HUNTER_INCOME = ("hunted_plants", "hunted_grazers", "hunted_others")
 
 COUNTED = ("pop", "food", "history_rows", "pedigree_rows", "obituary_count")  # these follow from a save's arrays
@@ -68,7 +74,8 @@ _COUNTERS = (
     *("seed", "tick", "next_id", "births", "starved", "preyed", "aged", "culled", "bites", "capped"),
     *("genesis_events", "hunters_established", "history_every", *COUNTED),
 )
-_SUMS = ("growth_due", *LEDGER_INTAKE, *LEDGER_LOSSES, *HUNTER_INCOME)
-ADDED_SUMS: tuple[str, ...] = ()  # in an older save these start at 0
+# In an older save these start at 0.
+ADDED_SUMS = ("from_carrion", *PLANT_LEDGER, *CARRION_LEDGER, "hunter_kills", "top_intake", "top_from_hunters")
+_SUMS = dict.fromkeys(("growth_due", *LEDGER_INTAKE, *LEDGER_LOSSES, *HUNTER_INCOME, *ADDED_SUMS))
 
 TALLY = np.dtype([(name, "i8") for name in _COUNTERS] + [(name, "f8") for name in _SUMS], align=True)

@@ -1,0 +1,1 @@
+"""The experiments behind docs/reef.md: `terrarium reef` runs them."""

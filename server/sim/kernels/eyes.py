@@ -1,0 +1,149 @@
+"""What the six sectors of sight report: the nearest things, or those that matter most."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...native.arrays import Array, Record
+from ...native.jit import inline
+from ...native.lanes import Lanes, Mask, gather, load, magnitude, maximum, minimum, spread, sqrt, store, where
+from ...native.maths import tanh
+from ..state import BODY_SPOT, CARRION, Sight
+from ..tables.senses import CHANNELS, SECTORS
+from .body import hold
+from .fetching import BRISK, GENTLE, PrefetchCursor, fetch_some
+from .scratch import BODY_GAP, BULK, DIET, PLANT_GAP, RADIUS, RANGE, SIZE, SLOT, TASTE
+from .vision import FAR, Eyes, looking
+
+ALARMING = 0.3  # the hold from which a threat is felt
+_SPOT_FLOATS = BODY_SPOT.itemsize // 4
+_RADIUS, _DIET, _SIZE, _BULK = ((BODY_SPOT.names or ()).index(name) for name in ("radius", "diet", "size", "bulk"))
+
+
+@inline
+def _proximity(gap: Lanes, reach: Lanes) -> Lanes:
+    """1 at no distance, falling to 0 at the end of sight."""
+    return maximum(1.0 - sqrt(gap) / reach, 0.0)
+
+
+@inline
+def _report(rows: Array, sector: int, food: Lanes, near: Lanes, size: Lanes, threat: Lanes) -> None:
+    row, seen = sector * CHANNELS, near > 0.0
+    store(rows, row, 0, food)
+    store(rows, row + 1, 0, near)
+    store(rows, row + 2, 0, where(seen, size, 0.0))
+    store(rows, row + 3, 0, where(seen, threat, 0.0))
+
+
+@inline
+def _plain_plant(slots: Lanes, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, None]:
+    return gap, gap, None
+
+
+@inline
+def _plain_body(slots: Lanes, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, None]:
+    """A creature's own place lies in no sector."""
+    return gap, where(slots != np.int32(spot.item), gap, FAR), None
+
+
+_nearest_plants, _nearest_bodies = looking(_plain_plant, BRISK), looking(_plain_body, BRISK)
+
+
+@inline
+def see_nearest(rules: Record, sight: Sight, eyes: Eyes, rows: Array, cursor: PrefetchCursor) -> PrefetchCursor:
+    slots = load(rows, SLOT, 0)
+    plant_gaps, _which, plant_gap, cursor = _nearest_plants(eyes, slots, sight.plants, sight.plant_spots, cursor)
+    body_gaps, who, body_gap, cursor = _nearest_bodies(eyes, slots, sight.bodies, sight.body_spots, cursor)
+    store(rows, PLANT_GAP, 0, plant_gap)
+    store(rows, BODY_GAP, 0, body_gap)
+
+    radius, diet, reach = load(rows, RADIUS, 0), load(rows, DIET, 0), load(rows, RANGE, 0)
+    for sector in range(SECTORS):
+        spots = who[sector] * _SPOT_FLOATS
+        its_radius, its_diet = gather(sight.body_floats, spots + _RADIUS), gather(sight.body_floats, spots + _DIET)
+        cursor = fetch_some(fetch_some(cursor, BRISK), BRISK)
+        plant = _proximity(plant_gaps[sector], reach)
+        near = where(diet > rules.senses_blind_above, 0.0, _proximity(body_gaps[sector], reach))
+        lead = diet - its_diet
+
+        food = maximum(plant * (1.0 - rules.senses_appetite * diet), rules.senses_appetite * near * lead)
+        threat = rules.senses_threat_gain * near * maximum(0.0 - lead, 0.0)
+        fourth = threat if rules.senses_threat_gain > 0 else its_diet
+        _report(
+            rows, sector, rules.senses_food_gain * maximum(food, 0.0), near, tanh((its_radius - radius) * 0.5), fourth
+        )
+    return cursor
+
+
+class _Palate(NamedTuple):
+    """A thing that matters less than fully seems further away: by its shortfall times the range, at right angles."""
+
+    size: Lanes
+    taste: Lanes
+    best_plant: Lanes  # how far off a plant that suits it perfectly seems, at no distance
+    per_dislike: Lanes
+    carrion: Lanes
+    per_niche: Lanes
+    per_tolerance: Lanes
+
+
+@inline
+def _tempting_food(me: _Palate, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, None]:
+    if spot.size == CARRION:
+        return gap + me.carrion * me.carrion, gap, None
+    apart = magnitude(me.taste - spot.flavour)
+    size, flavour = (me.size - spot.size) * me.per_niche, minimum(apart, 360.0 - apart) * me.per_tolerance
+    dislike = size * size + flavour * flavour
+    further = me.best_plant + me.per_dislike * dislike
+    return gap + further * further, where(dislike < 1.0, gap, FAR), None
+
+
+class _Wits(NamedTuple):
+    slot: Lanes
+    diet: Lanes
+    best_prey: Lanes  # the bulk of the body that it holds best
+    worst_hunter: Lanes  # the size of the body that holds it best
+    reach: Lanes
+    per_window: Lanes
+    dim: Lanes
+    feel: Lanes  # squared
+
+
+@inline
+def _notable_body(me: _Wits, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, Mask]:
+    gap = where(me.slot != np.int32(spot.item), gap, FAR)
+    as_prey, as_hunter = (me.best_prey - spot.bulk) * me.per_window, (me.worst_hunter - spot.size) * me.per_window
+    threat = spot.diet * (1.0 - as_hunter * as_hunter)
+    further = (1.0 - maximum(maximum(me.diet * (1.0 - as_prey * as_prey), threat), me.dim)) * me.reach
+    felt = (gap < me.feel) & (threat > ALARMING)
+    return where(felt, gap, gap * spot.veil) + further * further, gap, felt
+
+
+_tempting_foods, _notable_bodies = looking(_tempting_food, GENTLE), looking(_notable_body, GENTLE)
+
+
+@inline
+def see_what_matters(rules: Record, sight: Sight, eyes: Eyes, rows: Array, cursor: PrefetchCursor) -> PrefetchCursor:
+    size, bulk, diet, reach = load(rows, SIZE, 0), load(rows, BULK, 0), load(rows, DIET, 0), load(rows, RANGE, 0)
+    meaty, leafy = diet * reach, (1.0 - diet) * reach
+    palate = _Palate(
+        size, load(rows, TASTE, 0), meaty, leafy, leafy, spread(rules.per_niche), spread(rules.per_tolerance)
+    )
+    food_gaps, _which, plant_gap, cursor = _tempting_foods(eyes, palate, sight.plants, sight.plant_spots, cursor)
+    wits = _Wits(
+        *(load(rows, SLOT, 0), diet, size - rules.hunting_ratio, bulk + rules.hunting_ratio, reach),
+        *(spread(rules.per_window), spread(rules.senses_dim), spread(rules.senses_feel * rules.senses_feel)),
+    )
+    body_gaps, who, body_gap, cursor = _notable_bodies(eyes, wits, sight.bodies, sight.body_spots, cursor)
+    store(rows, PLANT_GAP, 0, plant_gap)
+    store(rows, BODY_GAP, 0, body_gap)
+
+    for sector in range(SECTORS):
+        spots = who[sector] * _SPOT_FLOATS
+        its_size, its_diet = gather(sight.body_floats, spots + _SIZE), gather(sight.body_floats, spots + _DIET)
+        near = where(diet > rules.senses_blind_above, 0.0, _proximity(body_gaps[sector], reach))
+        prey = near * hold(rules, diet, size, gather(sight.body_floats, spots + _BULK))
+        food = rules.senses_food_gain * maximum(prey, _proximity(food_gaps[sector], reach))
+        threat = rules.senses_threat_gain * near * maximum(hold(rules, its_diet, its_size, bulk), 0.0)
+        _report(rows, sector, food, near, minimum(maximum((its_size - size) * 2.0, -1.0), 1.0), threat)
+    return cursor
