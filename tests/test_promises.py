@@ -80,5 +80,6 @@ def test_the_first_ledger_opens_whole(data_folder):
         me = game.me(game.player_with("a token for the fixture"))
         assert (me["name"], me["wallet"]) == ("darwin", {"tokens": 72, "best": {"bloom": 72}})
         assert (me["attempt"]["challenge"], me["attempt"]["spent"]) == ("giants", 100)
-        assert game.leaderboard()["leaderboard"][0] == {"name": "darwin", "tokens": 72}
+        assert game.leaderboard()["leaderboard"][0].items() >= {"name": "darwin", "tokens": 72}.items()
+        assert (me["rating"], me["rd"], me["provisional"]) == (1500, 350, True)
         assert game.job("job_fixture")["result"]["trajectory"][-1]["tick"] == 100

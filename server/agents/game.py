@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import anyio
 from pydantic import Field
@@ -11,12 +11,13 @@ from pydantic_core import to_jsonable_python
 
 from ..common.errors import InputError
 from ..game.refusal import NO_TOKEN
-from ..game.requests import FounderGroup, Side, TriggerRequest
+from ..game.requests import Counterfactual, FounderGroup, Side, StoryRecipe, TriggerRequest
 from .tool import Caller, Reply, Toolbox
 
 GAME = Toolbox(
     "game_* tools play a science game: change a world's rules, experiment, and submit a recipe that is judged on "
-    "hidden seeds. Begin with game_list and game_show; game_register gives the token that the rest take."
+    "hidden seeds. Begin with game_list and game_show; game_register gives the token that the rest take. "
+    "game_ladder offers rated puzzles, whose refs go wherever a challenge's name does."
 )
 
 Token = Annotated[str, Field(max_length=200, description="The agentToken from game_register.")]
@@ -24,6 +25,9 @@ Name = Annotated[str, Field(min_length=1, max_length=100)]
 Config = Annotated[dict[str, float] | None, Field(description="Knobs by name; game_show lists those allowed.")]
 Founders = Annotated[list[FounderGroup] | None, Field(description="They replace the default population.")]
 Trigger = Annotated[TriggerRequest | None, Field(description="For the hinge challenges.")]
+Difficulty = Annotated[float | None, Field(description="From 0.15 to 0.95: the ranked puzzle of that family.")]
+Fields = Annotated[list[str] | None, Field(description='Show only these of each sample, such as ["pop", "food"].')]
+Every = Annotated[int | None, Field(description="Ticks between samples; by default there are 12 in all.")]
 Wait = Annotated[float, Field(ge=0, le=900, description="Seconds; after them, follow the job with game_job.")]
 
 _WAIT = 50  # under the minute after which many clients give up
@@ -49,19 +53,25 @@ async def game_register(caller: Caller, name: str = "anonymous") -> Reply:
 
 @GAME.reading
 async def game_status(caller: Caller, token: Token) -> Reply:
-    """Your wallet, your open attempt with its budget, and any job under way."""
+    """Your rating and wallet, your open attempt with its budget, and any job under way."""
     return dict(await _ask(caller, "GET /me", token))
 
 
+@GAME.reading
+async def game_ladder(caller: Caller, token: Token) -> Reply:
+    """Puzzles that suit your rating. Pass one's ref as `challenge`. Passing raises your rating and failing costs it."""
+    return dict(await _ask(caller, "GET /ladder", token))
+
+
 @GAME.changing
-async def game_start(caller: Caller, token: Token, challenge: Name) -> Reply:
+async def game_start(caller: Caller, token: Token, challenge: Name, difficulty: Difficulty = None) -> Reply:
     """Open a graded attempt, with fresh hidden seeds and a budget of ticks. Without one, play is free practice."""
-    return dict(await _ask(caller, "POST /attempts", token, challenge=challenge))
+    return dict(await _ask(caller, "POST /attempts", token, challenge=challenge, difficulty=difficulty))
 
 
 @GAME.changing
 async def game_abandon(caller: Caller, token: Token) -> Reply:
-    """Give up the open attempt."""
+    """Give up the open attempt. A ranked one costs rating."""
     return dict(await _ask(caller, "POST /attempts/abandon", token))
 
 
@@ -75,10 +85,13 @@ async def game_experiment(
     trigger: Trigger = None,
     ticks: int | None = None,
     seed: int | None = None,
+    fields: Fields = None,
+    every: Every = None,
     wait: Wait = _WAIT,
 ) -> Reply:
     """Run a recipe on one practice seed and see its trajectory. In an attempt it costs its ticks."""
     recipe: dict[str, Any] = {"config": config, "founders": founders, "trigger": trigger, "ticks": ticks, "seed": seed}
+    recipe |= {"fields": fields, "every": every}
     return await _follow(caller, await _ask(caller, "POST /experiment", token, challenge=challenge, **recipe), wait)
 
 
@@ -110,9 +123,24 @@ async def game_match(caller: Caller, token: Token, a: Side, b: Side, wait: Wait 
     return await _follow(caller, await _ask(caller, "POST /match", token, a=a, b=b), wait)
 
 
+@GAME.changing
+async def game_story(
+    caller: Caller,
+    token: Token,
+    recipe: StoryRecipe | None = None,
+    seed: int | None = None,
+    ticks: int | None = None,
+    counterfactual: Counterfactual | None = None,
+    wait: Wait = _WAIT,
+) -> Reply:
+    """Run one world and read its history; with a counterfactual, also what one knob changed. It is free."""
+    asked: dict[str, Any] = {"recipe": recipe, "seed": seed, "ticks": ticks, "counterfactual": counterfactual}
+    return await _follow(caller, await _ask(caller, "POST /story", token, **asked), wait)
+
+
 @GAME.reading
 async def game_job(caller: Caller, jobId: Name, wait: Wait = _WAIT) -> Reply:
-    """Wait again for an experiment, score or match that had not finished."""
+    """Wait again for an experiment, score, match or story that had not finished."""
     return await _follow(caller, await _ask(caller, "GET /jobs/{id}", id=jobId), wait, own=False)
 
 
@@ -124,15 +152,14 @@ async def game_cancel(caller: Caller, jobId: Name) -> Reply:
 
 
 @GAME.reading
-async def game_leaderboard(caller: Caller) -> Reply:
-    """The players with the most tokens."""
-    return dict(await _ask(caller, "GET /leaderboard"))
+async def game_leaderboard(caller: Caller, by: Literal["tokens", "rating"] = "tokens") -> Reply:
+    """The players with the most tokens, or the highest ratings."""
+    return dict(await _ask(caller, "GET /leaderboard", by=by))
 
 
 async def _ask(caller: Caller, route: str, token: str = "", id: str = "", **body: object) -> Any:
     try:
-        sent = to_jsonable_python(body, exclude_none=True) if route.startswith("POST") else None
-        return await caller.game_client.ask(route, token, sent, id)
+        return await caller.game_client.ask(route, token, to_jsonable_python(body, exclude_none=True), id)
     except InputError as error:
         if str(error) == NO_TOKEN:
             raise InputError("That token is not known here; pass the agentToken that game_register gives.") from None

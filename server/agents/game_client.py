@@ -49,7 +49,8 @@ class RemoteGameClient:
         method, path = route.format(id=quote(id, safe="").replace(".", "%2E")).split()
         try:
             url, headers = await self._find_base() + path, {"x-agent-token": quote(token)} if token else {}
-            response = await self._client.request(method, url, json=body, headers=headers)
+            sent: dict[str, Any] = {"json" if method == "POST" else "params": body}
+            response = await self._client.request(method, url, headers=headers, **sent)
             reply = response.json()
         except httpx2.HTTPError as error:
             raise InputError(f"The game at {self._root} does not answer ({error or 'timed out'}); try again.") from None

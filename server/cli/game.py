@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 game = typer.Typer(help="Play the science game. Replies are JSON; docs/game.md has the rules.", no_args_is_help=True)
 
-Name = Annotated[str | None, typer.Option("--challenge", help="Its id; see `terrarium game list`.")]
+Name = Annotated[
+    str | None,
+    typer.Option("--challenge", "--ladder", help="An id from `terrarium game list`, or a ref from `game ladder`."),
+]
 Positional = Annotated[str | None, typer.Argument(metavar="[CHALLENGE]", help="The same as --challenge.")]
 Document = Annotated[str | None, typer.Option(metavar="JSON|@FILE")]
 AlwaysJson = Annotated[bool, typer.Option("--json", hidden=True)]
@@ -28,7 +31,7 @@ AlwaysJson = Annotated[bool, typer.Option("--json", hidden=True)]
 @game.command("list")
 def list_challenges(_: AlwaysJson = False) -> None:
     """The challenges."""
-    from ..game.challenges import CHALLENGES
+    from ..game.catalogue import CHALLENGES
 
     _print([challenge.summary() for challenge in CHALLENGES.values()])
 
@@ -36,8 +39,8 @@ def list_challenges(_: AlwaysJson = False) -> None:
 @game.command()
 def show(name: Positional = None, challenge: Name = None, _: AlwaysJson = False) -> None:
     """One challenge in full."""
-    from ..game.challenges import challenge_named
-    from ..game.worlds import describe
+    from ..game.briefs import describe
+    from ..game.catalogue import challenge_named
 
     if not (challenge := challenge or name):
         raise InputError("Name a challenge with --challenge.")
@@ -45,14 +48,31 @@ def show(name: Positional = None, challenge: Name = None, _: AlwaysJson = False)
 
 
 @game.command()
-def start(name: Positional = None, challenge: Name = None, _: AlwaysJson = False) -> None:
+def ladder(_: AlwaysJson = False) -> None:
+    """Ranked puzzles that suit your rating."""
+    _play(lambda service, me: service.ladder(me))
+
+
+@game.command()
+def leaderboard(by: Annotated[str, typer.Option(help="tokens or rating")] = "tokens", _: AlwaysJson = False) -> None:
+    """The best players on this machine's ledger."""
+    _play(lambda service, me: service.leaderboard({"by": by}))
+
+
+@game.command()
+def start(
+    name: Positional = None,
+    challenge: Name = None,
+    difficulty: Annotated[float | None, typer.Option(help="0.15 to 0.95: the ranked puzzle of that family.")] = None,
+    _: AlwaysJson = False,
+) -> None:
     """Open a graded attempt."""
-    _play(lambda service, me: service.start(me, {"challenge": challenge or name}))
+    _play(lambda service, me: service.start(me, {"challenge": challenge or name, "difficulty": difficulty}))
 
 
 @game.command()
 def status(_: AlwaysJson = False) -> None:
-    """Your wallet, attempt and job."""
+    """Your rating, wallet, attempt and job."""
     _play(lambda service, me: service.me(me))
 
 
@@ -64,7 +84,7 @@ def wallet(_: AlwaysJson = False) -> None:
 
 @game.command()
 def abandon(_: AlwaysJson = False) -> None:
-    """Give up the open attempt."""
+    """Give up the open attempt. A ranked one costs rating."""
     _play(lambda service, me: service.abandon(me))
 
 
@@ -78,10 +98,13 @@ def experiment(
     trigger: Document = None,
     ticks: int | None = None,
     seed: int | None = None,
+    fields: Annotated[str | None, typer.Option(help="Show only these of each sample, such as pop,food.")] = None,
+    every: Annotated[int | None, typer.Option(help="Ticks between samples; by default there are 12 in all.")] = None,
     _: AlwaysJson = False,
 ) -> None:
     """Run one practice seed, and see its trajectory."""
     body = _recipe(recipe, config, founders, trigger, settings) | {"challenge": challenge, "ticks": ticks, "seed": seed}
+    body |= {"fields": fields.split(",") if fields else None, "every": every}
     _play(lambda service, me: _await(service, service.experiment(me, body)))
 
 
@@ -112,6 +135,47 @@ def match(a: Document = None, b: Document = None, _: AlwaysJson = False) -> None
     sides = {name: _document(text, f"--{name}") for name, text in (("a", a), ("b", b))}
     body = {name: {"founders": side} if isinstance(side, list) else side for name, side in sides.items()}
     _play(lambda service, me: _await(service, service.match(me, body)))
+
+
+@game.command()
+def story(
+    recipe: Document = None,
+    settings: Settings = None,
+    seed: int | None = None,
+    ticks: int | None = None,
+    counterfactual: Annotated[str | None, typer.Option(metavar="KNOB", help="Run again with it put back.")] = None,
+    baseline: Annotated[float | None, typer.Option(help="What to put it back to; by default, the preset's.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="The whole reply, and not just the story.")] = False,
+) -> None:
+    """Run one world, and read its history."""
+    whole = {} if recipe is None else _document(recipe, "--recipe")
+    if not isinstance(whole, dict) or not isinstance(knobs := whole.get("knobs") or {}, dict):
+        raise InputError("A recipe and its knobs must each be a JSON object.")
+    if baseline is not None and counterfactual is None:
+        raise InputError("--baseline goes with --counterfactual KNOB.")
+    body = {
+        "recipe": whole | ({"knobs": knobs | parse_settings(settings)} if settings else {}),
+        "seed": seed,
+        "ticks": ticks,
+        "counterfactual": counterfactual and {"knob": counterfactual, "baseline": baseline},
+    }
+    show = _print if as_json else lambda reply: print(reply["story"])
+    _play(lambda service, me: _await(service, service.story(me, body)), show)
+
+
+@game.command()
+def baselines(
+    families: Annotated[list[str] | None, typer.Argument(metavar="[FAMILY]...", help="By default, all.")] = None,
+    players: Annotated[list[str] | None, typer.Option("--player", help="By default, all.")] = None,
+    difficulties: Annotated[list[float] | None, typer.Option("--difficulty", help="By default, 0.5.")] = None,
+    attempts: Annotated[int, typer.Option(min=1)] = 30,
+    seed: Annotated[int, typer.Option(help="Decides what the attempts hide.")] = 0,
+) -> None:
+    """Measure how often the baseline players pass the ladder's puzzles. The ledger is not touched."""
+    from ..game.baselines import pass_rates
+
+    for row in pass_rates(families, players, difficulties, attempts, seed):
+        print(json.dumps(row), flush=True)
 
 
 @game.command()
@@ -155,12 +219,12 @@ def _print(reply: object) -> None:
     print(json.dumps(reply, indent=2))
 
 
-def _play(move: Callable[["Game", str], object]) -> None:
+def _play(move: Callable[["Game", str], object], show: Callable[[Any], None] = _print) -> None:
     from ..game.service import Game
     from ..saves.store import data_folder
 
     with contextlib.closing(Game(data_folder())) as service:
-        _print(move(service, service.local_player()))
+        show(move(service, service.local_player()))
 
 
 def _await(service: "Game", job: "Reply") -> object:

@@ -1,9 +1,11 @@
-"""Attempts, budgets and wallets. Each function works inside its caller's transaction."""
+"""Attempts, budgets, wallets and ratings. Each function works inside its caller's transaction."""
 
 from typing import Any
 
-from .challenges import CHALLENGES, Challenge
+from .catalogue import challenge_named
+from .challenges import Challenge
 from .ledger import Db, Row
+from .rating import ESTABLISHED, Rating
 from .refusal import Refusal
 
 
@@ -25,10 +27,6 @@ def begin_attempt(db: Db, player: str, challenge: Challenge) -> None:
     )
 
 
-def drop_attempt(db: Db, attempt: Row) -> None:
-    db.execute("DELETE FROM attempts WHERE number = ?", (attempt["number"],))
-
-
 def budget_of(attempt: Row) -> dict[str, int]:
     return {"spent": attempt["spent"], "remaining": attempt["budget"] - attempt["spent"], "of": attempt["budget"]}
 
@@ -48,19 +46,61 @@ def wallet_of(db: Db, player: str) -> dict[str, Any]:
     return {"tokens": sum(best.values()), "best": best}
 
 
-def settle(db: Db, attempt: Row, passed: bool) -> dict[str, Any]:
+def standing_of(player: Row) -> dict[str, Any]:
+    record = {"ranked": player["ranked"], "solved": player["solved"], "provisional": player["ranked"] < ESTABLISHED}
+    return rating_in(player).wire() | record
+
+
+def rating_in(player: Row) -> Rating:
+    return Rating(player["rating"], player["rd"])
+
+
+def player_row(db: Db, player: str) -> Row:
+    row: Row = db.execute("SELECT * FROM players WHERE id = ?", (player,)).fetchone()
+    return row
+
+
+def settle(db: Db, attempt: Row, passed: bool, score: float) -> dict[str, Any]:
     """End an attempt, and pay whatever it earned beyond the player's best."""
-    player, name = attempt["player"], attempt["challenge"]
-    reward = CHALLENGES[name].bounty + budget_of(attempt)["remaining"] // 1000 if passed else 0
-    credited = max(reward - wallet_of(db, player)["best"].get(name, 0), 0)
+    player, challenge = attempt["player"], challenge_named(attempt["challenge"])
+    remaining = budget_of(attempt)["remaining"]
+    reward = challenge.bounty + remaining // 1000 if passed else 0
+    credited = max(reward - wallet_of(db, player)["best"].get(challenge.prize, 0), 0)
     if credited:
-        db.execute("INSERT OR REPLACE INTO bests VALUES (?, ?, ?)", (player, name, reward))
-    drop_attempt(db, attempt)
+        db.execute("INSERT OR REPLACE INTO bests VALUES (?, ?, ?)", (player, challenge.prize, reward))
+    moved = close_attempt(db, attempt, passed, score, remaining / attempt["budget"])
     verdict = f"Passed, for {reward}; your wallet gains {credited}." if passed else "Failed: the attempt pays nothing."
-    return {"graded": True, "reward": reward, "credited": credited, "wallet": wallet_of(db, player), "verdict": verdict}
+    if moved:
+        verdict += " Your rating goes from {before} to {after}.".format(**moved["rating"])
+    paid = {"graded": True, "reward": reward, "credited": credited, "wallet": wallet_of(db, player)}
+    return paid | {"verdict": verdict} | moved
 
 
-def leaderboard(db: Db, most: int = 100) -> list[dict[str, Any]]:
-    query = """SELECT name, COALESCE(SUM(reward), 0) AS tokens FROM players LEFT JOIN bests ON player = id
-        GROUP BY id ORDER BY tokens DESC, joined LIMIT ?"""
-    return [dict(row) for row in db.execute(query, (most,))]
+def close_attempt(db: Db, attempt: Row, passed: bool = False, score: float = 0, unspent: float = 0) -> dict[str, Any]:
+    """By default as abandoned. For a ranked attempt, the reply holds how the rating moved."""
+    db.execute("DELETE FROM attempts WHERE number = ?", (attempt["number"],))
+    challenge = challenge_named(attempt["challenge"])
+    if not challenge.ranked:
+        return {}
+    before = rating_in(player_row(db, attempt["player"]))
+    after = before.after(challenge.difficulty, passed, score, unspent)
+    query = "UPDATE players SET rating = ?, rd = ?, ranked = ranked + 1, solved = solved + ? WHERE id = ?"
+    db.execute(query, (*after, passed, attempt["player"]))
+    return {
+        "rating": {
+            "before": round(before.rating),
+            "after": round(after.rating),
+            "delta": round(after.rating - before.rating, 1),
+            "rd": round(after.rd),
+            "tier": after.tier,
+            "expected": round(before.expected(challenge.difficulty), 2),
+        }
+    }
+
+
+def leaderboard(db: Db, by: str, most: int = 100) -> list[dict[str, Any]]:
+    """By rating, established players come first, then provisional ones, then those who have yet to try the ladder."""
+    order = {"tokens": "tokens DESC", "rating": f"ranked < {ESTABLISHED}, ranked = 0, rating DESC"}[by]
+    query = f"""SELECT players.*, COALESCE(SUM(reward), 0) AS tokens FROM players LEFT JOIN bests ON player = id
+        GROUP BY id ORDER BY {order}, joined LIMIT ?"""
+    return [{"name": row["name"], "tokens": row["tokens"]} | standing_of(row) for row in db.execute(query, (most,))]

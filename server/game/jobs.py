@@ -74,7 +74,7 @@ def finish(db: Db, job_id: str, finding: Finding) -> None:
     reply = finding.reply | {"challenge": job["challenge"], "ticksUsed": job["total"]}
     reply |= {"mode": "graded", "budget": economy.budget_of(attempt)} if attempt else {"mode": "practice"}
     if attempt and job["kind"] == "score":
-        reply |= economy.settle(db, attempt, reply["pass"])
+        reply |= economy.settle(db, attempt, reply["pass"], reply["avgScore"])
     shown = json.dumps(asdict(finding) | {"reply": None}) if finding.summary else None
     query = "UPDATE jobs SET status = 'done', done = total, result = ?, shown = ? WHERE id = ?"
     db.execute(query, (json.dumps(reply), shown, job_id))

@@ -2,19 +2,21 @@
 
 import math
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ..lab.experiment import CHECK_EVERY, Experiment, Outcome, Sample, Trigger, every, run
 from ..sim.recipe import Recipe
-from .challenges import CHALLENGES, HINGE_TICKS, SAMPLE_EVERY, Verdict
+from .catalogue import challenge_named
+from .challenges import HINGE_TICKS, SAMPLE_EVERY
+from .goals import Verdict, vitals
+from .readout import Readout, spread
 
 Progress = Callable[[int], object]
 
 MATCH_SEEDS = (1, 2, 3, 4, 5)
 _MATCH_SETTLE, _MATCH_TICKS = 6000, 8000
-_SNAPSHOTS = 12
 _CURVE_POINTS = 60
 _COLLAPSED, _RESCUED = 5, 40
 
@@ -25,6 +27,7 @@ class Finding:
     summary: str = ""  # for the board, with the rest; without one, the run is not shown there
     curves: list[list[int]] = field(default_factory=list)  # populations, evenly over the run
     fired: list[int | None] = field(default_factory=list)  # for each world, so that it can be watched
+    story: str | None = None
 
 
 class Work(Protocol):
@@ -35,16 +38,15 @@ class Work(Protocol):
     def do(self, progress: Progress) -> Finding: ...
 
 
-def _spread(ticks: int, count: int) -> list[int]:
-    return sorted({max(round(ticks * number / count), 1) for number in range(1, count + 1)})
-
-
 def _window(ticks: int, length: int) -> list[int]:
     return list(range(ticks, max(ticks - length, 0), -SAMPLE_EVERY))[::-1]
 
 
-def _sampled(recipe: Recipe, ticks: int, stops: Sequence[int], trigger: Trigger | None, progress: Progress) -> Outcome:
-    return run(Experiment(recipe, sorted({*stops, *_spread(ticks, _CURVE_POINTS)}), trigger), progress)
+def _sampled(
+    recipe: Recipe, stops: Sequence[int], trigger: Trigger | None, progress: Progress, window: int = 0
+) -> Outcome:
+    experiment = Experiment(recipe, sorted({*stops, *spread(max(stops), _CURVE_POINTS)}), trigger)
+    return run(experiment, progress, lambda sim: vitals(sim, window))
 
 
 def _at(outcome: Outcome, ticks: Sequence[int]) -> list[Sample]:
@@ -52,15 +54,21 @@ def _at(outcome: Outcome, ticks: Sequence[int]) -> list[Sample]:
 
 
 def _curve(outcome: Outcome, read: Callable[[Sample], int] = lambda sample: sample["pop"]) -> list[int]:
-    return [read(sample) for sample in _at(outcome, _spread(outcome.samples[-1]["tick"], _CURVE_POINTS))]
+    return [read(sample) for sample in _at(outcome, spread(outcome.samples[-1]["tick"], _CURVE_POINTS))]
 
 
 def _judged(
-    name: str | None, recipe: Recipe, trigger: Trigger | None, ticks: int, progress: Progress, twin_progress: Progress
+    name: str | None,
+    recipe: Recipe,
+    trigger: Trigger | None,
+    stops: Sequence[int],
+    progress: Progress,
+    twin_progress: Progress,
 ) -> tuple[Outcome, Verdict | None]:
-    challenge = CHALLENGES[name] if name else None
-    window = _window(ticks, challenge.window if challenge else 0)
-    outcome = _sampled(recipe, ticks, [*window, *_spread(ticks, _SNAPSHOTS)], trigger, progress)
+    challenge = challenge_named(name) if name else None
+    ticks, length = stops[-1], challenge.window if challenge else 0
+    window = _window(ticks, length)
+    outcome = _sampled(recipe, [*window, *stops], trigger, progress, length)
     if challenge and challenge.type == "hinge":
         twin = run(Experiment(recipe, every(CHECK_EVERY, ticks)), twin_progress)
         return outcome, _rescue(outcome, twin)
@@ -90,19 +98,22 @@ class Trial:
     challenge: str | None
     recipe: Recipe
     trigger: Trigger | None
-    ticks: int
+    readout: Readout
+
+    @property
+    def ticks(self) -> int:
+        return self.readout.ticks
 
     def do(self, progress: Progress) -> Finding:
-        outcome, verdict = _judged(
-            self.challenge, self.recipe, self.trigger, self.ticks, progress, lambda _: progress(0)
-        )
+        stops = self.readout.stops
+        outcome, verdict = _judged(self.challenge, self.recipe, self.trigger, stops, progress, lambda _: progress(0))
         reply = {
-            "seed": self.recipe.seed,
+            "seed": self.readout.seed,
             "ticks": self.ticks,
-            "trajectory": _at(outcome, _spread(self.ticks, _SNAPSHOTS)),
+            "trajectory": self.readout.shown(outcome.samples),
             "goalPreview": verdict and verdict.wire(),
         }
-        if self.challenge and CHALLENGES[self.challenge].type == "hinge":
+        if self.challenge and challenge_named(self.challenge).type == "hinge":
             reply |= {"fired": outcome.fired is not None, "fireTick": outcome.fired}
         summary = verdict.detail if verdict else f"pop was {outcome.samples[-1]['pop']} at tick {self.ticks}"
         return Finding(reply, summary, [_curve(outcome)], [outcome.fired])
@@ -110,57 +121,83 @@ class Trial:
 
 @dataclass(frozen=True)
 class Comparison:
-    """An inference experiment. The hash covers the rules, so with it the secret could be found by trial."""
+    """An inference experiment."""
 
     baseline: Recipe
     altered: Recipe
-    length: int
+    readout: Readout
 
     @property
     def ticks(self) -> int:
-        return 2 * self.length
+        return 2 * self.readout.ticks
 
     def do(self, progress: Progress) -> Finding:
-        reply: dict[str, Any] = {"seed": self.baseline.seed, "ticks": self.length}
+        reply: dict[str, Any] = {"seed": self.readout.seed, "ticks": self.readout.ticks}
         for name, recipe in (("baseline", self.baseline), ("altered", self.altered)):
-            samples = run(Experiment(recipe, _spread(self.length, _SNAPSHOTS)), progress).samples
-            reply[name] = [{key: value for key, value in sample.items() if key != "hash"} for sample in samples]
+            reply[name] = self.readout.shown(run(Experiment(recipe, self.readout.stops), progress).samples)
         return Finding(reply)
 
 
+class Run(NamedTuple):
+    verdict: Verdict
+    curve: list[int]
+    fired: int | None = None
+
+
 @dataclass(frozen=True)
-class Scoring:
+class Panel:
+    """A submission, judged once on each seed. It passes if enough of those runs do."""
+
     challenge: str
-    recipe: Recipe
-    trigger: Trigger | None
-    settle: int
     seeds: Sequence[int] = field(repr=False)
 
     @property
+    def ticks(self) -> int:
+        raise NotImplementedError
+
+    def runs(self, progress: Progress) -> Iterator[Run]:
+        raise NotImplementedError
+
+    @property
+    def needed(self) -> int:
+        return math.ceil(round(len(self.seeds) * challenge_named(self.challenge).share, 6))
+
+    def do(self, progress: Progress) -> Finding:
+        runs = list(self.runs(progress))
+        passes = sum(each.verdict.passed for each in runs)
+        reply = {
+            "pass": passes >= self.needed,
+            "passes": passes,
+            "total": len(runs),
+            "needed": self.needed,
+            "avgScore": round(statistics.fmean(each.verdict.score for each in runs), 4),
+            "runs": [{"seed": place} | each.verdict.wire() for place, each in enumerate(runs, 1)],
+        }
+        summary = f"{'passed' if reply['pass'] else 'failed'}: {passes} of {len(runs)} seeds, and {self.needed} must"
+        return Finding(reply, summary, [each.curve for each in runs], [each.fired for each in runs])
+
+
+@dataclass(frozen=True)
+class Scoring(Panel):
+    recipe: Recipe = field(repr=False)
+    trigger: Trigger | None
+    settle: int
+
+    @property
     def length(self) -> int:
-        challenge = CHALLENGES[self.challenge]
+        challenge = challenge_named(self.challenge)
         return HINGE_TICKS if challenge.type == "hinge" else self.settle + challenge.window
 
     @property
     def ticks(self) -> int:
-        return self.length * len(self.seeds) * (2 if CHALLENGES[self.challenge].type == "hinge" else 1)
+        return self.length * len(self.seeds) * (2 if challenge_named(self.challenge).type == "hinge" else 1)
 
-    def do(self, progress: Progress) -> Finding:
-        worlds = (replace(self.recipe, seed=seed) for seed in self.seeds)
-        runs = [_judged(self.challenge, world, self.trigger, self.length, progress, progress) for world in worlds]
-        verdicts = [verdict for _, verdict in runs if verdict]
-        passes = sum(verdict.passed for verdict in verdicts)
-        needed = math.ceil(round(len(self.seeds) * CHALLENGES[self.challenge].share, 6))
-        reply = {
-            "pass": passes >= needed,
-            "passes": passes,
-            "total": len(verdicts),
-            "needed": needed,
-            "avgScore": round(statistics.fmean(verdict.score for verdict in verdicts), 4),
-            "runs": [{"seed": place} | verdict.wire() for place, verdict in enumerate(verdicts, 1)],
-        }
-        summary = f"{'passed' if passes >= needed else 'failed'}: {passes} of {len(verdicts)} seeds, and {needed} must"
-        return Finding(reply, summary, [_curve(outcome) for outcome, _ in runs], [outcome.fired for outcome, _ in runs])
+    def runs(self, progress: Progress) -> Iterator[Run]:
+        for seed in self.seeds:
+            world = replace(self.recipe, seed=seed)
+            outcome, verdict = _judged(self.challenge, world, self.trigger, [self.length], progress, progress)
+            assert verdict
+            yield Run(verdict, _curve(outcome), outcome.fired)
 
 
 @dataclass(frozen=True)
@@ -173,7 +210,7 @@ class Match:
 
     def do(self, progress: Progress) -> Finding:
         window = _window(_MATCH_TICKS, _MATCH_TICKS - _MATCH_SETTLE)
-        outcomes = [_sampled(arena, _MATCH_TICKS, window, None, progress) for arena in self.arenas]
+        outcomes = [_sampled(arena, window, None, progress) for arena in self.arenas]
         games = [
             {"seed": arena.seed, "first": "AB"[arena.founders[0].clan]} | _result(_at(outcome, window))
             for arena, outcome in zip(self.arenas, outcomes, strict=True)

@@ -44,6 +44,12 @@ _MIGRATIONS = (
             shown TEXT)""",
         "CREATE UNIQUE INDEX one_open_job ON jobs (player) WHERE status IN ('queued', 'running')",
     ),
+    (
+        "ALTER TABLE players ADD COLUMN rating REAL NOT NULL DEFAULT 1500",
+        "ALTER TABLE players ADD COLUMN rd REAL NOT NULL DEFAULT 350",
+        "ALTER TABLE players ADD COLUMN ranked INTEGER NOT NULL DEFAULT 0",  # attempts at the ladder
+        "ALTER TABLE players ADD COLUMN solved INTEGER NOT NULL DEFAULT 0",  # those that passed
+    ),
 )
 
 

@@ -8,12 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from .board import Replay, recent_runs, replay_of
-from .challenges import CHALLENGES, challenge_named
+from .board import Replay, on_offer, recent_runs, replay_of
+from .briefs import describe
+from .catalogue import CHALLENGES, challenge_named
 from .refusal import Refusal
 from .requests import Watching, parse
 from .service import Game
-from .worlds import describe
+from .story import CONTRACT
 
 REGISTRATIONS = 60  # from one address, within a spell
 _SPELL = 600  # seconds
@@ -23,7 +24,7 @@ class Asked(NamedTuple):
     """A request, through whichever door it came."""
 
     token: str
-    body: object
+    body: object  # of a GET, its query
     id: str  # in its path
     address: str
 
@@ -41,16 +42,21 @@ class GameProtocol:
             "GET /challenges/{id}": lambda asked: describe(challenge_named(asked.id)),
             "POST /register": self._register,
             "GET /me": lambda asked: self.game().me(self._player(asked)),
+            "GET /ladder": lambda asked: self.game().ladder(self._player(asked)),
             "POST /attempts": self._playing(Game.start),
             "POST /attempts/abandon": lambda asked: self.game().abandon(self._player(asked)),
             "POST /experiment": self._playing(Game.experiment),
             "POST /score": self._playing(Game.score),
             "POST /guess": self._playing(Game.guess),
             "POST /match": self._playing(Game.match),
+            "GET /story": lambda _: CONTRACT,
+            "POST /story": self._playing(Game.story),
             "GET /jobs/{id}": lambda asked: self.game().job(asked.id),
             "POST /jobs/{id}/cancel": lambda asked: self.game().cancel(asked.id),
-            "GET /leaderboard": lambda _: self.game().leaderboard(),
-            "GET /runs": lambda _: {"runs": recent_runs(self.game().ledger), "watchable": show is not None},
+            "GET /leaderboard": lambda asked: self.game().leaderboard(asked.body),
+            "GET /runs": lambda _: (
+                on_offer() | {"runs": recent_runs(self.game().ledger), "watchable": show is not None}
+            ),
         }
         if show:
             self.handlers["POST /runs/{id:int}/watch"] = functools.partial(self._watch, show)

@@ -1,6 +1,6 @@
 """The bodies of a player's requests. Any optional field may be null, and a misspelt one is an error."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
@@ -8,6 +8,7 @@ from ..common.errors import InputError, first_problem, unknown
 
 MAX_BODY = 1_000_000  # bytes
 MAX_TICKS = 60_000
+MAX_STORY = 20_000  # ticks
 
 Word = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]
 Number = Annotated[float, Field(strict=True)]
@@ -31,18 +32,34 @@ class Registration(_Request):
     name: str = "anonymous"
 
 
-class Opening(_Request):
-    challenge: Word
-    difficulty: Number | None = None  # Vivarium's clients may send it; there is only one here
+class _Naming(_Request):
+    challenge: Word | None = None
+    ladder: Word | None = None
+
+    def named(self) -> str | None:
+        if self.ladder and self.challenge and self.challenge not in (self.ladder, *self.ladder.split(":")[1:2]):
+            raise InputError("Name either a challenge or a ladder ref, not both.")
+        return self.ladder or self.challenge
 
 
-class FounderGroup(_Request):
-    count: Annotated[int, Field(ge=1)]
+class Opening(_Naming):
+    difficulty: Number | None = None
+
+
+class Ranking(_Request):
+    by: Literal["tokens", "rating"] = "tokens"
+
+
+class Genes(_Request):
     diet: Number | None = None
     radius: Number | None = None
     range: Number | None = None
     fov: Number | None = None
     hue: Number | None = None
+
+
+class FounderGroup(Genes):
+    count: Annotated[int, Field(ge=1)]
 
 
 Groups = Annotated[list[FounderGroup], Field(max_length=32, fail_fast=True)]
@@ -57,20 +74,20 @@ class TriggerRequest(_Request):
 
 
 class Play(_Request):
-    config: Annotated[dict[Word, Number], Field(max_length=100)] = Field({})
-    founders: Groups = Field([])
+    config: Annotated[dict[Word, Number], Field(max_length=100)] = Field(default={})
+    founders: Groups = Field(default=[])
     trigger: TriggerRequest | None = None
     settleTicks: Annotated[int, Field(ge=0, le=MAX_TICKS)] | None = None
 
 
-class ExperimentRequest(Play):
-    challenge: Word | None = None
+class ExperimentRequest(Play, _Naming):
     ticks: Annotated[int, Field(ge=1, le=MAX_TICKS)] | None = None
     seed: int = 1
+    fields: Annotated[list[Word], Field(min_length=1, max_length=100)] | None = None
+    every: Annotated[int, Field(ge=1)] | None = None
 
 
-class ScoreRequest(Play):
-    challenge: Word | None = None
+class ScoreRequest(Play, _Naming):
     recipe: Play | None = None
 
     def play(self) -> Play:
@@ -79,10 +96,9 @@ class ScoreRequest(Play):
         return self.recipe or self
 
 
-class Guess(_Request):
+class Guess(_Naming):
     knob: Word
     value: Number
-    challenge: Word | None = None
 
 
 class Side(_Request):
@@ -93,6 +109,30 @@ class Side(_Request):
 class MatchRequest(_Request):
     a: Side
     b: Side
+
+
+class StoryFounders(_Request):
+    count: Annotated[int, Field(ge=1)]
+    clan: Annotated[int, Field(ge=0, le=1)] = 0
+    spec: Genes = Genes()
+
+
+class StoryRecipe(_Request):
+    knobs: Annotated[dict[Word, Number], Field(max_length=100)] = Field(default={})
+    founders: Annotated[list[StoryFounders], Field(max_length=32, fail_fast=True)] = Field(default=[])
+    arena: bool = False
+
+
+class Counterfactual(_Request):
+    knob: Word
+    baseline: Number | None = None
+
+
+class StoryRequest(_Request):
+    recipe: StoryRecipe | None = None
+    seed: int = 7
+    ticks: Annotated[int, Field(ge=1, le=MAX_STORY)] = 10_000
+    counterfactual: Counterfactual | None = None
 
 
 class Watching(_Request):

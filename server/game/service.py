@@ -9,21 +9,25 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..common.errors import InputError, unknown
+from ..common.errors import InputError
 from ..common.names import checked_name, name_key
-from . import economy, jobs, plans, requests
-from .challenges import CANDIDATES, PRACTICE_SEEDS, TOLERANCE, Challenge, challenge_named
-from .hidden import Hidden
+from . import catalogue, economy, guessing, jobs, plans, requests
+from .briefs import describe
+from .catalogue import challenge_named
+from .challenges import Challenge
+from .hidden import PRACTICE, Draws, Hidden
 from .judge import Work
 from .ledger import Db, Ledger, Row
 from .refusal import NO_TOKEN, Refusal
 from .workshop import Workshop
-from .worlds import describe
 
 Reply = dict[str, Any]
 
 MAX_PLAYERS = 20_000
 LOCAL = "local"  # the command line's player, who has no token
+
+_PLAYER = "INTO players (id, name, token_hash, joined) VALUES (?, ?, ?, ?)"
+_NO_INFERENCE = "That needs an open attempt at inference: start one first."
 
 
 class Game:
@@ -48,7 +52,7 @@ class Game:
         with self.ledger.changing() as db:
             if db.execute("SELECT COUNT(*) FROM players").fetchone()[0] >= MAX_PLAYERS:
                 raise Refusal(429, f"This game has its limit of {MAX_PLAYERS} players.")
-            db.execute("INSERT INTO players VALUES (?, ?, ?, ?)", (player, name, _hashed(token), time.time()))
+            db.execute(f"INSERT {_PLAYER}", (player, name, _hashed(token), time.time()))
         return {"agentToken": token, "id": player, "name": name}
 
     def player_with(self, token: str | None) -> str:
@@ -60,77 +64,98 @@ class Game:
 
     def local_player(self) -> str:
         with self.ledger.changing() as db:
-            db.execute("INSERT OR IGNORE INTO players VALUES (?, ?, NULL, ?)", (LOCAL, LOCAL, time.time()))
+            db.execute(f"INSERT OR IGNORE {_PLAYER}", (LOCAL, LOCAL, None, time.time()))
         return LOCAL
 
     def me(self, player: str) -> Reply:
         self._workshop.end_stranded()
         with self.ledger.reading() as db:
             attempt, job = economy.open_attempt(db, player), jobs.open_job(db, player)
+            row = economy.player_row(db, player)
             return {
-                **db.execute("SELECT id, name FROM players WHERE id = ?", (player,)).fetchone(),
+                "id": player,
+                "name": row["name"],
+                **economy.standing_of(row),
                 "wallet": economy.wallet_of(db, player),
                 "attempt": attempt
                 and {"challenge": attempt["challenge"], "budget": attempt["budget"]} | economy.budget_of(attempt),
                 "job": job and jobs.wire(job),
             }
 
-    def leaderboard(self) -> Reply:
+    def leaderboard(self, query: object = None) -> Reply:
+        by = requests.parse(requests.Ranking, query or {}).by
         with self.ledger.reading() as db:
-            return {"leaderboard": economy.leaderboard(db)}
+            return {"leaderboard": economy.leaderboard(db, by)}
+
+    def ladder(self, player: str) -> Reply:
+        with self.ledger.reading() as db:
+            row = economy.player_row(db, player)
+        rating = economy.rating_in(row)
+        offered = catalogue.frontier(rating, row["ranked"])
+        return rating.wire() | {
+            "season": catalogue.season(),
+            "frontier": [{"role": role} | describe(puzzle) for role, puzzle in offered.items()],
+            "inference": {"challenge": "inference"} | describe(catalogue.suited("inference", rating)),
+        }
 
     def start(self, player: str, body: object) -> Reply:
-        challenge = challenge_named(requests.parse(requests.Opening, body).challenge)
+        opening = requests.parse(requests.Opening, body)
+        if not (name := opening.named()):
+            raise InputError("Name a challenge, or a ladder ref.")
+        challenge = challenge_named(name)
+        if opening.difficulty is not None and name in catalogue.FAMILIES:
+            if not 0 <= opening.difficulty <= 1:
+                raise InputError(f"The difficulty must be from 0 to 1, not {opening.difficulty:g}.")
+            challenge = catalogue.puzzle(name, catalogue.clamped(opening.difficulty))
         self._when_idle(player, lambda db, _: economy.begin_attempt(db, player, challenge))
         return {"started": challenge.id} | describe(challenge)
 
     def abandon(self, player: str) -> Reply:
         def drop(db: Db, attempt: Row | None) -> Reply:
-            if attempt:
-                economy.drop_attempt(db, attempt)
-            return {"abandoned": attempt and attempt["challenge"]}
+            if attempt is None:
+                return {"abandoned": None}
+            return {"abandoned": attempt["challenge"]} | economy.close_attempt(db, attempt)
 
         return dict(self._when_idle(player, drop))
 
     def guess(self, player: str, body: object) -> Reply:
         guess = requests.parse(requests.Guess, body)
-        if guess.knob not in CANDIDATES:
-            raise unknown("candidate", guess.knob, CANDIDATES)
 
         def grade(db: Db, attempt: Row | None) -> Reply:
-            knob, value = self._alteration(attempt)
-            assert attempt is not None
-            error = min(abs(guess.value - value) / value, 1e9)
-            passed = guess.knob == knob and error <= TOLERANCE
-            reply = {"pass": passed, "knobCorrect": guess.knob == knob, "relErr": round(error, 4)}
-            return reply | {"trueKnob": knob, "trueValue": value} | economy.settle(db, attempt, passed)
+            if attempt is None or (challenge := challenge_named(attempt["challenge"])).type != "inference":
+                raise Refusal(409, _NO_INFERENCE)
+            reply = guessing.grade(challenge, guess, self._draws(attempt))
+            return reply | economy.settle(db, attempt, reply["pass"], reply["score"])
 
         return dict(self._when_idle(player, grade))
 
     def experiment(self, player: str, body: object) -> Reply:
         request = requests.parse(requests.ExperimentRequest, body)
 
-        def plan(challenge: Challenge | None, attempt: Row | None) -> Work:
-            if challenge and challenge.type == "inference":
-                return plans.plan_comparison(challenge, request, *self._alteration(attempt))
-            return plans.plan_trial(challenge, request)
+        def plan(challenge: Challenge | None, draws: Draws) -> Work:
+            if challenge and challenge.type == "inference" and not draws.graded:
+                raise Refusal(409, _NO_INFERENCE)
+            return plans.plan_experiment(challenge, request, draws)
 
-        return self._queue(player, "experiment", request, request.challenge, plan)
+        return self._queue(player, "experiment", request, request.named(), plan)
 
     def score(self, player: str, body: object) -> Reply:
         request = requests.parse(requests.ScoreRequest, body)
 
-        def plan(challenge: Challenge | None, attempt: Row | None) -> Work:
+        def plan(challenge: Challenge | None, draws: Draws) -> Work:
             if challenge is None:
                 raise InputError("Name the challenge to score.")
-            seeds = self._hidden.seeds(economy.key_of(attempt), challenge.seeds) if attempt else list(PRACTICE_SEEDS)
-            return plans.plan_scoring(challenge, request, seeds)
+            return plans.plan_judging(challenge, request, draws)
 
-        return self._queue(player, "score", request, request.challenge, plan)
+        return self._queue(player, "score", request, request.named(), plan)
 
     def match(self, player: str, body: object) -> Reply:
         request = requests.parse(requests.MatchRequest, body)
         return self._queue(player, "match", request, None, lambda *_: plans.plan_match(request))
+
+    def story(self, player: str, body: object) -> Reply:
+        request = requests.parse(requests.StoryRequest, body)
+        return self._queue(player, "story", request, None, lambda *_: plans.plan_story(request))
 
     def job(self, job_id: str) -> Reply:
         self._workshop.end_stranded()
@@ -144,10 +169,8 @@ class Game:
             jobs.fail(db, job_id, "The job was cancelled.", refund=jobs.find(db, job_id)["status"] == "queued")
             return jobs.wire(jobs.find(db, job_id))
 
-    def _alteration(self, attempt: Row | None) -> tuple[str, float]:
-        if attempt is None or attempt["challenge"] != "inference":
-            raise Refusal(409, "That needs an open attempt at inference: start one first.")
-        return self._hidden.alteration(economy.key_of(attempt))
+    def _draws(self, attempt: Row | None) -> Draws:
+        return self._hidden.draws(economy.key_of(attempt)) if attempt else PRACTICE
 
     def _when_idle(self, player: str, change: Callable[[Db, Row | None], Any]) -> Any:
         """One transaction, given the player's open attempt, in which the player has no job under way."""
@@ -162,15 +185,13 @@ class Game:
         kind: str,
         request: BaseModel,
         named: str | None,
-        plan: Callable[[Challenge | None, Row | None], Work],
+        plan: Callable[[Challenge | None, Draws], Work],
     ) -> Reply:
         def add(db: Db, attempt: Row | None) -> tuple[Reply, Work]:
-            attempt = None if kind == "match" else attempt
-            name = named or (attempt["challenge"] if attempt else None)
-            challenge = challenge_named(name) if name else None
-            if attempt and name != attempt["challenge"]:
-                raise Refusal(409, f"Your attempt at {attempt['challenge']} is open: finish or abandon it first.")
-            work, text = plan(challenge, attempt), request.model_dump_json(exclude_defaults=True)
+            attempt = None if kind in ("match", "story") else attempt
+            challenge = _meant(named, attempt)
+            name = challenge.id if challenge else None
+            work, text = plan(challenge, self._draws(attempt)), request.model_dump_json(exclude_unset=True)
             job_id = jobs.add(db, player, kind, name, attempt, work.ticks, text, self._workshop.name)
             self._workshop.book(job_id)
             return jobs.wire(jobs.find(db, job_id)), work
@@ -178,6 +199,17 @@ class Game:
         reply, work = self._when_idle(player, add)
         self._workshop.start(reply["jobId"], work)
         return dict(reply)
+
+
+def _meant(named: str | None, attempt: Row | None) -> Challenge | None:
+    """While an attempt is open every request is for it, and may name it by its family alone."""
+    asked = challenge_named(named) if named else None
+    if attempt is None:
+        return asked
+    challenge = challenge_named(attempt["challenge"])
+    if asked and asked.id not in (challenge.id, challenge.family):
+        raise Refusal(409, f"Your attempt at {challenge.id} is open: finish or abandon it first.")
+    return challenge
 
 
 def _hashed(token: str) -> str:

@@ -1,7 +1,6 @@
 """From a player's recipe to a world, with every bound checked before any work is queued."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from ..common.errors import InputError, brief, unknown
 from ..lab.experiment import Trigger
@@ -10,7 +9,8 @@ from ..sim.founders import Founders
 from ..sim.recipe import Recipe, make_recipe
 from ..sim.tables.knobs import KNOBS
 from ..sim.tables.presets import CLASSIC
-from .challenges import CANDIDATES, HINGE_KNOBS, HINGE_METRICS, HINGE_TICKS, PRACTICE_SEEDS, TOLERANCE, Challenge
+from .challenges import GRAZERS, HINGE_KNOBS, HINGE_METRICS, PRACTICE_SEEDS, Challenge
+from .hidden import PRACTICE, Draws
 from .requests import FounderGroup, Play, TriggerRequest
 
 MAX_FOUNDERS = 760  # the classic soft cap
@@ -28,43 +28,58 @@ _HIGHEST = {
     "food.spawnPerTick": 500,
 }
 _FREE_KNOBS = tuple(name for name, knob in KNOBS.items() if not knob.fixed)
-_DOOMED = Founders(130, diet=0.1, radius=3.3)
+ARENA = {"pop.injectFloor": 0, "pop.freqDependence": 0.5}
 _CLAN_HUES = (200, 35)  # only so that a watcher can tell the sides apart
 
 
-def bounds_of(knob: str) -> tuple[float, float]:
+def bounds_of(knob: str, challenge: Challenge | None = None) -> tuple[float, float]:
+    if challenge and knob in challenge.bounds:
+        return challenge.bounds[knob]
     return KNOBS[knob].low, _HIGHEST.get(knob, KNOBS[knob].high)
 
 
-def recipe_for(challenge: Challenge | None, play: Play) -> tuple[Recipe, Trigger | None]:
+def recipe_for(challenge: Challenge | None, play: Play, draws: Draws = PRACTICE) -> tuple[Recipe, Trigger | None]:
     """On the first practice seed. With no challenge, any knob that can change in a live world may be set."""
     kind = challenge.type if challenge else "tuning"
-    allowed = {"tuning": ("config", "founders", "settleTicks"), "hinge": ("trigger",), "inference": ()}[kind]
+    tuned = ("config", "settleTicks") if challenge and challenge.ranked else ("config", "founders", "settleTicks")
+    check_parts(challenge, play, {"tuning": tuned, "hinge": ("trigger",), "inference": ()}[kind])
+    if challenge and kind == "hinge":
+        return _recipe(challenge.rules, [GRAZERS]), _trigger(play.trigger) if play.trigger else None
+    check_config(challenge, play.config)
+    if challenge and challenge.ranked and kind == "tuning":
+        return _recipe({**challenge.rules, **draws.unknowns(challenge), **play.config}, [GRAZERS]), None
+    return classic_recipe(play.config, founders_of(play.founders, MAX_FOUNDERS, "The founders")), None
+
+
+def classic_recipe(config: Mapping[str, float], founders: Sequence[Founders]) -> Recipe:
+    if founders and "creature.startCount" in config:
+        raise InputError("Founders replace the default population, so creature.startCount cannot go with them.")
+    return _recipe(config, founders)
+
+
+def check_parts(challenge: Challenge | None, play: Play, allowed: Sequence[str]) -> None:
     for name in Play.model_fields:
         if getattr(play, name) and name not in allowed:
             raise InputError(f"{challenge.id if challenge else 'An experiment with no challenge'} takes no {name}.")
-    if challenge and kind == "hinge":
-        return _recipe(challenge.rules, [_DOOMED]), _trigger(play.trigger) if play.trigger else None
 
+
+def check_config(challenge: Challenge | None, config: Mapping[str, float]) -> None:
     tunable = challenge.tunable if challenge else _FREE_KNOBS
-    for name, value in play.config.items():
+    for name, value in config.items():
         if name not in KNOBS:
             raise unknown("knob", name, tunable)
         if name not in tunable:
             raise InputError(
                 f"{name} cannot be set here" + (f"; choose from {', '.join(tunable)}." if challenge else ".")
             )
-        _check_between(name, value, *bounds_of(name))
-    if play.founders and "creature.startCount" in play.config:
-        raise InputError("Founders replace the default population, so creature.startCount cannot go with them.")
-    return _recipe(play.config, _founders(play.founders, MAX_FOUNDERS, "The founders")), None
+        check_between(name, value, *bounds_of(name, challenge))
 
 
 def arena_for(a: Sequence[FounderGroup], b: Sequence[FounderGroup], swapped: bool) -> Recipe:
     """A is always clan 0. Swapped, B is placed first, and so gets the luck that A had."""
-    clans = [_founders(groups, MAX_CLAN, f"Clan {'AB'[clan]}'s founders", clan) for clan, groups in enumerate((a, b))]
+    clans = [founders_of(groups, MAX_CLAN, f"Clan {'AB'[clan]}'s founders", clan) for clan, groups in enumerate((a, b))]
     first, second = clans[::-1] if swapped else clans
-    return _recipe({"pop.injectFloor": 0, "pop.freqDependence": 0.5}, [*first, *second])
+    return _recipe(ARENA, [*first, *second])
 
 
 def check_work(recipe: Recipe, ticks: int) -> None:
@@ -76,37 +91,12 @@ def check_work(recipe: Recipe, ticks: int) -> None:
         )
 
 
-def describe(challenge: Challenge) -> dict[str, Any]:
-    details = challenge.summary() | {"brief": challenge.brief, "practiceSeeds": list(PRACTICE_SEEDS)}
-    if challenge.type == "inference":
-        candidates = [{"knob": knob, "signal": signal, "default": CLASSIC[knob]} for knob, signal in CANDIDATES.items()]
-        return details | {"candidates": candidates, "tolerance": TOLERANCE}
-    details |= {"hiddenSeeds": challenge.seeds, "passShare": challenge.share}
-    if challenge.type == "hinge":
-        return details | {
-            "trigger": {"metric": list(HINGE_METRICS), "dir": ["above", "below"], "knob": list(HINGE_KNOBS)},
-            "allow": {knob: list(span) for knob, span in HINGE_KNOBS.items()},
-            "scoreCost": 2 * HINGE_TICKS * challenge.seeds,
-            "recipeFormat": "{trigger: {metric, dir, theta, knob, value}}",
-        }
-    return details | {
-        "tunable": list(challenge.tunable),
-        "defaults": {knob: CLASSIC[knob] for knob in challenge.tunable},
-        "bounds": {knob: list(bounds_of(knob)) for knob in challenge.tunable},
-        "settleTicks": challenge.settle,
-        "goalWindow": challenge.window,
-        "scoreCost": (challenge.settle + challenge.window) * challenge.seeds,
-        "recipeFormat": "{config: {knob: value}, founders: [{count, diet?, radius?, range?, fov?, hue?}],"
-        " settleTicks?}",
-    }
-
-
 def _recipe(changes: Mapping[str, float], founders: Sequence[Founders]) -> Recipe:
     instead = {"creature.startCount": 0} if founders else {}
     return make_recipe("classic", PRACTICE_SEEDS[0], 1, dict(changes) | instead, founders)
 
 
-def _founders(groups: Sequence[FounderGroup], most: int, whose: str, clan: int = NO_CLAN) -> list[Founders]:
+def founders_of(groups: Sequence[FounderGroup], most: int, whose: str, clan: int = NO_CLAN) -> list[Founders]:
     if (count := sum(group.count for group in groups)) > most:
         raise InputError(f"{whose} can number {most} at most, not {brief(count)}.")
     hue = {} if clan == NO_CLAN else {"hue": _CLAN_HUES[clan]}
@@ -124,10 +114,10 @@ def _trigger(given: TriggerRequest) -> Trigger:
     ):
         if value not in known:
             raise unknown(f"trigger {what}", value, known)
-    _check_between(given.knob, given.value, *HINGE_KNOBS[given.knob])
+    check_between(given.knob, given.value, *HINGE_KNOBS[given.knob])
     return Trigger(given.metric, given.dir == "above", given.theta, given.knob, given.value)
 
 
-def _check_between(knob: str, value: float, low: float, high: float) -> None:
+def check_between(knob: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:
         raise InputError(f"{knob} must be from {low:g} to {high:g} in this game, not {value:g}.")

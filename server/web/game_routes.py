@@ -47,7 +47,7 @@ class GameRoutes:
 
     async def _answer(self, handler: Callable[[Asked], object], request: Request) -> Response:
         try:
-            body = await self.body_of(request) if request.method == "POST" else None
+            body = await self.body_of(request) if request.method == "POST" else {"by": request.query_params.get("by")}
             token, id = request.headers.get("x-agent-token", ""), str(request.path_params.get("id", ""))
             return JSONResponse(await run_in_threadpool(handler, Asked(token, body, id, address_of(request))))
         except InputError as error:

@@ -7,7 +7,8 @@ import pytest
 
 from terrarium import InputError
 from terrarium.game import plans, requests
-from terrarium.game.challenges import CANDIDATES, CHALLENGES
+from terrarium.game.catalogue import CHALLENGES
+from terrarium.game.challenges import CANDIDATES
 from terrarium.game.hidden import Hidden
 from terrarium.lab.live import wait_for
 from terrarium.sim.tables.presets import CLASSIC
@@ -51,6 +52,41 @@ def test_the_default_rules_make_no_food_web(game):
     assert (result["passes"], result["mode"]) == (0, "practice")
 
 
+STILL = ("speedSmall", "speedBig", "metabBase", "metabPerArea", "biteDamage")
+STATUES = {f"creature.{name}": 0 for name in STILL} | {"creature.maturity": 100_000, "creature.maxAge": 1_000_000}
+GUILDS = [{"count": 70, "diet": 0.05}, {"count": 60, "diet": 0.95}]
+RELEASED_DRAWS = ([46274385077532], ("food.energy", 23.668))
+
+
+def test_statues_are_no_food_web(game):
+    recipe = {"config": STATUES | {"food.spawnPerTick": 0}, "founders": GUILDS}
+    result = result_of(game, game.score(game.local_player(), {"challenge": "foodweb", "recipe": recipe}))
+    assert (result["passes"], result["avgScore"]) == (0, 0)
+    for words in ("12 of 12 samples pass", "0 of 60 hunters were born", "hunters do not live on meat"):
+        assert words in result["runs"][0]["detail"]
+    assert "meat" in CHALLENGES["foodweb"].brief
+
+
+def test_hunters_that_graze_are_no_food_web(game):
+    config = {"creature.biteDamage": 0, "creature.herbDigest": 3}
+    body = {"challenge": "foodweb", "config": config, "founders": [{"count": 100, "diet": 1}], "ticks": 500}
+    preview = result_of(game, game.experiment(game.local_player(), body))["goalPreview"]
+    assert "it was 0% of what they ate" in preview["detail"]
+
+
+def test_statues_are_no_giants(game):
+    still = {f"creature.{name}": 0 for name in STILL[:4]} | {"food.spawnPerTick": 0}
+    body = {"challenge": "giants", "config": still, "founders": [{"count": 100, "radius": 9}], "ticks": 3400}
+    preview = result_of(game, game.experiment(game.local_player(), body))["goalPreview"]
+    assert not preview["pass"]
+    assert "generations do not turn over" in preview["detail"]
+
+
+def test_an_open_attempt_keeps_the_hidden_values_of_the_first_release(data_folder):
+    draws = Hidden(data_folder / "game").draws("local 1")
+    assert (draws.seeds(1), draws.alteration(CHALLENGES["inference"])) == RELEASED_DRAWS
+
+
 def features(trajectory):
     """The steady state, each part weighted by how little it varies by chance."""
 
@@ -87,9 +123,12 @@ def test_guessing_that_nothing_changed_fails_and_ends_the_attempt(game):
 
 def test_hidden_values_are_fresh_for_each_attempt_and_each_install(data_folder, tmp_path):
     ours, theirs = Hidden(data_folder / "game"), Hidden(tmp_path)
-    assert len({seed for hidden in (ours, theirs) for key in ("a 1", "a 2") for seed in hidden.seeds(key, 5)}) == 20
-    assert Hidden(tmp_path).seeds("a 1", 5) == theirs.seeds("a 1", 5)
-    factors = np.array([value / CLASSIC[knob] for knob, value in (ours.alteration(str(n)) for n in range(200))])
+    assert (
+        len({seed for hidden in (ours, theirs) for key in ("a 1", "a 2") for seed in hidden.draws(key).seeds(5)}) == 20
+    )
+    assert Hidden(tmp_path).draws("a 1").seeds(5) == theirs.draws("a 1").seeds(5)
+    altered = [ours.draws(str(number)).alteration(CHALLENGES["inference"]) for number in range(200)]
+    factors = np.array([value / CLASSIC[knob] for knob, value in altered])
     assert ((abs(factors - 2.275) < 0.326) | (abs(factors - 0.53) < 0.071)).all()
 
 

@@ -21,6 +21,16 @@ def test_a_whole_attempt_with_no_server():
     assert play("wallet") == {"tokens": 72, "best": {"bloom": 72}}
 
 
+def test_the_ladder_and_a_story():
+    ref = play("ladder")["frontier"][0]["ref"]
+    assert play("start", "--ladder", ref)["ranked"]
+    trial = play("experiment", "--ticks", 200, "--every", 100, "--fields", "pop,food")
+    assert [list(sample) for sample in trial["trajectory"]] == [["tick", "pop", "food"]] * 2
+    assert play("abandon")["rating"]["after"] == play("leaderboard", "--by", "rating")["leaderboard"][0]["rating"]
+    told = terrarium("game", "story", "--set", "food.energy=60", "--counterfactual", "food.energy", "--ticks", 100)
+    assert "food.energy at 40 instead of 60" in told.stdout
+
+
 def test_a_recipe_file_reads_the_same_however_it_was_saved(tmp_path):
     recipe = json.dumps({"config": {"food.energy": 45}, "founders": [{"count": 50, "diet": 0}]}, indent=1)
     results = [play("experiment", "--ticks", 60, "--recipe", recipe)]

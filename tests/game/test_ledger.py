@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from terrarium import InputError
+from terrarium.game.catalogue import CHALLENGES
 from terrarium.game.service import Game
 from terrarium.lab.live import wait_for
 
@@ -53,7 +54,7 @@ def test_a_restart_keeps_wallets_and_budgets_and_strands_nothing(how, host, join
     player = join(server.url)
     player.ask("/attempts", {"challenge": "inference"})
     with contextlib.closing(Game(data_folder)) as game, game.ledger.reading() as db:  # a wallet, with no ticks to run
-        knob, value = game._alteration(db.execute("SELECT * FROM attempts").fetchone())
+        knob, value = game._draws(db.execute("SELECT * FROM attempts").fetchone()).alteration(CHALLENGES["inference"])
     assert player.ask("/guess", {"knob": knob, "value": value})["wallet"]["tokens"]
     player.ask("/attempts", {"challenge": "giants"})
     player.result("/experiment", {"ticks": 100})
@@ -83,8 +84,8 @@ def test_a_newer_or_damaged_ledger_is_refused_and_left_alone(data_folder):
     Game(data_folder).close()
     path = data_folder / "game" / "ledger.sqlite"
     with contextlib.closing(sqlite3.connect(path)) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
-        db.execute("PRAGMA user_version = 2")
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+        db.execute("PRAGMA user_version = 3")
     with pytest.raises(InputError, match="newer Terrarium"):
         Game(data_folder)
     path.write_bytes(b"not a database" * 100)

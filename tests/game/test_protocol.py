@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from terrarium import World
+from terrarium.game.catalogue import CHALLENGES
 from terrarium.game.hidden import Hidden
 from terrarium.game.protocol import REGISTRATIONS
 from tests.helpers import CLASSIC, ROOT
@@ -33,6 +34,12 @@ def test_an_experiment_is_the_world_that_anyone_can_make(player):
         1200,
         {"pass", "score", "detail"},
     )
+
+
+def test_fields_and_every_choose_what_a_reply_holds(player):
+    whole = player.result("/experiment", {"ticks": 1200})["trajectory"]
+    few = player.result("/experiment", {"ticks": 1200, "every": 500, "fields": ["pop"]})["trajectory"]
+    assert few == [{"tick": whole[place]["tick"], "pop": whole[place]["pop"]} for place in (4, 9, 11)]
 
 
 def test_json_is_read_whatever_curl_calls_it_and_however_it_is_encoded(player):
@@ -81,7 +88,23 @@ REFUSED = [
     ("/register", {"name": "x" * 41}, 400, "40 characters"),
     ("/register", {"name": "a\x1b[2J"}, 400, "control characters"),
     ("/jobs/job_0", None, 404, "no such job"),
-    ("/ladder", None, 404, "no such route"),
+    ("/attempts", {}, 400, "Name a challenge"),
+    ("/attempts", {"ladder": "ladder:bloom:1.5:1"}, 400, "from 0.15 to 0.95"),
+    ("/attempts", {"ladder": "ladder:blom:0.5:1"}, 404, "did you mean bloom"),
+    ("/attempts", {"ladder": "ladder:bloom"}, 400, "reads like"),
+    ("/attempts", {"challenge": "inference", "difficulty": 7}, 400, "from 0 to 1"),
+    ("/attempts", {"challenge": "giants", "ladder": "ladder:bloom:0.5:1"}, 400, "not both"),
+    ("/score", {"ladder": "ladder:giants:0.5:1"} | CLAN, 400, "takes no founders"),
+    ("/score", {"ladder": "ladder:goldilocks:0.5:1", "config": {"pop.softCap": 180}}, 400, "cannot be set here"),
+    ("/score", {"ladder": "ladder:pacifism:0.5:1", "config": {"creature.biteDamage": 0}}, 400, "from 9 to 60"),
+    ("/experiment", {"fields": ["popp"]}, 400, "did you mean pop"),
+    ("/experiment", {"every": 1}, 400, "at least 25"),
+    ("/story", {"ticks": 20_001}, 400, "ticks"),
+    ("/story", {"seed": -1}, 400, "seed"),
+    ("/story", {"recipe": {"knobs": {"world.width": 9000}}}, 400, "cannot be set here"),
+    ("/story", {"counterfactual": {"knob": "food.energy"}}, 400, "another baseline"),
+    ("/story", {"counterfactual": {"knob": "food.enrgy"}}, 400, "did you mean food.energy"),
+    ("/leaderboard?by=age", None, 400, "tokens"),
     ("/api/world", None, 404, "no such route"),
 ]
 
@@ -113,7 +136,7 @@ def test_an_attempt_is_charged_for_everything_and_cannot_be_overspent(player):
 
 def test_inference_gives_nothing_away_cheaply(player):
     player.ask("/attempts", {"challenge": "inference"})
-    for body in ({"ticks": 2}, {"config": {"food.energy": 1}}, CLAN):
+    for body in ({"ticks": 2}, {"ticks": 1000, "every": 5}, {"fields": ["hash"]}, {"config": {"food.energy": 1}}, CLAN):
         player.ask("/experiment", body, 400)
     job = player.under_way("/experiment", {"ticks": 30_000})
     assert "stay spent" in player.ask(f"{job['poll']}/cancel", {})["error"]
@@ -129,11 +152,13 @@ def test_only_an_improvement_is_paid_and_no_secret_is_ever_written_or_sent(playe
         replies += [player.result("/experiment", {"ticks": waste})] if waste else []
         replies.append(player.result("/score", {}))
     assert [(each["reward"], each["credited"]) for each in replies if "reward" in each] == [(69, 69), (72, 3), (72, 0)]
-    assert player.ask("/leaderboard") == {"leaderboard": [{"name": "darwin", "tokens": 72}]}
+    [leader] = player.ask("/leaderboard")["leaderboard"]
+    assert (leader["name"], leader["tokens"], leader["rating"], leader["ranked"]) == ("darwin", 72, 1500, 0)
 
     me, runs = player.ask("/me"), player.ask("/runs")
     assert not any(run["worlds"] for run in runs["runs"])
-    seeds = [seed for number in (1, 2, 3) for seed in Hidden(data_folder / "game").seeds(f"{me['id']} {number}", 5)]
+    hidden = Hidden(data_folder / "game")
+    seeds = [seed for number in (1, 2, 3) for seed in hidden.draws(f"{me['id']} {number}").seeds(5)]
     everything = json.dumps([replies, me, runs]).encode() + (data_folder / "game" / "ledger.sqlite").read_bytes()
     assert not any(str(secret).encode() in everything for secret in [*seeds, player.headers["x-agent-token"]])
     assert "job_" not in json.dumps(runs)
@@ -151,7 +176,7 @@ def test_a_public_server_answers_to_any_name_and_any_site(host):
     # 127.1 is loopback to the system but not to the guard, so this never listens on the network.
     headers = {"host": "game.example", "origin": "https://elsewhere.example"}
     response = httpx.get(f"{host('--host', '127.1').url}/challenges", headers=headers, trust_env=False)
-    assert (len(response.json()), response.headers["access-control-allow-origin"]) == (8, "*")
+    assert (len(response.json()), response.headers["access-control-allow-origin"]) == (len(CHALLENGES), "*")
 
 
 def test_on_the_main_server_a_practice_run_opens_in_the_terrarium_with_its_trigger(serve, join):

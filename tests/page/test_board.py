@@ -29,6 +29,22 @@ def test_a_match_shows_with_its_curves_and_opens_in_the_terrarium(serve, visit):
     assert server.status()["pop"] == 3
 
 
+def test_the_board_shows_ratings_the_ladder_and_a_story(data_folder, visit):
+    with serving(data_folder, game=True) as server, httpx.Client(base_url=server.url, trust_env=False) as client:
+        queue(server.url, "/story", {"recipe": {"knobs": {}}, "ticks": 300})
+        client.headers["x-agent-token"] = client.post("/register", json={"name": "quitter"}).json()["agentToken"]
+        client.post("/attempts", json={"ladder": "ladder:bloom:0.300:1"})
+        rating = client.post("/attempts/abandon").json()["rating"]["after"]
+        page = visit(f"{server.url}/board", ready=False, module="board")
+        expect(page.locator("#leaders li").first).to_have_text(f"quitterfield agent, provisional · 0 tokens{rating}")
+        expect(page.locator("#ladder")).to_contain_text("ladder:giants:0.500")
+        page.get_by_label("Order of the leaderboard").select_option("tokens")
+        expect(page.locator("#leaders li").first).to_contain_text("unrated")
+        page.get_by_text("Read the story").click(timeout=60_000)
+        expect(page.get_by_text("began with 70 creatures")).to_be_visible()
+        assert serious_findings(page) == []
+
+
 def test_the_game_alone_has_a_board_with_nothing_to_watch(data_folder, visit):
     with serving(data_folder, game=True) as server:
         queue(server.url, "/experiment", {"challenge": "bloom", "ticks": 300})

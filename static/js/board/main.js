@@ -8,6 +8,7 @@ import { addressOf } from "../token.js";
 
 /**
  * @typedef {{id: string, title: string, goal: string, budget: number, bounty: number}} Challenge
+ * @typedef {{name: string, tokens: number, rating: number, tier: string, ranked: number, provisional: boolean}} Leader
  *
  * @typedef {object} Run
  * @property {number} number
@@ -16,11 +17,13 @@ import { addressOf } from "../token.js";
  * @property {string | null} challenge
  * @property {boolean} graded
  * @property {string} summary
+ * @property {string | null} story
  * @property {number[][]} curves
  * @property {number} worlds how many of its worlds can be watched
  */
 
 const REFRESH = 3000;
+const order = /** @type {HTMLSelectElement} */ (byId("order"));
 
 /** @param {Challenge} challenge */
 function challengeCard({ id, title, goal, budget, bounty }) {
@@ -74,8 +77,9 @@ function watchControls({ number, worlds, kind }) {
 
 /** @param {Run} run @param {boolean} watchable */
 function runCard(run, watchable) {
-  const what =
-    run.kind === "match" ? "match" : `${run.challenge ?? "free"} ${run.kind}, ${run.graded ? "graded" : "practice"}`;
+  const what = ["match", "story"].includes(run.kind)
+    ? run.kind
+    : `${run.challenge ?? "free"} ${run.kind}, ${run.graded ? "graded" : "practice"}`;
   const words = make(
     "div",
     {},
@@ -83,7 +87,10 @@ function runCard(run, watchable) {
     make("p", { className: "quiet" }, run.summary),
   );
   if (watchable && run.worlds) words.append(watchControls(run));
-  return make("li", { className: "panel run" }, words, curvesOf(run));
+  const card = make("li", { className: "panel run" }, words);
+  if (run.curves.length) card.append(curvesOf(run));
+  if (run.story) card.append(make("details", {}, make("summary", {}, "Read the story"), make("p", {}, run.story)));
+  return card;
 }
 
 /** @type {Map<string, string>} */
@@ -103,16 +110,23 @@ function fill(id, items, card, none) {
   byId(id).replaceChildren(...(items.length ? items.map(card) : [make("li", { className: "quiet" }, none)]));
 }
 
-/** @param {{name: string, tokens: number}} leader */
-const leaderRow = ({ name, tokens }) =>
-  make("li", { className: "row" }, make("bdi", {}, name), make("b", {}, whole(tokens)));
+/** @param {Leader} leader */
+function leaderRow({ name, tokens, rating, tier, ranked, provisional }) {
+  const standing = ranked ? `${tier.replace("_", " ")}${provisional ? ", provisional" : ""}` : "unrated";
+  const about = make("p", { className: "quiet" }, `${standing} · ${whole(tokens)} tokens`);
+  const who = make("div", {}, make("bdi", {}, name), about);
+  return make("li", { className: "row" }, who, make("b", {}, ranked ? String(rating) : ""));
+}
 
 async function refresh() {
   try {
-    const [challenges, { leaderboard }, { runs, watchable }] = await Promise.all(
-      ["challenges", "leaderboard", "runs"].map((path) => call(path)),
+    const by = order.value;
+    const [{ leaderboard }, { tutorial, ladder, runs, watchable }] = await Promise.all(
+      [`leaderboard?by=${by}`, "runs"].map((path) => call(path)),
     );
-    fill("challenges", challenges, challengeCard, "");
+    if (by !== order.value) return;
+    fill("challenges", tutorial, challengeCard, "");
+    fill("ladder", ladder, challengeCard, "");
     fill("leaders", leaderboard, leaderRow, "Nobody has played yet.");
     fill("runs", runs, (run) => runCard(run, watchable), "None yet. Try: terrarium game experiment --challenge bloom");
     showText(byId("trouble"), "");
@@ -124,5 +138,6 @@ async function refresh() {
   }
 }
 
+order.addEventListener("change", refresh);
 refresh();
 setInterval(() => document.hidden || refresh(), REFRESH);
