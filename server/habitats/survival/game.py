@@ -55,7 +55,7 @@ class Game:
 
     @property
     def living(self) -> list[int]:
-        return [player for player in self.players if self.fates[player] is None]
+        return [player for player, fate in enumerate(self.fates) if fate is None]
 
     @property
     def active(self) -> list[int]:
@@ -92,18 +92,21 @@ class Game:
         ]
 
     def transition(self) -> Transition:
-        terminated = [self.fates[player] is not None or player == self.winner for player in self.players]
+        done = self.phase == DONE
+        terminated = [fate is not None for fate in self.fates]
+        if self.winner is not None:
+            terminated[self.winner] = True
         return {
             "observations": self.observations(),
             "rewards": list(self.rewards),
             "terminated": terminated,
-            "truncated": [self.phase == DONE and not ended for ended in terminated],
-            "done": self.phase == DONE,
+            "truncated": [not ended for ended in terminated] if done else [False] * len(terminated),
+            "done": done,
             "phase": self.phase,
             "tick": self.tick,
             "active": self.active,
             "candidates": self.living if self.phase == COUNCIL else [],
-            "councils": self.councils(),
+            "councils": self.councils() if self._councils else [],
             "winner": self.winner,
         }
 

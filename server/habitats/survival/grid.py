@@ -1,5 +1,7 @@
 """The grid worlds' arrays, and one of those worlds as an episode."""
 
+from functools import reduce
+from operator import iadd
 from typing import Any
 
 import numpy as np
@@ -7,18 +9,41 @@ import numpy as np
 from ...common.errors import brief
 from ...native.arrays import Array
 from . import kernel
-from .game import COUNCIL, DONE, VOTED_OUT, Game, IllegalMove, whole
-from .kernel import MOVES, NOBODY, PLANE, SIGHT
+from .game import COUNCIL, DONE, VOTED_OUT, Choices, Game, IllegalMove, whole
+from .kernel import MOVES, NOBODY, PLANE, SIGHT, VIEW
 from .settings import Legacy, Survival
 
-_PHASES = {kernel.MOVING: "move", kernel.COUNCIL: COUNCIL, kernel.DONE: DONE}
-_FATES = {
+_PHASES: dict[float, str] = {kernel.MOVING: "move", kernel.COUNCIL: COUNCIL, kernel.DONE: DONE}
+_FATES: dict[float, str | None] = {
     kernel.ALIVE: None,
     kernel.STARVED: "starved",
     kernel.STRUCK: "storm",
     kernel.WORN_OUT: "worn out",
     kernel.VOTED_OUT: VOTED_OUT,
 }
+
+_MOST_PLANES = 20_000  # 6 MB
+_MOVES = frozenset(range(MOVES))
+_ROWS = [[float(bits >> place & 1) for place in range(VIEW)] for bits in range(2**VIEW)]
+
+
+class _Planes(dict[float, list[float]]):
+    """The channels of views, by the numbers that `kernel.report` gives for them."""
+
+    def __missing__(self, code: float) -> list[float]:
+        if len(self) >= _MOST_PLANES:
+            self.clear()
+        if code <= 0:
+            plane = [abs(code)] * PLANE
+        else:
+            bits, plane = int(code), []
+            for shift in range(0, PLANE, VIEW):
+                plane += _ROWS[bits >> shift & 2**VIEW - 1]
+        self[code] = plane
+        return plane
+
+
+_plane = _Planes().__getitem__
 
 
 class Grids:
@@ -49,9 +74,35 @@ class GridGame(Game):
     def __init__(self, settings: Legacy, seed: int) -> None:
         super().__init__(settings, seed)
         self.grids = Grids(settings, seed, 1)
+        self._seats = set(self.players)
+        self._channels = int(self.grids.rules["channels"])
+        self._actions = np.zeros((1, settings.players), np.int64)
+        self._view = np.zeros(self._channels * PLANE, np.float32)
+        self._report = np.zeros(3 + settings.players * (2 + self._channels))
+        self._read(self._actions[:0])
 
     def observations(self) -> list[Any]:
-        return list(self.grids.views()[0].tolist())
+        """Joining planes that are already lists is much quicker than making 1,600 new floats."""
+        codes, channels = self._planes, self._channels
+        return [
+            [0.0] * (channels * PLANE) if fate else reduce(iadd, map(_plane, codes[first : first + channels]), [])
+            for fate, first in zip(self.fates, range(0, len(codes), channels), strict=False)
+        ]
+
+    def step(self, actions: Choices) -> None:
+        """Plain moves for everyone alive need no closer look."""
+        if self.phase == "move" and (moves := self._plain(actions)):
+            self._advance(moves)
+        else:
+            super().step(actions)
+
+    def _plain(self, actions: Choices) -> list[int] | None:
+        if type(actions) is dict and actions.keys() <= self._seats and set(map(type, actions)) == {int}:
+            actions = list(map(actions.get, self.players))
+        if type(actions) is not list or len(actions) != len(self.fates):
+            return None
+        moves = [0 if fate else action for fate, action in zip(self.fates, actions, strict=False)]
+        return moves if set(map(type, moves)) == {int} and _MOVES.issuperset(moves) else None
 
     def checked(self, player: int, action: Any) -> int:
         if (move := whole(action)) is None or not 0 <= move < MOVES:
@@ -69,12 +120,18 @@ class GridGame(Game):
         return next(player for player in before if self.fates[player])
 
     def _advance(self, actions: list[int]) -> None:
-        self.grids.advance(np.array([actions], np.int64))
-        world, players = self.grids.worlds[0], self.grids.players[0]
-        self.tick, self.phase = int(world["tick"]), _PHASES[world["phase"]]
-        self.winner = None if world["winner"] == NOBODY else int(world["winner"])
-        self.fates = [_FATES[fate] for fate in players["fate"].tolist()]
-        self.rewards = players["reward"].astype(float).tolist()
+        self._actions[0] = actions
+        self._read(self._actions)
+
+    def _read(self, actions: Array) -> None:
+        grids, count = self.grids, len(self.players)
+        kernel.report(grids.rules, grids.worlds, grids.players, grids.cells, actions, self._view, self._report)
+        report = self._report.tolist()
+        self.tick, self.phase = int(report[0]), _PHASES[report[1]]
+        self.winner = None if report[2] == NOBODY else int(report[2])
+        self.fates = [_FATES[fate] for fate in report[3 : 3 + count]]
+        self.rewards = report[3 + count : 3 + 2 * count]
+        self._planes = report[3 + 2 * count :]
 
     def _picture(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         stride = self.settings.width + 2 * SIGHT

@@ -91,6 +91,31 @@ def observe(rules: Record, worlds: Records, players: Records, cells: Array, view
                     view[place] = 0
 
 
+@kernel
+def report(
+    rules: Record, worlds: Records, players: Records, cells: Array, actions: Array, view: Array, out: Array
+) -> None:
+    """Advances a single world, unless `actions` is empty, and sums it up: each call from Python costs more than a step.
+
+    `out` gets the tick, phase and winner; every player's fate; every player's reward; and a number for each plane of
+    each view. That is its cells as bits or, where they all hold one level, that level negated. `view` is scratch.
+    """
+    if len(actions):
+        advance(rules, worlds, players, cells, actions)
+    world, count = worlds[0], rules.players
+    out[0], out[1], out[2] = world.tick, world.phase, world.winner
+    for seat in range(count):
+        player = players[0, seat]
+        out[3 + seat], out[3 + count + seat] = player.fate, player.reward
+        _look(rules, world, player, cells[0], view)
+        for channel in range(rules.channels):
+            cell_bits = 0
+            for place in range(PLANE):
+                cell_bits |= (view[channel * PLANE + place] != 0) << place
+            level = channel in (4, 6, 7)
+            out[3 + 2 * count + seat * rules.channels + channel] = -view[channel * PLANE] if level else cell_bits
+
+
 @inline
 def _look(rules: Record, world: Record, player: Record, cells: Array, view: Array) -> None:
     stride = rules.width + 2 * SIGHT
