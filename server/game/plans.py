@@ -9,7 +9,7 @@ from ..sim.rules import checked, usual_rules
 from .challenges import PRACTICE_SEEDS, Challenge
 from .hidden import Draws
 from .judge import MATCH_SEEDS, Comparison, Match, Panel, Scoring, Trial, Work
-from .readout import FIELDS, readout_for
+from .readout import readout_for
 from .requests import ExperimentRequest, FounderGroup, MatchRequest, ScoreRequest, StoryRecipe, StoryRequest
 from .story import Story
 from .worlds import (
@@ -52,7 +52,7 @@ def plan_trial(challenge: Challenge | None, request: ExperimentRequest, draws: D
         withheld, closest = {"hash"}, _CLOSEST_INFERENCE_SAMPLES
     if challenge and challenge.ranked and draws.graded:
         seed, withheld = draws.whole(f"practice seed {seed}"), {"hash", "seed"}
-    readout = readout_for(request, ticks, [name for name in FIELDS if name not in withheld], closest)
+    readout = readout_for(request, ticks, withheld | {"vitals"}, closest)
     return Trial(challenge.id if challenge else None, replace(recipe, seed=seed), trigger, readout)
 
 

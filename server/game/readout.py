@@ -1,6 +1,6 @@
 """What a player is shown of an experiment. Every field of every sample costs an agent tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
 from ..common.errors import InputError, unknown
@@ -12,6 +12,7 @@ FIELDS = (
     *("tick", "pop", "food", "avgDiet", "dietHist", "avgRadius", "avgVision", "maxGen", "carnFrac", "lineages"),
     *("avgEnergy", "avgAge", "predationRate", "biteRate", "genesisEvents", "grazers", "hunters", "grazerRadius"),
     *("hunterRadius", "births", "starved", "preyed", "aged", "culled", "capped", "seed", "species", "preset", "hash"),
+    "levels",
 )
 
 _USUAL_SAMPLES = 12
@@ -25,24 +26,29 @@ def spread(ticks: int, count: int) -> list[int]:
 class Readout:
     seed: int  # as the player named it
     stops: Sequence[int]
-    fields: Sequence[str]
+    fields: Sequence[str] | None  # None for all
+    withheld: Set[str]
 
     @property
     def ticks(self) -> int:
         return self.stops[-1]
 
     def shown(self, samples: Sequence[Sample]) -> list[Sample]:
-        return [{name: sample[name] for name in self.fields} for sample in samples if sample["tick"] in self.stops]
+        return [self._trimmed(sample) for sample in samples if sample["tick"] in self.stops]
+
+    def _trimmed(self, sample: Sample) -> Sample:
+        wanted = sample.keys() if self.fields is None else {"tick", *self.fields}
+        return {name: value for name, value in sample.items() if name in wanted and name not in self.withheld}
 
 
-def readout_for(request: ExperimentRequest, ticks: int, known: Sequence[str], closest: int = 1) -> Readout:
-    """`known` are the fields that may be shown, and `closest` is the least that `every` may be."""
+def readout_for(request: ExperimentRequest, ticks: int, withheld: Set[str], closest: int = 1) -> Readout:
+    """`closest` is the least that `every` may be."""
+    known = [name for name in FIELDS if name not in withheld]
     for name in request.fields or ():
         if name not in known:
             raise unknown("field", name, known)
-    fields = [name for name in known if request.fields is None or name in ("tick", *request.fields)]
     if request.every is None:
-        return Readout(request.seed, spread(ticks, _USUAL_SAMPLES), fields)
+        return Readout(request.seed, spread(ticks, _USUAL_SAMPLES), request.fields, withheld)
     if request.every < (least := max(closest, -(-ticks // MOST_SAMPLES))):
         raise InputError(f"For this experiment, every must be at least {least} ticks, not {request.every}.")
-    return Readout(request.seed, every(request.every, ticks, request.every), fields)
+    return Readout(request.seed, every(request.every, ticks, request.every), request.fields, withheld)
