@@ -70,7 +70,9 @@ def sweep(
             raise InputError(f"The sweep is not valid: {first_problem(error)}.") from None
     plan.check(file)
 
-    hire = partial(cluster, scheduler) if scheduler else partial(processes, min(workers or usable_cores(), plan.size))
+    hire = (
+        partial(cluster, scheduler, say) if scheduler else partial(processes, min(workers or usable_cores(), plan.size))
+    )
     folder = Folder(out)
     try:
         with folder.claimed(plan, file):

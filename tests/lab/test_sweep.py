@@ -1,8 +1,10 @@
+import contextlib
 import csv
 import json
 import os
 import signal
 import subprocess
+import sys
 from functools import partial
 
 import numpy as np
@@ -75,6 +77,32 @@ def test_the_manifest_reproduces_it_on_a_dask_cluster(done, tmp_path):
         sweep(tmp_path, "--manifest", done[0] / "manifest.json", "--scheduler", cluster.scheduler_address)
     for name in ("runs.csv", "summary.csv", "manifest.json"):
         assert (tmp_path / name).read_bytes() == (done[0] / name).read_bytes()
+
+
+@pytest.mark.parametrize("working", [False, True])
+def test_a_cluster_with_no_workers_and_a_lost_scheduler_each_get_a_sentence(working, tmp_path):
+    with contextlib.ExitStack() as stack:
+
+        def start(*command, **options):
+            process = stack.enter_context(subprocess.Popen(command, **options))
+            stack.callback(process.kill)
+            return process
+
+        dask, card = (sys.executable, "-m", "dask"), tmp_path / "scheduler.json"
+        local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+        scheduler = start(*dask, "scheduler", *local, "--port", "0", "--scheduler-file", card)
+        address = json.loads(wait_for(lambda: card.exists() and card.read_text()))["address"]
+        grid = [*GRID, "--seeds", "1-500", "--out", tmp_path / "out", "--scheduler", address]
+        process = start(*TERRARIUM, "sweep", *grid, stderr=subprocess.PIPE, text=True)
+        assert "has no workers" in process.stderr.readline()
+        if working:
+            start(*dask, "worker", address, *local, "--no-nanny", "--nthreads", "1")
+            wait_for(lambda: list(tmp_path.glob("out/runs/*.json")))
+        scheduler.kill()
+        errors = process.communicate()[1]
+    assert (process.returncode, "Traceback" in errors) == (2, False), errors
+    assert "has gone. Finished runs are kept" in errors
+    assert bool(list(tmp_path.glob("out/runs/*.json"))) == working
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

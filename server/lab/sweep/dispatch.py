@@ -30,7 +30,9 @@ def dispatch(
                         queue.popleft()
                 except BrokenExecutor:
                     broken = True
-                for future in wait(running, 0.5, FIRST_COMPLETED).done:  # Windows sees Ctrl-C only between waits
+                ended = wait(running, 0.5, FIRST_COMPLETED).done  # Windows sees Ctrl-C only between waits
+                # A lost scheduler cancels tasks, and one of those raises here. What has finished comes first.
+                for future in sorted(ended, key=Future.cancelled):
                     task, error = running.pop(future), future.exception()
                     broken |= isinstance(error, BrokenExecutor)
                     if isinstance(error, BrokenExecutor) and queue is waiting:
