@@ -86,7 +86,7 @@ REFUSED = [
     ("/match", {"a": CLAN, "b": {"founders": [{"count": 121}]}}, 400, "Clan B's founders can number 120"),
     ("/match", {"a": CLAN}, 400, "b: field required"),
     ("/register", {"name": "x" * 41}, 400, "40 characters"),
-    ("/register", {"name": "a\x1b[2J"}, 400, "control characters"),
+    ("/register", {"name": "a\x1b[2J"}, 400, "control or invisible"),
     ("/jobs/job_0", None, 404, "no such job"),
     ("/attempts", {}, 400, "Name a challenge"),
     ("/attempts", {"ladder": "ladder:bloom:1.5:1"}, 400, "from 0.15 to 0.95"),
