@@ -86,14 +86,15 @@ _operator(operator.or_, _mask, _mask, ir.IRBuilder.or_)
 _operator(operator.xor, _mask, _mask, ir.IRBuilder.xor)
 
 
+def _call(builder: Any, name: str, *args: Any) -> Any:
+    kind = ir.FunctionType(_FLOATS, [each.type for each in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+
+
 def _llvm(name: str) -> Callable[..., Any]:
     """One of LLVM's exactly rounded functions, over a vector."""
-
-    def emit(builder: Any, x: Any) -> Any:
-        function = ir.FunctionType(_FLOATS, [_FLOATS])
-        return builder.call(cgutils.get_or_insert_function(builder.module, function, f"llvm.{name}.v{LANES}f32"), [x])
-
-    return instruction(lambda _, x: (_lanes(x), _lanewise(emit)))
+    emit = _lanewise(lambda builder, x: _call(builder, f"llvm.{name}.v{LANES}f32", x))
+    return instruction(lambda _, x: (_lanes(x), emit))
 
 
 def _choice(comparison: str) -> Callable[..., Any]:
@@ -123,6 +124,12 @@ least, greatest = _extreme("<"), _extreme(">")  # of all the lanes
 def spread(_: Any, number: Any) -> Any:
     """The same number in every lane."""
     return _lanes(number), _lanewise(lambda builder, x: x)
+
+
+@instruction
+def fused(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """`a * b + c`, rounded once. A processor without the instruction gets the same result slowly."""
+    return _lanes(a, b, c), _lanewise(lambda builder, *args: _call(builder, f"llvm.fma.v{LANES}f32", *args))
 
 
 @instruction
@@ -172,12 +179,13 @@ def gather(_: Any, array: Any, places: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         view = context.make_array(signature.args[0])(context, builder, args[0])
-        indices, result = builder.fptosi(args[1], _WORDS), _FLOATS(None)
-        for k in range(LANES):
-            index = builder.zext(builder.extract_element(indices, _I32(k)), view.nitems.type)
-            if numba.config.BOUNDSCHECK:
-                cgutils.do_boundscheck(context, builder, index, view.nitems)
-            result = builder.insert_element(result, builder.load(builder.gep(view.data, [index])), _I32(k))
-        return result
+        indices = builder.fptosi(args[1], _WORDS)
+        for k in range(LANES) if numba.config.BOUNDSCHECK else ():
+            index = builder.sext(builder.extract_element(indices, _I32(k)), view.nitems.type)
+            cgutils.do_boundscheck(context, builder, index, view.nitems)
+        addresses = builder.gep(view.data, [indices], source_etype=ir.FloatType())
+        addresses.type = ir.VectorType(view.data.type, LANES)  # which llvmlite does not work out
+        name = f"llvm.masked.gather.v{LANES}f32.v{LANES}p0"
+        return _call(builder, name, addresses, _I32(4), _TRUTHS([1] * LANES), _FLOATS(None))
 
     return _lanes(array, places), build

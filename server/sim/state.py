@@ -25,7 +25,7 @@ HELM = record(i8="id", f4="turn thrust bite")  # raw outputs that stand in for t
 SILENCED = record(u8="senses neurons")  # a bit for each that reads 0, in every brain
 # What eyes need of a thing, and its row. A plant's size is `CARRION` for carrion.
 PLANT_SPOT = record(f4="x y size flavour", u4="item")
-BODY_SPOT = record(f4="x y radius diet size bulk veil", u4="item")
+BODY_SPOT = record(f4="x y radius diet size bulk showing", u4="item")
 CARRION = -1
 FLOW = record(i4="species other", i8="amount")  # other: a species that was eaten, or a `Flow`
 FLOW_ROWS = 8192  # over twice the pairs that the living species can make
@@ -110,6 +110,8 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
     # The spare row is for the vector that reads past the last weight.
     weights = zeros((slots + 1, padded(brain.weights)), np.float32)
     in_grains = slots + 1, -(-brain.weights // CACHE_LINE) * CACHE_LINE
+    # Which of two equally near things an eye shows goes by the grid, so a world's bands never change.
+    band = 96 if rules["brain.grain"] else 64
     body_spots = zeros(slots, BODY_SPOT)
     state = State(
         rules=zeros(1, RULES),
@@ -137,9 +139,9 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
             bins=zeros((2, BINS), int),
         ),
         sight=Sight(
-            plants=_grid(rules, plots, 32, 64),
+            plants=_grid(rules, plots, 32, band),
             plant_spots=zeros(plots, PLANT_SPOT),
-            bodies=_grid(rules, slots, 32, 64),
+            bodies=_grid(rules, slots, 32, band),
             body_spots=body_spots,
             body_floats=body_spots.view(np.float32).reshape(1, -1),
             lookers=lookers,

@@ -11,7 +11,7 @@ from ...native.maths import tanh
 from ..state import BODY_SPOT, CARRION, Sight
 from ..tables.senses import CHANNELS, SECTORS
 from .body import hold
-from .fetching import BRISK, GENTLE, PrefetchCursor, fetch_some
+from .fetching import PrefetchCursor, fetch_some
 from .scratch import BODY_GAP, BULK, DIET, PLANT_GAP, RADIUS, RANGE, SIZE, SLOT, TASTE
 from .vision import FAR, Eyes, looking
 
@@ -46,7 +46,7 @@ def _plain_body(slots: Lanes, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, N
     return gap, where(slots != np.int32(spot.item), gap, FAR), None
 
 
-_nearest_plants, _nearest_bodies = looking(_plain_plant, BRISK), looking(_plain_body, BRISK)
+_nearest_plants, _nearest_bodies = looking(_plain_plant, True), looking(_plain_body, True)
 
 
 @inline
@@ -61,7 +61,7 @@ def see_nearest(rules: Record, sight: Sight, eyes: Eyes, rows: Array, cursor: Pr
     for sector in range(SECTORS):
         spots = who[sector] * _SPOT_FLOATS
         its_radius, its_diet = gather(sight.body_floats, spots + _RADIUS), gather(sight.body_floats, spots + _DIET)
-        cursor = fetch_some(fetch_some(cursor, BRISK), BRISK)
+        cursor = fetch_some(fetch_some(cursor))
         plant = _proximity(plant_gaps[sector], reach)
         near = where(diet > rules.senses_blind_above, 0.0, _proximity(body_gaps[sector], reach))
         lead = diet - its_diet
@@ -114,12 +114,13 @@ def _notable_body(me: _Wits, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, Ma
     gap = where(me.slot != np.int32(spot.item), gap, FAR)
     as_prey, as_hunter = (me.best_prey - spot.bulk) * me.per_window, (me.worst_hunter - spot.size) * me.per_window
     threat = spot.diet * (1.0 - as_hunter * as_hunter)
-    further = (1.0 - maximum(maximum(me.diet * (1.0 - as_prey * as_prey), threat), me.dim)) * me.reach
+    interest = maximum(maximum(me.diet * (1.0 - as_prey * as_prey), threat), me.dim)
     felt = (gap < me.feel) & (threat > ALARMING)
-    return where(felt, gap, gap * spot.veil) + further * further, gap, felt
+    further = (1.0 - where(felt, interest, interest * spot.showing)) * me.reach
+    return gap + further * further, gap, felt
 
 
-_tempting_foods, _notable_bodies = looking(_tempting_food, GENTLE), looking(_notable_body, GENTLE)
+_tempting_foods, _notable_bodies = looking(_tempting_food, False), looking(_notable_body, False)
 
 
 @inline

@@ -9,8 +9,7 @@ from ...native.jit import inline
 from ...native.lanes import LANES
 from ...native.prefetch import prefetch
 
-# Cache lines a step, for brains of float32 and for those of bytes.
-BRISK, GENTLE = (5, 1) if LANES == 16 else (3, 1)
+_LINES_A_STEP = 5 if LANES == 16 else 3
 
 
 class PrefetchCursor(NamedTuple):
@@ -23,11 +22,11 @@ class PrefetchCursor(NamedTuple):
 
 
 @inline
-def fetch_some(cursor: PrefetchCursor, lines: int) -> PrefetchCursor:
+def fetch_some(cursor: PrefetchCursor) -> PrefetchCursor:
     brains, lookers, place, line = cursor
     slot = lookers[np.uint64(min(place, len(lookers) - 1))]
-    for ahead in range(lines):
+    for ahead in range(_LINES_A_STEP):
         prefetch(brains, slot, line + ahead)
-    line += lines
+    line += _LINES_A_STEP
     finished = line * CACHE_LINE >= brains.strides[0]
     return PrefetchCursor(brains, lookers, place + finished, 0 if finished else line)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...native.arrays import Array, Record
-from ...native.jit import inline
+from ...native.jit import inline, phase
 from ...native.lanes import load, maximum, minimum, spread, store
 from ...native.maths import sine
 from ..ground import Ground
@@ -48,7 +48,7 @@ def _see_rock(rules: Record, rock: Array, eyes: Eyes, rows: Array) -> None:
         store(rows, SENSES + number, 0, rock_nearness(rules, rock, eyes.x, eyes.y, along_x, along_y))
 
 
-@inline
+@phase
 def silence_senses(silenced: np.uint64, rows: Array) -> None:
     for row in range(MOST_SENSES):
         if (silenced >> np.uint64(row)) & np.uint64(1):

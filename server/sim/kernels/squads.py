@@ -47,12 +47,7 @@ def perceive(rules: Record, life: Life, sight: Sight, ground: Ground, squad: int
     if life.silenced[0].senses:
         silence_senses(life.silenced[0].senses, scratch.rows)
     lap(scratch.watch, Lap.SENSE.value)
-    count = sight.squads[squad].count
-    if rules.brain_grain:
-        cursor = think(rules, life, life.brains, rules.brain_grain, count, scratch, cursor)
-    else:
-        cursor = think(rules, life, life.weights, 1.0, count, scratch, cursor)
-    scratch.fetched[0] = cursor.place
+    scratch.fetched[0] = think(rules, life, sight.squads[squad].count, scratch, cursor).place
 
 
 @phase

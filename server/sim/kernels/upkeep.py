@@ -25,6 +25,7 @@ def pay_upkeep(rules: Record, tally: Record, life: Life, plants: Records) -> Non
             continue
         size, burn = (creature.size, creature.burn) if rules.shaped else (np.float32(0), np.float32(1))
         cost = (rules.metab_base + rules.metab_per_area * area(creature.radius)) * burn
+        cost *= 1 + rules.hunting_gape * creature.biting
         cost += rules.move_cost * creature.effort * creature.radius * _ROOT_PI
         left = creature.energy - cost
         kept = min(left, capacity_of(rules, creature))

@@ -76,8 +76,11 @@ def _columns_seen(eyes: Eyes, grid: Grid, band: int) -> tuple[int, int]:
 
 
 @inline
-def _sectors(eyes: Eyes, dx: Lanes, dy: Lanes, felt: Mask | None) -> tuple[Mask, Mask, Mask, Mask, Mask, Mask]:
-    """Which sector an offset lies in, if any. What is felt but not seen counts in the outermost on its side."""
+def _sectors(eyes: Eyes, dx: Lanes, dy: Lanes, gap: Lanes, felt: Mask | None) -> tuple[Six, Six]:
+    """For each sector, whether an offset lies at its angle; and `gap` if it is also on its side, or else `FAR`.
+
+    What is felt but not seen counts in the outermost.
+    """
     forward = dx * eyes.ahead_x + dy * eyes.ahead_y
     sideways = dy * eyes.ahead_x - dx * eyes.ahead_y
     aside = magnitude(sideways)
@@ -85,28 +88,36 @@ def _sectors(eyes: Eyes, dx: Lanes, dy: Lanes, felt: Mask | None) -> tuple[Mask,
     if felt is not None:
         outer = outer | felt
     middle, outer = middle ^ inner, outer ^ middle
-    port, starboard = sideways < 0.0, sideways >= 0.0
-    return outer & port, middle & port, inner & port, inner & starboard, middle & starboard, outer & starboard
+    port, starboard = where(sideways < 0.0, gap, FAR), where(sideways < 0.0, FAR, gap)
+    return (outer, middle, inner, inner, middle, outer), (port, port, port, starboard, starboard, starboard)
 
 
 @inline
-def _closer(inside: Six, gap: Lanes, best: Six) -> Six:
+def _closer(inside: Six, gaps: Six, best: Six) -> Six:
     return (
-        *(inside[0] & (gap < best[0]), inside[1] & (gap < best[1]), inside[2] & (gap < best[2])),
-        *(inside[3] & (gap < best[3]), inside[4] & (gap < best[4]), inside[5] & (gap < best[5])),
+        *(inside[0] & (gaps[0] < best[0]), inside[1] & (gaps[1] < best[1]), inside[2] & (gaps[2] < best[2])),
+        *(inside[3] & (gaps[3] < best[3]), inside[4] & (gaps[4] < best[4]), inside[5] & (gaps[5] < best[5])),
     )
 
 
 @inline
-def _replace(chosen: Six, new: Lanes, old: Six) -> Six:
+def _least(a: Six, b: Six) -> Six:
     return (
-        *(where(chosen[0], new, old[0]), where(chosen[1], new, old[1]), where(chosen[2], new, old[2])),
-        *(where(chosen[3], new, old[3]), where(chosen[4], new, old[4]), where(chosen[5], new, old[5])),
+        *(minimum(a[0], b[0]), minimum(a[1], b[1]), minimum(a[2], b[2])),
+        *(minimum(a[3], b[3]), minimum(a[4], b[4]), minimum(a[5], b[5])),
     )
 
 
-def looking(appearance: Appearance, lines: int) -> Callable[..., tuple[Six, Six, Lanes, PrefetchCursor]]:
-    """A kernel that looks over a grid, to which things appear in this way. It fetches `lines` of brains for each."""
+@inline
+def _replace(chosen: Six, new: Six, old: Six) -> Six:
+    return (
+        *(where(chosen[0], new[0], old[0]), where(chosen[1], new[1], old[1]), where(chosen[2], new[2], old[2])),
+        *(where(chosen[3], new[3], old[3]), where(chosen[4], new[4], old[4]), where(chosen[5], new[5], old[5])),
+    )
+
+
+def looking(appearance: Appearance, fetching: bool) -> Callable[..., tuple[Six, Six, Lanes, PrefetchCursor]]:
+    """A kernel that looks over a grid, to which things appear in this way. It may fetch brains as it goes."""
 
     @inline
     def look(eyes: Eyes, me: Any, grid: Grid, spots: Records, cursor: PrefetchCursor) -> Any:
@@ -122,13 +133,17 @@ def looking(appearance: Appearance, lines: int) -> Callable[..., tuple[Six, Six,
             for lap in range(lap_of(left, grid.columns), lap_of(right, grid.columns) + 1):
                 x = eyes.x - lap * grid.width
                 first, end = run_of(grid, band, lap, left, right)
+                this = spread(np.int32(first))
                 for number in range(np.uint64(first), np.uint64(end)):
-                    cursor = fetch_some(cursor, lines)
+                    if fetching:
+                        cursor = fetch_some(cursor)
                     spot = spots[number]
                     dx, dy = spot.x - x, spot.y - y
                     seeming, gap, felt = appearance(me, spot, dx * dx + dy * dy)
-                    closer = _closer(_sectors(eyes, dx, dy, felt), seeming, best)
-                    best, who = _replace(closer, seeming, best), _replace(closer, spread(np.int32(number)), who)
+                    inside, gaps = _sectors(eyes, dx, dy, seeming, felt)
+                    who = _replace(_closer(inside, gaps, best), (this, this, this, this, this, this), who)
+                    best = _replace(inside, _least(gaps, best), best)
+                    this += 1.0
                     nearest = minimum(gap, nearest)
         return best, who, nearest, cursor
 

@@ -128,6 +128,7 @@ _ADDED = (
     Knob("hunting.meatBulk", 0, 0, 3, "size", "How much larger a pure meat eater counts, as prey."),
     _share("hunting.rivalry", 0, "The hold that a pure meat eater has even on prey of the wrong size."),
     Knob("hunting.mouth", 180, 0, 180, "degrees", "How far off straight ahead a bite reaches."),
+    Knob("hunting.gape", 0, 0, 20, "ratio", "Further upkeep while the jaws are open."),
     # Bodies
     Knob("size.store", 0, 0, 3, "power", "Capacity grows with this power of radius."),
     Knob("size.burn", 0, 0, 3, "power", "Upkeep grows with this power of radius."),
@@ -143,7 +144,7 @@ _ADDED = (
     Knob("senses.interest", 0, 0, 1, "switch", "At 1 an eye shows what matters most, not the nearest.", whole=True),
     _share("senses.dim", 0, "With senses.interest: how much a creature that is neither prey nor threat matters."),
     Knob("senses.feel", 0, 0, 110, "units", "With senses.interest: how near a threat is felt from any side."),
-    Knob("coat.camouflage", 0, 0, 20, "ratio", "With senses.interest: how much further a well-hidden body seems."),
+    _share("coat.camouflage", 0, "With senses.interest: how much less a still body that matches its ground shows."),
     Knob("senses.cost", 0, 0, 10, "ratio", "Further upkeep of ordinary eyes, which grows with the area that they see."),
     Knob("senses.rock", 0, 0, 220, "units", "How far off rock is seen; at 0 brains lack the sense.", fixed=True),
     Knob("brain.grain", 0, 0, 1, "weight", "Weights are -127 to 127 of this; at 0 they are any number.", fixed=True),
