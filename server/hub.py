@@ -13,7 +13,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from .common.commands import Command, Query, parse_command
 from .common.errors import InputError
 from .live.habitat import ViewCommand, parse_message
-from .live.runner import Runner, Scene
+from .live.runner import PERSON, Runner, Scene
 
 MAX_VIEWERS = 256
 _UNACKNOWLEDGED = 2  # frames in flight to one viewer
@@ -143,7 +143,7 @@ class _Viewer:
             try:
                 if isinstance(command, InputError):
                     raise command
-                outcome = {"result": await asyncio.wrap_future(self._runner.submit(command, "page"))}
+                outcome = {"result": await asyncio.wrap_future(self._runner.submit(command, PERSON))}
             except InputError as error:
                 outcome = {"error": str(error)}
             except Exception as error:

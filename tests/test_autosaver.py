@@ -12,7 +12,8 @@ from terrarium.habitats.evolution.habitat import Evolution
 from terrarium.lab.live import wait_for
 from terrarium.live.autosaver import Autosaver
 from terrarium.live.runner import Runner
-from terrarium.saves.store import Store
+from terrarium.live.stage import Opening
+from terrarium.saves.store import Store, autosaves_in
 from tests.helpers import CLASSIC, hash_of, world
 
 
@@ -26,6 +27,12 @@ def advance(server, ticks):
         viewer.command("step", ticks=ticks)
     wait_for(lambda: server.status()["tick"] == goal)
     return server.status()
+
+
+def bring_back(viewer):
+    while not viewer.run.get("shelved"):
+        viewer.receive()
+    assert "error" not in viewer.command("open", id=viewer.run["shelved"]["id"])
 
 
 def stop(server, how=signal.SIGTERM):
@@ -51,14 +58,13 @@ def test_it_autosaves_as_it_runs_and_resumes_after_a_kill(serve, data_folder):
 
 def test_a_damaged_autosave_falls_back_and_is_kept_aside(serve, data_folder):
     first = serve(*CLASSIC, "--paused")
-    start = first.status()
     advance(first, 50)
     stop(first)
-    newest = autosaves(data_folder)[-1]
+    *_, older, newest = autosaves(data_folder)
     newest.write_bytes(damaged := newest.read_bytes()[:5000])
 
     second = serve("--paused")
-    assert second.status() == start
+    assert second.status()["hash"] == World.load(older).snapshot()["hash"]
     assert newest.with_name(f"unreadable-{newest.name}").read_bytes() == damaged
     with second.viewer() as viewer:
         assert "set aside" in viewer.receive()["run"]["notice"]
@@ -70,8 +76,7 @@ def test_a_replaced_world_can_be_brought_back(serve):
     with server.viewer() as viewer:
         viewer.command("new", preset="wild", seed=4, scale=0.5)
         assert server.status()["hash"] == hash_of(world("wild", 4, scale=0.5))
-        viewer.command("bringBack", number=1)
-        viewer.until(lambda _: len(viewer.run["kept"]) == 2)
+        bring_back(viewer)
     assert server.status() == before
 
 
@@ -82,7 +87,7 @@ def test_asking_for_another_world_at_the_start_keeps_the_last(serve):
     second = serve("--seed", 2, "--paused")
     assert second.status()["tick"] == 0
     with second.viewer() as viewer:
-        viewer.command("bringBack", number=1)
+        bring_back(viewer)
     assert second.status() == before
 
 
@@ -97,7 +102,7 @@ def test_two_servers_on_one_folder_keep_their_own_worlds(serve, data_folder):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit another process's files")
-def test_a_full_disk_is_reported_and_harms_no_earlier_save(serve, data_folder):
+def test_a_full_disk_is_reported_and_harms_no_earlier_save(serve, data_folder, capfd):
     server = serve(*CLASSIC, "--paused")
     [earlier] = wait_for(lambda: autosaves(data_folder))
     content = earlier.read_bytes()
@@ -106,9 +111,11 @@ def test_a_full_disk_is_reported_and_harms_no_earlier_save(serve, data_folder):
     with server.viewer() as viewer:
         assert "could not be kept" in viewer.command("new")["error"]
         viewer.until(lambda _: "Autosave failed" in viewer.run["trouble"])
-    assert server.status() == before
-    stop(server)
-    assert [path for path in earlier.parent.iterdir() if path.stat().st_size > 10_000] == [earlier]
+    assert server.status() == before | {"saveError": viewer.run["trouble"]}
+    assert stop(server) == 1
+    assert "not on disk" in capfd.readouterr().err
+    assert autosaves(data_folder) == [earlier]
+    assert not list(data_folder.rglob(".*"))
     assert earlier.read_bytes() == content
 
 
@@ -120,12 +127,23 @@ def test_a_fault_pauses_the_world_and_leaves_its_last_good_save(tmp_path):
                 raise ZeroDivisionError("boom")
 
     store = Store(tmp_path, "evolution")
-    runner = Runner(EVOLUTION, lambda: Faulty(world()), Autosaver(store, every=0.01))
+    runner = Runner(EVOLUTION, Opening(lambda: Faulty(world())), Autosaver(store, every=0.01))
     runner.start()
     assert "boom" in wait_for(lambda: runner.scene.run["trouble"])
     assert runner.status().result()["paused"]
     runner.stop()
-    assert 0 <= store.entries("autosave")[0].tick <= 10
+    assert 0 <= autosaves_in(store.folder)[0].tick <= 10
+
+
+def test_any_failure_to_save_is_reported(tmp_path):
+    class Unsavable(Evolution):
+        def dump(self, at_horizon=False):
+            raise MemoryError
+
+    runner = Runner(EVOLUTION, Opening(lambda: Unsavable(world())), Autosaver(Store(tmp_path, "evolution")))
+    runner.start()
+    assert "MemoryError" in wait_for(lambda: runner.pulse()["saveError"])
+    runner.stop()
 
 
 def test_looking_at_the_past_or_forking_it_never_costs_the_present(serve):
@@ -141,5 +159,5 @@ def test_looking_at_the_past_or_forking_it_never_costs_the_present(serve):
     with second.viewer() as viewer:
         viewer.command("rewind", tick=1550)
         viewer.command("sow", x=0, y=0)
-        viewer.command("bringBack", number=1)
+        bring_back(viewer)
     assert second.status() == later

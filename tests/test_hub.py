@@ -122,7 +122,7 @@ MALFORMED = [
     ('{"type": "set", "rules": {"world.width": 900}}', "fixed"),
     ('{"type": "new", "scale": 1000}', "scale must be"),
     ('{"type": "look", "left": 0, "top": 0, "width": 0, "height": 1}', "width"),
-    ('{"type": "bringBack", "number": 9}', "no kept world"),
+    ('{"type": "open", "id": "../evolution"}', "no world"),
 ]
 
 

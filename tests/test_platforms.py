@@ -13,7 +13,8 @@ import pytest
 from terrarium import saves
 from terrarium.lab import workers
 from terrarium.lab.bench.memory import watched_peak
-from terrarium.saves.store import Store
+from terrarium.saves.session import Session
+from terrarium.saves.store import Copy, Store, autosaves_in
 from tests.helpers import FIXTURES, ROOT, terrarium
 
 
@@ -51,9 +52,9 @@ def test_an_old_autosave_that_is_open_elsewhere_costs_no_new_one(data_folder, mo
     with monkeypatch.context() as windows:
         windows.setattr(Path, "unlink", in_use)
         for tick in range(5):
-            store.autosave(save, "soup", tick)
-    store.autosave(save, "soup", 5)
-    assert [entry.tick for entry in store.entries("autosave")] == [5, 4, 3]
+            store.autosave(Copy(save, Session(), "soup", tick))
+    store.autosave(Copy(save, Session(), "soup", 5))
+    assert [entry.tick for entry in autosaves_in(store.folder)] == [5, 4, 3]
 
 
 def test_webkit_has_its_own_spelling_of_every_user_select():

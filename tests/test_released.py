@@ -8,6 +8,7 @@ import pytest
 from terrarium import World
 from terrarium.game.service import Game
 from tests.helpers import FIXTURES
+from tests.test_library import ask, cards
 
 RELEASED_FUTURES = [
     ("classic", 1, 2000, "b469ef11c0204b39"),
@@ -65,6 +66,21 @@ def test_the_released_data_folder_resumes_all_five_worlds(released_folder, serve
 )
 def test_its_kept_worlds_and_checkpoint_open(released_folder, path, expected):
     assert World.load(released_folder / path).snapshot()["hash"] == expected
+
+
+def test_every_world_that_it_kept_is_in_the_library_and_opens(released_folder, serve):
+    files = len([*released_folder.glob("*/kept-*"), *released_folder.glob("checkpoints/*")])
+    server = serve("--paused")
+    found = cards(server)
+    assert len(found) == files + 1  # and the second server's last world
+    assert {"814bc5ec8bf6f37b", "108480956c340643", "3f347feaebec3b89", "47f829915a7c774b"} <= {
+        card["hash"] for card in found
+    }
+    for card in found:
+        assert card["hash"] in ask(server, "POST", f"/{card['id']}/open").values()
+    ask(server, "DELETE", f"/{found[0]['id']}")
+    ask(server, "DELETE", "/deleted")
+    assert found[0]["hash"] not in [card["hash"] for card in cards(server)]
 
 
 def test_its_ledger_opens(released_folder):

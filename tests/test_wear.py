@@ -71,7 +71,7 @@ def test_every_restart_resumes_whole_worlds_and_a_whole_ledger(serve, data_folde
         board.run(resumed["generation"])
         assert resumed["state_hash"] == sample(board)["state_hash"]
         assert not list(data_folder.glob("*/unreadable-*"))
-        assert all(saves.read(path) for path in data_folder.glob("*/kept-*"))
+        assert all(saves.read(path) for path in data_folder.glob("library/[0-9a-f]*/world.terrarium"))
 
         me = httpx.get(f"{server.url}/game/me", headers=headers, trust_env=False).json()
         with contextlib.closing(sqlite3.connect(data_folder / "game" / "ledger.sqlite")) as db:

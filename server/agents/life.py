@@ -161,6 +161,7 @@ async def _client(caller: Caller) -> WorldClient:
 async def _status(client: WorldClient) -> Reply:
     status: Reply = await client.read(Life.status)
     pace = client.runner.pace
+    status["saveError"] = client.runner.pulse()["saveError"]
     return status | {"autorun": {"enabled": not pace.paused, "fps": round(min(pace.speed * TICKS_A_SECOND, 1e6), 2)}}
 
 

@@ -19,6 +19,7 @@ from .pen import pen
 from .run import run
 from .serve import serve
 from .sweep import sweep
+from .worlds import worlds
 
 app = typer.Typer(
     help="A live terrarium of evolving creatures. With no command, it serves.",
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (serve, run, knobs, sweep, bench, mcp, agent):
+for _command in (serve, worlds, run, knobs, sweep, bench, mcp, agent):
     app.command()(_command)
 for _name, _group in {"game": game, "life": life, "forager": forager, "pen": pen}.items():
     app.add_typer(_group, name=_name)

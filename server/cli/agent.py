@@ -145,6 +145,7 @@ def _watch(play: Iterator["Match"], episodes: int, listener: socket.socket) -> N
     from ..habitats.survival.habitat import Moment
     from ..live.open_worlds import OpenWorlds
     from ..live.pace import Rate
+    from ..live.stage import Opening
     from .serve import host_worlds
 
     broadcast = Broadcast(Moment.of(next(play)), episodes)
@@ -173,7 +174,7 @@ def _watch(play: Iterator["Match"], episodes: int, listener: socket.socket) -> N
 
     with tempfile.TemporaryDirectory(prefix="terrarium-", ignore_cleanup_errors=True) as folder:
         open_worlds = OpenWorlds(Path(folder), kind_of)
-        runner = open_worlds.open("island", lambda *_: lambda: broadcast).runner
+        runner = open_worlds.open("island", lambda *_: Opening(lambda: broadcast)).runner
         if broadcast.moment.frame["env"] == "terrarium-v1":
             runner.submit(Rate(rate=_TERRARIUM_RATE), "command line")
         threading.Thread(target=perform, daemon=True).start()

@@ -25,8 +25,11 @@ _SECTIONS = {
     "life": ("life", "measure"),
     "envs": ("envs", "measure"),
     "start": ("server", "measure_start"),
-    "soak": ("soak", "measure"),  # only when asked for
+    "library": ("library", "measure"),
+    "soak": ("soak", "measure"),
+    "kills": ("library", "measure_kills"),
 }
+_ONLY_WHEN_ASKED = ("soak", "kills")
 
 
 def bench(
@@ -51,7 +54,7 @@ def bench(
     for seed in range(1, seeds + 1):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             trial = Trial(seed, Path(folder), quick, peers)
-            for section in only or list(_SECTIONS)[:-1]:
+            for section in only or [each for each in _SECTIONS if each not in _ONLY_WHEN_ASKED]:
                 say(f"Seed {seed} of {seeds}: {section}")
                 module, function = _SECTIONS[section]
                 measure = getattr(importlib.import_module(f"..lab.bench.{module}", __package__), function)

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..common.errors import InputError
 from .listening import EVERYWHERE, USUAL_PORT, address_of, listen, local_address_of, run_server
 from .options import Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
 
 if TYPE_CHECKING:
     from ..live.habitat import Builder
     from ..live.open_worlds import OpenWorlds
+    from ..live.stage import Opening
     from ..saves.store import Store
     from ..web.guard import Access
 
@@ -28,7 +28,7 @@ def serve(
     settings: Settings = None,
     scale: Scale = None,
     load: Load = None,
-    paused: Annotated[bool, typer.Option("--paused", help="Start paused.")] = False,
+    paused: Annotated[bool, typer.Option("--paused", help="Start every world paused.")] = False,
     while_used: Annotated[bool, typer.Option("--while-used", hidden=True)] = False,
 ) -> None:
     """Serve the live terrarium. It resumes the last world unless you ask for another."""
@@ -45,8 +45,8 @@ def serve(
         asked = maker(make_recipe(preset, seed, scale, changes))
 
     with listen(host, port) as listener:
-        open_worlds = OpenWorlds(data_folder(), kind_of)
-        open_worlds.open(HOME, partial(_first_world, asked, changes), paused)
+        open_worlds = OpenWorlds(data_folder(), kind_of, paused)
+        open_worlds.open(HOME, partial(_first_world, asked, changes))
         del asked  # it holds a whole world, which must go once that is replaced
         host_worlds(open_worlds, host, listener, while_used)
 
@@ -64,30 +64,38 @@ def host_worlds(open_worlds: "OpenWorlds", host: str, listener: socket.socket, w
     with posted(open_worlds.data, Whereabouts(local_address_of(listener), access.token)):
         run_server(create_app(open_worlds, access), listener, while_used)
     open_worlds.close()  # a second Ctrl-C skips the app's own shutdown
-    if open_worlds.compiling:
-        os._exit(0)  # LLVM cannot be interrupted, and crashes if Python is torn down around it
+    finish(open_worlds.unsaved, open_worlds.compiling)
 
 
-def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Store", notices: list[str]) -> "Builder":
+def finish(unsaved: dict[str, str], compiling: bool) -> None:
+    for world, trouble in unsaved.items():
+        say(f"terrarium: The latest state of {world} is not on disk. {trouble}")
+    if compiling:
+        os._exit(int(bool(unsaved)))  # LLVM cannot be interrupted, and crashes if Python is torn down around it
+    if unsaved:
+        raise typer.Exit(1)
+
+
+def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Store", notices: list[str]) -> "Opening":
     from ..habitats.evolution.saving import maker, restorer
-    from ..saves.worldfile import from_save, to_save
-    from ..sim.recipe import label_of, make_recipe
+    from ..live.stage import Arrival, Opening
+    from ..saves.worldfile import from_save
+    from ..sim.commands import SetRules
+    from ..sim.recipe import make_recipe
+    from ..sim.rules import changed
     from ..sim.tables.presets import FIRST_PRESET
 
     last = store.resume(lambda save: from_save(save, notices.append), notices.append)
     if last is None:
-        return asked or maker(make_recipe(None if changes else FIRST_PRESET, changes=changes))
-    tick, seed = (int(last.state.tally[name][0]) for name in ("tick", "seed"))
-    if asked is None:
-        resumed = restorer(last, changes)
-        say(f"Resuming {last.preset}, seed {seed}, at tick {tick:,}.")
-        return resumed
-    try:
-        store.keep(to_save(last), label_of(last.preset, seed), tick)
-    except OSError as error:
-        raise InputError(f"The last world could not be kept ({error.strerror}), so it was not replaced.") from error
-    say("The last world is kept: “New world” on the page can bring it back.")
-    return asked
+        return Opening(asked or maker(make_recipe(None if changes else FIRST_PRESET, changes=changes)))
+    parts, resumed = last.world, restorer(last.world, {})
+    if asked:
+        say("The last world goes to the library.")
+        return Opening(resumed, last.session, successor=Arrival(asked, "replaced when the server started"))
+    changed(parts.rules, changes)
+    tick, seed = (int(parts.state.tally[name][0]) for name in ("tick", "seed"))
+    say(f"Resuming {parts.preset}, seed {seed}, at tick {tick:,}.")
+    return Opening(resumed, last.session, SetRules(rules=changes))
 
 
 def _announce(host: str, listener: socket.socket, access: "Access") -> None:

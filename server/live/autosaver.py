@@ -1,22 +1,27 @@
-"""Seeing that nothing is lost: autosaves, replaced worlds and the command log."""
+"""Keeping the present world on disk, and the log of its commands."""
 
 import contextlib
 import json
 import logging
+import math
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import UTC, datetime
 from typing import Any
 
-from ..common.errors import InputError
-from ..saves import Save
-from ..saves.store import Store
-from .habitat import Habitat
+from ..saves.store import Copy, Store
 
 AUTOSAVE_EVERY = 20.0  # seconds
+_EDITS_EVERY = 0.6  # seconds between autosaves while a hand is on a slider
+_RETRY = 3.0  # seconds
 _LOG_BYTES = 2**20
 
 log = logging.getLogger("terrarium")
+
+
+def cause_of(error: Exception) -> str:
+    return (error.strerror if isinstance(error, OSError) else None) or f"{error!r:.200}"
 
 
 class Autosaver:
@@ -25,38 +30,54 @@ class Autosaver:
     def __init__(self, store: Store, every: float = AUTOSAVE_EVERY) -> None:
         self.store = store
         self.trouble = ""  # why the last autosave failed
-        self.kept = self._list_kept()
         self._every = every
-        self._due = 0.0
-        self._unsaved = False
+        self._started = -math.inf  # the last autosave
+        self._took = 0.0
+        self._unsaved = self._edited = False
         self._writer = ThreadPoolExecutor(1, "autosave")
         self._writing: Future[None] | None = None
 
-    def touch(self, urgent: bool = False) -> None:
-        """Note that the world has changed."""
+    @property
+    def due(self) -> float:
+        """When, by the monotonic clock. A huge world must not be saving all the time, unless it is being edited."""
+        if not self._unsaved:
+            return math.inf
+        if self._writing and not self._writing.done():
+            return time.monotonic() + 0.05
+        if self.trouble:
+            return self._started + max(_RETRY, 4 * self._took)
+        return self._started + (_EDITS_EVERY if self._edited else max(self._every, 4 * self._took))
+
+    def touch(self, edited: bool = False) -> None:
+        """Note that the world has changed: by running or, more urgently, by someone's hand."""
         self._unsaved = True
-        if urgent:
-            self._due = 0.0
+        self._edited |= edited
 
-    def tend(self, habitat: Habitat) -> None:
-        if self._unsaved and time.monotonic() >= self._due and (not self._writing or self._writing.done()):
-            self._unsaved, self._due = False, time.monotonic() + self._every
-            self._writing = self._writer.submit(self._autosave, *_copy(habitat))
+    def tend(self, copy: Callable[[], Copy]) -> None:
+        if time.monotonic() >= self.due:
+            self._begin(copy)
 
-    def close(self, habitat: Habitat | None) -> None:
-        self._writer.shutdown()
-        if habitat and self._unsaved:
-            self._autosave(*_copy(habitat))
+    def flush(self, copy: Callable[[], Copy]) -> None:
+        """Returns once all is on disk, or `trouble` says why it is not."""
+        self.wait()
+        if self._unsaved:
+            self._begin(copy)
+            self.wait()
 
-    def keep(self, habitat: Habitat) -> None:
-        """Shelve a world, or a future, that is about to be replaced, or refuse to let it go."""
+    def save_now(self, copy: Copy) -> None:
+        """For a world that may take this one's place only if it is on disk. Failure is the caller's to report."""
+        self.wait()
+        self.store.autosave(copy)
+        self._started = time.monotonic()
+        self._unsaved = self._edited = False
+        self.trouble = ""
+
+    def wait(self) -> None:
         if self._writing:
-            self._writing.result()  # one copy of a large world at a time
-        try:
-            self.store.keep(*_copy(habitat))
-        except OSError as error:
-            raise InputError(f"The present world could not be kept ({error.strerror}), so it stays.") from error
-        self.kept = self._list_kept()
+            self._writing.result()
+
+    def close(self) -> None:
+        self._writer.shutdown()
 
     def note(self, tick: int, source: str, command: dict[str, Any]) -> None:
         line = {"time": datetime.now(UTC).isoformat(timespec="seconds"), "tick": tick, "source": source} | command
@@ -69,24 +90,26 @@ class Autosaver:
             if full:
                 path.replace(path.with_suffix(".log.1"))
 
-    def _list_kept(self) -> list[dict[str, Any]]:
-        return [{"number": kept.number, "label": kept.label, "tick": kept.tick} for kept in self.store.entries("kept")]
-
-    def _autosave(self, save: Save, label: str, tick: int) -> None:
-        started = time.monotonic()
+    def _begin(self, copy: Callable[[], Copy]) -> None:
+        self._unsaved = self._edited = False
+        self._started = time.monotonic()
         try:
-            self.store.autosave(save, label, tick)
-        except OSError as error:
-            trouble = f"Autosave failed: {error.strerror or error}. Earlier saves are unharmed."
-            if trouble != self.trouble:
-                log.warning("%s", trouble)
-            self.trouble, self._unsaved = trouble, True
+            self._writing = self._writer.submit(self._write, copy())
+        except Exception as error:
+            self._failed(error)
+
+    def _write(self, copy: Copy) -> None:
+        try:
+            self.store.autosave(copy)
+        except Exception as error:
+            self._failed(error)
         else:
             self.trouble = ""
-        if (took := time.monotonic() - started) > self._every / 4:  # a huge world must not be saving all the time
-            self._due = started + 4 * took
+        self._took = time.monotonic() - self._started
 
-
-def _copy(habitat: Habitat) -> tuple[Save, str, int]:
-    """A look at the past must not cost the present, so a rewound world is saved as it was before the rewind."""
-    return habitat.dump(at_horizon=True), habitat.label, habitat.horizon
+    def _failed(self, error: Exception) -> None:
+        trouble = f"Autosave failed: {cause_of(error)}. Earlier saves are unharmed."
+        if trouble != self.trouble:
+            log.warning("%s", trouble)
+        self.trouble = trouble
+        self._unsaved = True

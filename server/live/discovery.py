@@ -9,6 +9,8 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
 
+import filelock
+
 _NOTE = "server.json"
 
 
@@ -37,14 +39,19 @@ def noted(data: Path) -> Whereabouts | None:
 
 @contextlib.contextmanager
 def posted(data: Path, here: Whereabouts) -> Iterator[None]:
-    """The newest server's note stands. Only this user may read it, since it can hold the token."""
-    with contextlib.suppress(OSError):
-        (data / _NOTE).unlink(missing_ok=True)
-        with os.fdopen(os.open(data / _NOTE, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-            json.dump(here._asdict(), file)
+    """The first server's note stands for as long as it runs. Only this user may read it: it can hold the token."""
+    lock = filelock.FileLock(data / "server.lock", blocking=False)
+    with contextlib.suppress(OSError):  # which a lock's time-out is
+        lock.acquire()
+        other = noted(data)  # a server of the first release takes no lock
+        if not (other and other.url != here.url and other.answers()):
+            (data / _NOTE).unlink(missing_ok=True)
+            with os.fdopen(os.open(data / _NOTE, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+                json.dump(here._asdict(), file)
     try:
         yield
     finally:
         with contextlib.suppress(OSError):
             if noted(data) == here:
                 (data / _NOTE).unlink()
+        lock.release()

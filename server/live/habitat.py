@@ -4,11 +4,13 @@ import json
 from collections.abc import Callable, Hashable, Sequence, Set
 from dataclasses import dataclass
 from io import BufferedIOBase
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from ..common.commands import Change, Command, Query
 from ..common.errors import InputError
 from ..saves import Save
+from ..saves.cards import Summary
+from ..saves.session import Session
 
 
 class Habitat(Protocol):
@@ -50,6 +52,21 @@ class Habitat(Protocol):
 
     def dump(self, at_horizon: bool = False) -> Save: ...
 
+    def summary(self) -> Summary:
+        """For the library, of the world at its horizon."""
+
+    def would_alter(self, change: Change) -> bool:
+        """Whether a change would cost anything, found without making it. Raises `InputError` if it would be refused."""
+        return True
+
+    def past(self) -> Session:
+        """What it remembers beyond its save, sharing nothing that a later tick changes."""
+        return Session()
+
+    def recall(self, past: Session) -> None:
+        """Take back what `past` gave, just after being opened from the save that went with it."""
+        return
+
     def close(self) -> None:
         """Let go of threads and processes: it has been replaced, or the server is stopping."""
         return
@@ -80,6 +97,8 @@ class ViewCommand(Command):
 
 class Replacement(Command):
     """Puts another world in this one's place."""
+
+    reason: ClassVar[str] = "replaced by a new world"  # as the library will say
 
     def build(self) -> Habitat:
         raise NotImplementedError

@@ -2,9 +2,9 @@
 
 import math
 from collections import deque
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, Field, ValidationError
 
 from ..common.commands import Command
 
@@ -14,9 +14,24 @@ _MOST_ARREARS = 0.25  # seconds; a world that cannot keep up does not race after
 _METER_SPAN = 1.0  # seconds
 
 
+class _Setting(BaseModel):
+    """What is kept of a pace when its world is left."""
+
+    speed: Annotated[float, Field(gt=0, allow_inf_nan=False)] | Literal["max"]
+    paused: bool
+    chosen: bool
+    halted: bool
+    may_open: bool
+
+
 class Pace:
-    def __init__(self, paused: bool = False, rate: float = TICKS_A_SECOND) -> None:
-        self.paused = paused
+    def __init__(self, paused: bool = False, rate: float = TICKS_A_SECOND, held: bool = False) -> None:
+        """A pace that is `held` starts paused, however its world was left."""
+        self.paused = paused or held
+        self.chosen = False  # whether a person chose that it be paused, or not
+        self.halted = False  # whether the world paused itself
+        self.wakes = TICKS_A_SECOND  # times a second, at most, that ticks are run
+        self._held = held
         self.speed = rate / TICKS_A_SECOND  # infinite for "max"
         self.deserted = False  # it needs an audience, and has none
         self.opening: float | None = None  # stands in for `speed` while someone watches a young world
@@ -39,6 +54,45 @@ class Pace:
             return 0
         return TICKS_A_SECOND * (SLOW_MOTION if self.slowed else self.opening or self.speed)
 
+    def setting(self) -> dict[str, Any]:
+        flags = {name: getattr(self, name) for name in ("paused", "chosen", "halted", "may_open")}
+        return flags | {"speed": "max" if math.isinf(self.speed) else self.speed}
+
+    def adopt(self, setting: object) -> bool:
+        """Become as `setting` once said, if this is what it gave."""
+        try:
+            known = _Setting.model_validate(setting)
+        except ValidationError:
+            return False
+        self.speed = math.inf if known.speed == "max" else known.speed
+        self.paused = known.paused
+        self.chosen = known.chosen
+        self.halted = known.halted
+        self.may_open = known.may_open
+        return True
+
+    def resume(self, setting: object) -> None:
+        """After a restart. Only a person's own pause outlasts one."""
+        usual = self.paused
+        if self.adopt(setting) and (self._held or not self.chosen):
+            self.chosen &= self.paused
+            self.paused = usual
+            self.halted = False
+
+    def welcome(self, setting: object, paused: bool) -> None:
+        """For another world: as it was left, or else as this one is going. A newborn does not wait for the dead."""
+        if not self.adopt(setting):
+            self.may_open = self.speed == 1
+            self.paused &= not self.halted
+            self.halted = False
+        if paused:
+            self.paused = self.chosen = True
+
+    def halt(self) -> None:
+        self.halted |= not self.paused or self.steps > 0
+        self.paused = True
+        self.steps = 0
+
     def choose(self, speed: float) -> None:
         self.speed, self.opening, self.may_open, self.may_linger = speed, None, False, not self.lingering
 
@@ -56,7 +110,7 @@ class Pace:
         rate = self.wanted_rate
         if self.steps or math.isinf(rate):
             return 0
-        return max(0, (max(rate / TICKS_A_SECOND, 1) - self._owed) / rate) if rate else math.inf
+        return max(0, (max(rate / self.wakes, 1) - self._owed) / rate) if rate else math.inf
 
     def ran(self, ticks: int, now: float) -> None:
         stepped = min(ticks, self.steps)
@@ -90,7 +144,9 @@ class Pause(Control):
     paused: bool = True
 
     def apply(self, pace: Pace) -> None:
-        pace.paused, pace.steps = self.paused, 0
+        pace.paused = self.paused
+        pace.halted = False
+        pace.steps = 0
 
 
 class Speed(Control):

@@ -8,28 +8,26 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Set
 from concurrent.futures import Future
-from dataclasses import dataclass
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from typing import Any
 
-from pydantic import Field
-
-from ..common.commands import Change, Command, Query
+from ..common.commands import Change, Command, Query, parse_command
 from ..common.errors import InputError
+from ..saves.library import Library
+from ..saves.session import Session
 from .autosaver import Autosaver
 from .habitat import Builder, Habitat, Halt, Kind, Replacement
+from .library_commands import LIBRARY_COMMANDS, EndVisit, Open, Shelve, Undoably
 from .pace import CONTROLS, Control, Pace, Pause, Step
+from .stage import Arrival, Opening, Stage
 
+PERSON = "page"  # the source of a person's commands
 FRAMES_A_SECOND = 30
 _SLICE = 0.008  # seconds of ticks between looks at the command queue
 _PATIENCE = 0.005  # seconds between tries at a world that is waiting for something
 _VIEWING_SHARE = 0.05  # of this thread's time, at most
 
 log = logging.getLogger("terrarium")
-
-
-class BringBack(Command):
-    name = "bringBack"
-    number: Annotated[int, Field(ge=1)]
 
 
 @dataclass(frozen=True)
@@ -40,17 +38,24 @@ class Scene:
 
 class Runner:
     def __init__(
-        self, kind: Kind, build: Builder, autosaver: Autosaver, paused: bool = False, notice: str = ""
+        self,
+        kind: Kind,
+        opening: Opening,
+        autosaver: Autosaver,
+        library: Library | None = None,
+        paused: bool = False,
+        notice: str = "",
     ) -> None:
         self.kind = kind
-        self.commands: tuple[type[Command], ...] = (*kind.commands, *CONTROLS, BringBack)
+        self.commands: tuple[type[Command], ...] = (*kind.commands, *CONTROLS, *LIBRARY_COMMANDS)
         self.autosaver = autosaver
-        self.pace = Pace(paused or kind.starts_paused, kind.rate)
+        self.pace = Pace(kind.starts_paused, kind.rate, held=paused)
         self.pace.deserted = kind.needs_audience
         self.holder: object = None
         self.on_scene: Callable[[], object] = lambda: None
-        self._build: Builder | None = build
-        self._habitat: Habitat | None = None
+        self._library = library
+        self._opening: Opening | None = opening
+        self._stage: Stage | None = None
         self._notice, self._fault = notice, ""
         self._jobs: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._live, name=f"{kind.name} runner", daemon=True)
@@ -67,7 +72,7 @@ class Runner:
 
     @property
     def ready(self) -> bool:
-        return self._habitat is not None
+        return self._stage is not None
 
     def start(self) -> None:
         self._thread.start()
@@ -86,9 +91,7 @@ class Runner:
         def job() -> None:
             if future.set_running_or_notify_cancel():
                 try:
-                    if self._habitat is None:
-                        raise InputError(self._fault)
-                    future.set_result(work(self._habitat))
+                    future.set_result(work(self._staged.habitat))
                 except Exception as error:
                     future.set_exception(error)
 
@@ -99,19 +102,33 @@ class Runner:
         """`then` follows a command that succeeds, before any tick."""
 
         def work(habitat: Habitat) -> object:
-            result = self._obey(command, source, habitat)
+            result = self._obey(command, source)
             if then:
-                self._obey(then, source, habitat)
+                self._obey(then, source)
             return result
 
         return self.call(work)
 
-    def load(self, build: Builder, source: str, then: Control | None = None) -> "Future[Any]":
-        def work(habitat: Habitat) -> None:
-            self._replace(habitat, build)
+    def load(
+        self, build: Builder, source: str, then: Control | None = None, reason: str = "replaced by a loaded save"
+    ) -> "Future[Any]":
+        """Gives the status of that very world, once it is on disk."""
+
+        def work(habitat: Habitat) -> dict[str, Any]:
+            self._replace(Arrival(build, reason), paused=source == PERSON)
             self.autosaver.note(habitat.tick, source, {"type": "load"})
             if then:
-                self._obey(then, source, habitat)
+                self._obey(then, source)
+            return self._status()
+
+        return self.call(work)
+
+    def visit(self, build: Builder, what: str) -> "Future[None]":
+        """Show another world for a while. `what` names it in a sentence."""
+
+        def work(_: Habitat) -> None:
+            self._staged.visit(build, what)
+            self._arrived()
 
         return self.call(work)
 
@@ -121,7 +138,7 @@ class Runner:
 
         def work(habitat: Habitat) -> bool:
             if held := isinstance(command, Pause) or self.holder is holder:
-                self._obey(command, source, habitat)
+                self._obey(command, source)
                 self.holder = holder
             return held
 
@@ -141,11 +158,12 @@ class Runner:
         return future
 
     def status(self) -> "Future[Any]":
-        return self.call(lambda habitat: self.pulse() | habitat.status())
+        return self.call(lambda _: self._status())
 
     def pulse(self) -> dict[str, Any]:
         rate = round(self.pace.measured_rate(), 1) if self.ready else 0.0
-        return {"ready": self.ready, "paused": self.pace.paused, "ticksPerSecond": rate}
+        trouble = self.autosaver.trouble or None
+        return {"ready": self.ready, "paused": self.pace.paused, "ticksPerSecond": rate, "saveError": trouble}
 
     def ask(self) -> None:
         """A viewer is ready for a newer scene. Without one, none is made."""
@@ -165,30 +183,42 @@ class Runner:
 
     # The rest runs on the runner's own thread.
 
+    @property
+    def _staged(self) -> Stage:
+        if self._stage is None:
+            raise InputError(self._fault)
+        return self._stage
+
     def _live(self) -> None:
         with self._faults():
-            self._habitat = self._warmed(self._build)
-            self.autosaver.touch(urgent=True)
-        self._build = None
+            self._open()
         while not self._stopping:
-            self._work_queue(self._idle_time())
-            with self._faults():
-                self._advance()
-            with self._faults():
-                self._publish()
-            while self._resting and not self.pace.steps:
-                if (future := self._resting.pop()).set_running_or_notify_cancel():
-                    future.set_result(None)
-        self.autosaver.close(None if self._fault else self._habitat)
-        if self._habitat:
-            self._habitat.close()
+            self._turn()
+        if self._stage:
+            self._stage.close()
 
-    def _warmed(self, build: Builder | None) -> Habitat:
-        """A new world with its kernels compiled, so that `ready` means able to move."""
-        assert build is not None
-        habitat = build()
-        habitat.warm_up()
-        return habitat
+    def _open(self) -> None:
+        opening, self._opening = self._opening, None
+        assert opening
+        usual = self.pace.setting()
+        stage = Stage(self.kind, opening, self.pace, self.autosaver, self._library)
+        if opening.successor:
+            try:
+                stage.replace(replace(opening.successor, session=Session({"pace": usual})))
+            except InputError as error:
+                log.warning("%s", error)
+                self._notice = str(error)
+        self._stage = stage
+
+    def _turn(self) -> None:
+        self._work_queue(self._idle_time())
+        with self._faults():
+            self._advance()
+        with self._faults():
+            self._publish()
+        while self._resting and not self.pace.steps:
+            if (future := self._resting.pop()).set_running_or_notify_cancel():
+                future.set_result(None)
 
     @contextlib.contextmanager
     def _faults(self) -> Any:
@@ -198,14 +228,18 @@ class Runner:
             if not self._fault:
                 log.exception("The world stopped on an internal error.")
             self._fault = f"The world stopped on an internal error ({error!r:.200}). Its last good save is untouched."
-            self.pace.paused, self.pace.steps, self._asked = True, 0, False
+            if self._stage:
+                self._stage.faulted = True
+            self.pace.halt()
+            self._asked = False
             self.scene = Scene(self.scene.view, self._run_state())
             self.on_scene()
 
     def _idle_time(self) -> float:
         now = time.monotonic()
         until_scene = self._next_scene - now if self._asked and self._stale else math.inf
-        return max(0, min(max(self.pace.until_due(), self._next_try - now), until_scene, 0.5))
+        until_save = math.inf if self._fault else self.autosaver.due - now
+        return max(0, min(max(self.pace.until_due(), self._next_try - now), until_scene, until_save, 0.5))
 
     def _work_queue(self, wait: float) -> None:
         with contextlib.suppress(queue.Empty):
@@ -215,27 +249,28 @@ class Runner:
                 self._jobs.get_nowait()()
 
     def _advance(self) -> None:
-        habitat, pace = self._habitat, self.pace
-        if habitat is None or self._fault:
-            pace.paused, pace.steps = True, 0
+        stage, pace = self._stage, self.pace
+        if stage is None or self._fault:
+            pace.halt()
             return
+        habitat = stage.habitat
         pace.opening = habitat.opening_speed() if pace.may_open and self.watched else None
         started = time.monotonic()
         if ticks := int(min(pace.due(started), 1 + _SLICE / self._tick_cost)):
-            before = habitat.tick
+            before, stepping = habitat.tick, pace.steps > 0
             try:
                 habitat.step(ticks)
             except Halt:
-                pace.paused, pace.steps = True, 0
+                pace.halt()
             now, ran = time.monotonic(), habitat.tick - before
             self._next_try = now + _PATIENCE * (ran < ticks)
             if ran:
                 self._tick_cost = max((now - started) / ran, 1e-7)
                 pace.ran(ran, now)
-                self.autosaver.touch()
+                stage.touch(edited=stepping and not pace.steps)
             pace.due(now)
             self._stale = True
-        self.autosaver.tend(habitat)
+        stage.tend()
 
     def _publish(self) -> None:
         started = time.monotonic()
@@ -243,48 +278,68 @@ class Runner:
         if not (self._asked and self._stale and started >= self._next_scene - 0.004):
             return
         self._asked = self._stale = False
-        self.scene = Scene(self._habitat and self._habitat.view(self._interests), self._run_state())
+        self.scene = Scene(self._stage and self._stage.habitat.view(self._interests), self._run_state())
         cost = min(time.monotonic() - started, 0.02)
         self._next_scene = started + max(1 / FRAMES_A_SECOND, cost / _VIEWING_SHARE)
         self.on_scene()
 
-    def _obey(self, command: Command, source: str, habitat: Habitat) -> object:
+    def _obey(self, command: Command, source: str) -> object:
+        stage = self._staged
         if isinstance(command, Query):
-            return habitat.answer(command)
-        result, tick = None, habitat.tick
-        if isinstance(command, Control):
-            if isinstance(command, Pause | Step) and self.holder:
-                self._break_hold()
-            command.apply(self.pace)
-            self.pace.restart_meter()
-        elif isinstance(command, Change):
-            if command.erases or (command.forks and habitat.horizon > habitat.tick):
-                self.autosaver.keep(habitat)
-            result = habitat.apply(command, source)
-            if command.erases or habitat.tick != tick:
-                self._break_hold()
-            self.autosaver.touch()
-        elif isinstance(command, Replacement):
-            self._replace(habitat, command.build)
-        elif isinstance(command, BringBack):
-            self._replace(habitat, self.kind.opener(self.autosaver.store.kept(command.number)))
+            return stage.habitat.answer(command)
+        result: object = None
+        tick = stage.habitat.tick
+        match command:
+            case Control():
+                self._control(command, source)
+            case Change():
+                result = self._change(command, source)
+            case Undoably():
+                changes = [each for each in self.kind.commands if issubclass(each, Change)]
+                result = self._change(parse_command(command.command, changes), source, undoable=True)
+            case Replacement():
+                self._replace(Arrival(command.build, command.reason))
+            case Open():
+                self._replace(stage.arrival_of(command.id))
+                result = self._status()
+            case Shelve():
+                result = stage.keep()
+            case EndVisit() if stage.visiting:
+                stage.end_visit()
+                self._arrived()
         self._stale = True
         self.autosaver.note(tick, source, {"type": command.name} | command.model_dump(mode="json"))
         return result
 
-    def _replace(self, outgoing: Habitat, build: Builder) -> None:
-        incoming = self._warmed(build)
-        try:
-            self.autosaver.keep(outgoing)
-        except InputError:
-            incoming.close()
-            raise
-        outgoing.close()
-        self._habitat, self._notice, self._fault, self._tick_cost, self._stale = incoming, "", "", 1.0, True
-        self._break_hold()
-        self.pace.may_open = self.pace.speed == 1
+    def _control(self, command: Control, source: str) -> None:
+        if isinstance(command, Pause | Step):
+            self.pace.chosen = source == PERSON
+            if self.holder:
+                self._break_hold()
+        command.apply(self.pace)
         self.pace.restart_meter()
-        self.autosaver.touch(urgent=True)
+        self._staged.touch(edited=True)
+
+    def _change(self, change: Change, source: str, undoable: bool = False) -> object:
+        stage = self._staged
+        tick = stage.habitat.tick
+        result = stage.change(change, source, undoable)
+        if change.erases or stage.habitat.tick != tick:
+            self._break_hold()
+        return result
+
+    def _replace(self, arrival: Arrival, paused: bool = False) -> None:
+        self._staged.replace(arrival, paused)
+        self._arrived()
+
+    def _arrived(self) -> None:
+        self._notice = self._fault = ""
+        self._tick_cost = 1.0
+        self._break_hold()
+        self.pace.restart_meter()
+
+    def _status(self) -> dict[str, Any]:
+        return self.pulse() | self._staged.habitat.status()
 
     def _break_hold(self) -> None:
         self.holder, self.pace.steps, self._stale = None, 0, True
@@ -301,5 +356,6 @@ class Runner:
             "slowed": pace.slowed,
             "notice": self._notice,
             "trouble": self._trouble(),
-            "kept": self.autosaver.kept,
+            "shelved": self._stage and self._stage.shelved,
+            "visiting": self._stage.visiting if self._stage else "",
         }

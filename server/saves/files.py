@@ -87,6 +87,16 @@ def write_atomically(path: str | os.PathLike[str], fill: Callable[[BufferedIOBas
             partial.unlink()
 
 
+def write_bytes(data: bytes, path: Path) -> None:
+    write_atomically(path, lambda file: file.write(data))
+
+
+def discard(path: Path) -> None:
+    """Windows deletes no file that is open, as in a backup program. It is then left for the next time."""
+    with contextlib.suppress(FileNotFoundError, PermissionError):
+        path.unlink()
+
+
 def sync_folder(folder: Path) -> None:
     """Make a rename outlast a power cut. Windows cannot open a folder, and does not need to."""
     with contextlib.suppress(OSError):

@@ -1,4 +1,4 @@
-"""One server's folder of saves: rotating autosaves, and the worlds that were replaced."""
+"""One server's folder of rotating autosaves."""
 
 import contextlib
 import itertools
@@ -6,22 +6,23 @@ import os
 import re
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import filelock
 import platformdirs
 
-from ..common.errors import InputError, brief
+from ..common.errors import InputError
 from .envelope import Save
-from .files import read, write
+from .files import discard, read, write
+from .session import Session, read_session, tidy_sessions, write_session
 
 T = TypeVar("T")
 
 AUTOSAVES = 3
-KEPT = 5  # and the longest-lived, so that a run of idle clicks cannot push out a week of evolution
 
-_NAME = re.compile(r"(autosave|kept)-(\d+)-([\w.-]+)-tick-(\d+)\.terrarium")
+_NAME = re.compile(r"autosave-(\d+)-([\w.-]+)-tick-(\d+)\.terrarium")
 
 
 class Entry(NamedTuple):
@@ -29,6 +30,21 @@ class Entry(NamedTuple):
     label: str
     tick: int
     path: Path
+
+
+class Copy(NamedTuple):
+    """A world to be written, which shares nothing that a later tick changes."""
+
+    save: Save
+    session: Session
+    label: str
+    tick: int
+
+
+@dataclass(frozen=True)
+class Resumed(Generic[T]):
+    world: T
+    session: Session
 
 
 def data_folder() -> Path:
@@ -49,7 +65,7 @@ class Store:
                     self._lock.acquire(blocking=False)
                     break
             for leftover in self.folder.glob(".*.partial"):
-                _discard(leftover)
+                discard(leftover)
         except OSError as error:
             advice = "set TERRARIUM_DATA_DIR to a folder that you can write to"
             raise InputError(f"Cannot keep saves in {root} ({error.strerror}); {advice}.") from error
@@ -57,11 +73,11 @@ class Store:
     def close(self) -> None:
         self._lock.release()
 
-    def resume(self, accept: Callable[[Save], T], report: Callable[[str], None]) -> T | None:
+    def resume(self, accept: Callable[[Save], T], report: Callable[[str], None]) -> Resumed[T] | None:
         """The newest autosave that `accept` takes. Those that it refuses are set aside, never deleted."""
-        for entry in self.entries("autosave"):
+        for entry in autosaves_in(self.folder):
             try:
-                return accept(read(entry.path))
+                return Resumed(accept(read(entry.path)), read_session(self._session_of(entry.path)))
             except InputError as error:
                 aside = entry.path.with_name(f"unreadable-{entry.path.name}")
                 while aside.exists():
@@ -71,40 +87,32 @@ class Store:
                 report(f"An autosave could not be opened and was set aside as {aside.name}. {error}")
         return None
 
-    def autosave(self, save: Save, label: str, tick: int) -> None:
+    def autosave(self, copy: Copy) -> None:
         with self._writing:
-            self._add("autosave", save, label, tick)
-            for entry in self.entries("autosave")[AUTOSAVES:]:
-                _discard(entry.path)
+            self.folder.mkdir(parents=True, exist_ok=True)
+            number = max((entry.number for entry in autosaves_in(self.folder)), default=0) + 1
+            path = self.folder / f"autosave-{number:06}-{copy.label}-tick-{copy.tick}.terrarium"
+            session = self._session_of(path)
+            write_session(copy.session, session)
+            write(copy.save, path)
+            for entry in autosaves_in(self.folder)[AUTOSAVES:]:
+                discard(entry.path)
+            tidy_sessions(copy.session, session)
 
-    def keep(self, save: Save, label: str, tick: int) -> None:
-        with self._writing:
-            self._add("kept", save, label, tick)
-            entries = self.entries("kept")
-            for entry in entries[KEPT:]:
-                if entry != max(entries, key=lambda other: other.tick):
-                    _discard(entry.path)
-
-    def kept(self, number: int) -> Save:
-        for entry in self.entries("kept"):
-            if entry.number == number:
-                return read(entry.path)
-        raise InputError(f"There is no kept world number {brief(number)} any more.")
-
-    def entries(self, shelf: str) -> list[Entry]:
-        """Newest first."""
-        matches = ((_NAME.fullmatch(path.name), path) for path in self.folder.glob(f"{shelf}-*"))
-        return sorted(
-            (Entry(int(name[2]), name[3], int(name[4]), path) for name, path in matches if name), reverse=True
-        )
-
-    def _add(self, shelf: str, save: Save, label: str, tick: int) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        number = max((entry.number for entry in self.entries(shelf)), default=0) + 1
-        write(save, self.folder / f"{shelf}-{number:06}-{label}-tick-{tick}.terrarium")
+    def _session_of(self, autosave: Path) -> Path:
+        return autosave.with_name(autosave.name.replace("autosave-", "session-", 1))
 
 
-def _discard(path: Path) -> None:
-    """Windows deletes no file that is open, as in a backup program. It is then left for the next time."""
-    with contextlib.suppress(FileNotFoundError, PermissionError):
-        path.unlink()
+def autosaves_in(folder: Path) -> list[Entry]:
+    """Newest first."""
+    matches = ((_NAME.fullmatch(path.name), path) for path in folder.glob("autosave-*"))
+    return sorted((Entry(int(name[1]), name[2], int(name[3]), path) for name, path in matches if name), reverse=True)
+
+
+def is_held(folder: Path) -> bool:
+    """Whether a running server is saving there."""
+    try:
+        with filelock.FileLock(folder / "lock", blocking=False):
+            return False
+    except filelock.Timeout:
+        return True

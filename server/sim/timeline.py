@@ -1,8 +1,10 @@
 """Going back. Any tick within reach is a keyframe plus the logged edits after it, replayed exactly."""
 
 import copy
+import json
+import secrets
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..common.errors import InputError
@@ -21,13 +23,23 @@ class Keyframe:
     edits: int  # how many had been made by then
     body: dict[str, Any]
     size: int
+    name: str = field(default_factory=lambda: secrets.token_hex(8))  # on disk
 
 
-class _Logged(NamedTuple):
+class Logged(NamedTuple):
     tick: int
     command: Edit
     source: str
-    size: int
+    line: str  # all that, as JSON
+
+    @classmethod
+    def of(cls, tick: int, command: Edit, source: str) -> "Logged":
+        message = {"type": command.name} | command.model_dump(mode="json")
+        return cls(tick, command, source, json.dumps({"tick": tick, "command": message, "source": source}))
+
+    @property
+    def size(self) -> int:
+        return 1000 + 2 * len(self.line)
 
 
 class Ghost(NamedTuple):
@@ -44,16 +56,16 @@ class Timeline:
         self.sim = sim
         self.end: Keyframe | None = None  # the furthest that the world has been, while it is not there
         self.ghost: Ghost | None = None
-        self._budget = budget
-        self._keyframes: list[Keyframe] = []
-        self._log: list[_Logged] = []
+        self.budget = budget
+        self.keyframes: list[Keyframe] = []
+        self.log: list[Logged] = []
         self._log_size = 0
         self._forgotten = self._made = 0  # edits before the log's first, and before the present
         self._mark()
 
     @property
     def earliest(self) -> int:
-        return self._keyframes[0].tick if self._keyframes else self.sim.tick
+        return self.keyframes[0].tick if self.keyframes else self.sim.tick
 
     @property
     def latest(self) -> int:
@@ -61,7 +73,7 @@ class Timeline:
 
     @property
     def size(self) -> int:
-        return sum(keyframe.size for keyframe in self._keyframes) + self._log_size
+        return sum(keyframe.size for keyframe in self.keyframes) + self._log_size
 
     def step(self, ticks: int) -> None:
         sim, goal = self.sim, self.sim.tick + ticks
@@ -80,41 +92,47 @@ class Timeline:
         if not changed:
             return result
         self.fork()
-        if self._keyframes:
-            size = 1000 + 2 * len(repr(command))
-            self._log.append(_Logged(self.sim.tick, command, source, size))
-            self._log_size += size
+        if self.keyframes:
+            self.log.append(Logged.of(self.sim.tick, command, source))
+            self._log_size += self.log[-1].size
             self._made += 1
-            if self._log_size > self._budget / 8:
+            if self._log_size > self.budget / 8:
                 self._mark()
         return result
+
+    def remember(self, keyframes: list[Keyframe], log: list[Logged]) -> None:
+        """Give a world that has just been opened its past: keyframes, and every edit since the first of them."""
+        self._forgotten = keyframes[0].edits
+        self._made = self._forgotten + len(log)
+        self.log = log
+        self._log_size = sum(edit.size for edit in log)
+        present = [replace(each, edits=self._made) for each in self.keyframes if each.tick > keyframes[-1].tick]
+        self.keyframes = keyframes + present
 
     def rehearsal(self) -> "Timeline":
         """A copy with the same future, edits to come included, that keeps no past."""
         twin = copy.copy(self)
-        twin.sim, twin._log, twin._keyframes, twin._budget = self.sim.copy(), self._log.copy(), [], 0
+        twin.sim, twin.log, twin.keyframes, twin.budget = self.sim.copy(), self.log.copy(), [], 0
         return twin
 
     def fork(self) -> None:
         """Give up what has happened after the present."""
         if self.end:
             self.ghost, self.end = Ghost(self.sim.tick, self.end.body["history"]), None
-            self._keyframes = [
-                each for each in self._keyframes if (each.tick, each.edits) <= (self.sim.tick, self._made)
-            ]
-            del self._log[self._made - self._forgotten :]
-            self._log_size = sum(edit.size for edit in self._log)
+            self.keyframes = [each for each in self.keyframes if (each.tick, each.edits) <= (self.sim.tick, self._made)]
+            del self.log[self._made - self._forgotten :]
+            self._log_size = sum(edit.size for edit in self.log)
 
     def seek(self, tick: int) -> None:
         """Go to a tick, as it was after that tick's edits."""
-        if not self._keyframes:
+        if not self.keyframes:
             raise InputError("This world is too large to rewind.")
         if not self.earliest <= tick <= self.latest:
             raise InputError(f"The timeline reaches from tick {self.earliest} to {self.latest}, not to {tick}.")
         if tick == self.sim.tick:
             return
         self.end = self.end or self._keyframe()
-        keyframes = [*self._keyframes, self.end]
+        keyframes = [*self.keyframes, self.end]
         keyframe = keyframes[bisect_right(keyframes, tick, key=lambda each: each.tick) - 1]
         if not keyframe.tick <= self.sim.tick <= tick:
             self.sim.adopt(unpack(keyframe.body))
@@ -122,9 +140,9 @@ class Timeline:
             self._replay()
         self.step(tick - self.sim.tick)
 
-    def _next_edit(self) -> _Logged | None:
+    def _next_edit(self) -> Logged | None:
         place = self._made - self._forgotten
-        return self._log[place] if place < len(self._log) else None
+        return self.log[place] if place < len(self.log) else None
 
     def _replay(self) -> None:
         while (edit := self._next_edit()) and edit.tick == self.sim.tick:
@@ -142,29 +160,29 @@ class Timeline:
         return Keyframe(self.sim.tick, self._made, body, self._keyframe_size())
 
     def _mark(self) -> None:
-        keyframes = self._keyframes
-        if self._keyframe_size() > self._budget / 4:
+        keyframes = self.keyframes
+        if self._keyframe_size() > self.budget / 4:
             keyframes.clear()
         else:
             keyframes.append(self._keyframe())
         # One keyframe's room stays free, for `end`.
-        while len(keyframes) > 1 and self.size + keyframes[-1].size > self._budget:
+        while len(keyframes) > 1 and self.size + keyframes[-1].size > self.budget:
             del keyframes[self._least_missed()]
             self._trim_log()
-        while len(keyframes) > 1 and self._log_size > self._budget / 8:
+        while len(keyframes) > 1 and self._log_size > self.budget / 8:
             del keyframes[0]
             self._trim_log()
         self._trim_log()
 
     def _least_missed(self) -> int:
         """The past thins out with its distance, until replays would take too long; then the oldest goes."""
-        ticks = [keyframe.tick for keyframe in self._keyframes]
+        ticks = [keyframe.tick for keyframe in self.keyframes]
         gaps = {place: ticks[place + 1] - ticks[place - 1] for place in range(1, len(ticks) - 1)}
         bearable = [place for place, gap in gaps.items() if gap * (self.sim.pop + 100) <= _MOST_REPLAY]
         return min(bearable, key=lambda place: gaps[place] / (ticks[-1] - ticks[place] + 1), default=0)
 
     def _trim_log(self) -> None:
-        first = self._keyframes[0].edits if self._keyframes else self._made
-        self._log_size -= sum(edit.size for edit in self._log[: first - self._forgotten])
-        del self._log[: first - self._forgotten]
+        first = self.keyframes[0].edits if self.keyframes else self._made
+        self._log_size -= sum(edit.size for edit in self.log[: first - self._forgotten])
+        del self.log[: first - self._forgotten]
         self._forgotten = first

@@ -23,6 +23,7 @@ from ..live.open_worlds import OpenWorlds
 from .a2a import a2a_routes
 from .game_routes import GameRoutes, Host
 from .guard import Access, Guard
+from .library_api import library_routes
 from .mcp_endpoint import McpEndpoint
 from .pages import page, static_files
 from .text_api import decoded
@@ -32,7 +33,9 @@ from .world_api import WorldApi
 def create_app(open_worlds: OpenWorlds, access: Access) -> Starlette:
     def show(replay: Replay) -> None:
         changes = {replay.trigger.knob: replay.trigger.value} if replay.trigger else {}
-        open_worlds.open(HOME).runner.load(replayer(replay.recipe, replay.fired, changes), "game").result()
+        open_worlds.open(HOME).runner.visit(
+            replayer(replay.recipe, replay.fired, changes), "a run of the game"
+        ).result()
 
     activity = Activity()
     game = GameRoutes(
@@ -54,6 +57,7 @@ def create_app(open_worlds: OpenWorlds, access: Access) -> Starlette:
             *(route for world in WORLDS for route in _world_routes(world, open_worlds, access)),
             WebSocketRoute("/ws/activity", activity.serve),
             Route("/api", lambda _: JSONResponse({"service": "terrarium", "version": version(), "worlds": [*WORLDS]})),
+            *library_routes(open_worlds, access),
             Route("/api/text", decoded, methods=["POST"]),
             Route("/mcp", mcp),
             *a2a_routes(game, activity, needs_token=access.token is not None),

@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from .. import saves
 from ..live.habitat import Builder
-from ..live.runner import Runner
+from ..live.runner import PERSON, Runner
 from ..saves.envelope import NotASave, too_large
 from ..saves.json_process import decode_aside
 
@@ -55,8 +55,9 @@ class WorldApi:
             except ClientDisconnect:
                 return Response(status_code=400)
             async with self._copying:
-                await asyncio.wrap_future(self._runner.load(await run_in_threadpool(self._open, file), "HTTP"))
-        return await self.status(request)
+                build = await run_in_threadpool(self._open, file)
+                source = PERSON if "paused" in request.query_params else "HTTP"
+                return JSONResponse(await asyncio.wrap_future(self._runner.load(build, source)))
 
     def _open(self, file: io.BufferedIOBase) -> Builder:
         kind = self._runner.kind

@@ -63,6 +63,31 @@ export function showText(element, text) {
   element.hidden = !text;
 }
 
+/**
+ * A handler that acts once for a double click, and not at all while its last act is under way.
+ * @param {(event: Event) => Promise<unknown>} act
+ */
+export function once(act) {
+  let busy = false;
+  return async (/** @type {Event} */ event) => {
+    event.preventDefault();
+    if (busy || (event instanceof MouseEvent && event.detail > 1)) return;
+    busy = true;
+    try {
+      await act(event);
+    } finally {
+      busy = false;
+    }
+  };
+}
+
+/** For a module that is loaded late. @param {string} name of its style sheet */
+export function useStyle(name) {
+  const link = make("link", { rel: "stylesheet", href: new URL(`../css/${name}.css`, import.meta.url).href });
+  document.head.append(link);
+  return new Promise((resolve) => Object.assign(link, { onload: resolve, onerror: resolve }));
+}
+
 /** A canvas whose pixels follow its size on the page and the screen's density. Draw on it in CSS pixels. */
 export class Surface {
   width = 0;

@@ -1,6 +1,6 @@
-/** Save, Load, dropped files, and bringing back a world that was replaced. */
+/** Save, Load, dropped files, and the ways into the library. */
 
-import { byId, find, make } from "./dom.js";
+import { byId, find, make, once } from "./dom.js";
 import { whole } from "./numbers.js";
 import { request } from "./request.js";
 import { complain, toast } from "./toasts.js";
@@ -8,72 +8,86 @@ import { withToken } from "./token.js";
 
 const MAX_FILE = 2 * 2 ** 30;
 
+/** @typedef {(file: File, dropped: boolean) => Promise<boolean>} Take Offered each file first; true if it was its own sort. */
+
 export class Files {
-  #newestKept = NaN;
+  /** @type {Promise<import("./library.js").Library> | undefined} */
+  #library;
 
   /**
    * @param {string} path of the world's save file
    * @param {import("./run.js").Run} run
    * @param {import("./link.js").Link} link
-   * @param {(file: File) => Promise<boolean>} [take] Offered each file first. Returns whether it was its own sort.
+   * @param {Take} [take]
    */
   constructor(path, run, link, take) {
     this.path = path;
     this.run = run;
     this.link = link;
     this.take = take;
-    byId("save").addEventListener("click", () => make("a", { href: path, download: "" }).click());
-
-    offerFile("load", "file", (file) => this.#load(file));
+    byId("save").onclick = once(async () => make("a", { href: withToken(path).href, download: "" }).click());
+    byId("end-visit").onclick = () => link.command("endVisit").catch(complain);
+    for (const button of document.querySelectorAll("[data-library]")) {
+      button.addEventListener("click", () => this.#showLibrary().catch(complain));
+    }
+    offerFile("load", "file", (file) => this.#load(file, false));
     for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
       addEventListener(type, (event) => {
         if (!event.dataTransfer?.types.includes("Files")) return;
         event.preventDefault();
         byId("drop").hidden = type !== "dragover";
-        if (type === "drop") this.#load(event.dataTransfer.files[0]).catch(complain);
+        if (type === "drop") this.#drop(event.dataTransfer).catch(complain);
       });
     }
   }
 
-  /** Call when the list of kept worlds has changed. */
-  showKept() {
-    const { kept, inControl } = this.run;
-    byId("kept").hidden = !kept.length;
-    byId("kept-list").replaceChildren(
-      ...kept.map(({ number, label, tick }) => {
-        const name = `${label.replace("-seed-", ", seed ")}, tick ${whole(tick)}`;
-        const button = make("button", { onclick: () => this.#bringBack(number), ariaLabel: `Bring back ${name}` });
-        button.append("Bring back");
-        return make("li", {}, name, button);
-      }),
-    );
-    const newest = kept[0]?.number ?? 0;
-    if (newest > this.#newestKept && inControl) {
-      toast("The world as it was has been kept.", { action: ["Bring it back", () => this.#bringBack(newest)] });
+  /** @param {Partial<import("./run.js").Run>} news what a frame says has changed; a connection's first says all */
+  absorb(news) {
+    if (!news.shelved || "inControl" in news || !this.run.inControl) return;
+    const { id, name, tick, removed } = news.shelved;
+    const bringBack = () => this.link.command("open", { id }).catch(complain);
+    const text = `“${name}”, as it was at tick ${whole(tick)}, is in the library.`;
+    toast(text, { topic: "shelved", action: ["Bring it back", bringBack] });
+    if (removed.length) {
+      const others = removed.length > 2 ? ` and ${removed.length - 2} more` : "";
+      toast(`The library was full, and let go of ${removed.slice(0, 2).join(", ")}${others}.`, { tone: "error" });
     }
-    this.#newestKept = newest;
+    this.#library?.then((library) => library.dialog.open && library.refresh());
   }
 
-  /** @param {number} number */
-  #bringBack(number) {
-    byId("kept").closest("dialog")?.close();
-    this.link.command("bringBack", { number }).catch(complain);
+  async #showLibrary() {
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    const world = this.path.match(/api\/(\w+)\/world/)?.[1] ?? "terrarium";
+    this.#library ??= import("./library.js").then(({ Library }) => new Library(world, this.link));
+    await (await this.#library).open();
   }
 
-  /** @param {File | undefined} file */
-  async #load(file) {
-    if (!file) return;
+  /** @param {DataTransfer} dropped */
+  async #drop({ files, items }) {
+    if (files.length > 1) throw new Error(`That is ${files.length} files, and none was loaded: drop one at a time.`);
+    if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+      throw new Error("That is a folder: drop one file from it.");
+    }
+    if (files.length) await this.#load(files[0], true);
+  }
+
+  /** @param {File} file @param {boolean} dropped */
+  async #load(file, dropped) {
     if (file.size > MAX_FILE) throw new Error(`${file.name} is too large: the limit is 2,048 MiB.`);
-    if (!(await this.take?.(file))) await this.upload(file);
+    if (!(await this.take?.(file, dropped))) await this.upload(file);
   }
 
-  /** Puts the file's world in this one's place. @param {File} file */
+  /** Puts the file's world in this one's place, paused. @param {File} file @returns {Promise<boolean>} whether it did */
   async upload(file) {
     toast(`Loading ${file.name}…`, { topic: "load" });
-    const response = await fetch(withToken(this.path), { method: "PUT", body: file }).catch(() => null);
-    if (response?.ok) return toast(`Loaded ${file.name}.`, { topic: "load" });
-    const reason = (await response?.json().catch(() => null))?.error ?? "It could not be sent to the server.";
-    toast(`${file.name} was not loaded. ${reason}`, { topic: "load", tone: "error" });
+    try {
+      await request(`${this.path}?paused`, { method: "PUT", body: file });
+    } catch (error) {
+      toast(`${file.name} was not loaded. ${/** @type {Error} */ (error).message}`, { topic: "load", tone: "error" });
+      return false;
+    }
+    toast(`Loaded ${file.name}. It is paused.`, { topic: "load" });
+    return true;
   }
 }
 

@@ -1,6 +1,6 @@
 /** The New world dialog. */
 
-import { byId, find, setText } from "./dom.js";
+import { byId, find, once, setText } from "./dom.js";
 
 /**
  * @param {() => Promise<unknown>} create sends the form's command; what it throws is shown in the form
@@ -13,13 +13,15 @@ export function offerNewWorld(create, prepare) {
     setText(byId("new-error"), "");
     dialog.showModal();
   });
-  byId("new-form").addEventListener("submit", async (event) => {
-    event.preventDefault();
-    try {
-      await create();
-      dialog.close();
-    } catch (error) {
-      setText(byId("new-error"), error instanceof Error ? error.message : String(error));
-    }
-  });
+  byId("new-form").addEventListener(
+    "submit",
+    once(async () => {
+      try {
+        await create();
+        dialog.close();
+      } catch (error) {
+        setText(byId("new-error"), error instanceof Error ? error.message : String(error));
+      }
+    }),
+  );
 }

@@ -15,7 +15,7 @@ import { Transport } from "./transport.js";
  *   Called at each animation frame once there is a world; `fresh` says whether anything has come since the last.
  * @property {import("./keys.js").Shortcut[]} [shortcuts]
  * @property {() => void} [onOpen] The server has a new encoder for this page, so send any view commands again.
- * @property {(file: File) => Promise<boolean>} [take] Offered each file before it is loaded as a save.
+ * @property {import("./files.js").Take} [take]
  */
 
 export class Page {
@@ -47,7 +47,7 @@ export class Page {
   #absorb(frame) {
     const { type, run, ...view } = frame;
     Object.assign(this.run, run);
-    if (run.kept) this.files.showKept();
+    this.files.absorb(run);
     if (run.notice) toast(run.notice, { tone: "error" });
     if (Object.keys(view).length) {
       this.world.absorb(view);

@@ -14,7 +14,10 @@ import { byId, setText, showText } from "./dom.js";
  * @property {number} ticksPerSecond
  * @property {string} notice
  * @property {string} trouble
- * @property {{number: number, label: string, tick: number}[]} kept
+ * @property {string} visiting what is on show, while the person's own world waits
+ * @property {Shelved | null} shelved the last world that went to the library
+ *
+ * @typedef {{id: string, name: string, tick: number, removed: string[]}} Shelved
  */
 
 export const CONNECTING = "Connecting…";
@@ -23,7 +26,7 @@ export const RECONNECTING = "The server is not answering. Reconnecting…";
 /** @returns {Run} as it stands before the first frame */
 export function unknownRun() {
   const flags = { ready: false, paused: false, inControl: false, slowed: false, held: false };
-  return { ...flags, speed: 1, opening: null, ticksPerSecond: 0, notice: "", trouble: "", kept: [] };
+  return { ...flags, speed: 1, opening: null, ticksPerSecond: 0, notice: "", trouble: "", visiting: "", shelved: null };
 }
 
 /**
@@ -37,6 +40,8 @@ export function showRun(run, offline, seen, { starting, banner }) {
   setText(byId("veil-text"), offline || starting);
   showText(byId("trouble"), seen && offline ? offline : run.trouble);
   showText(byId("banner"), offline || !run.ready ? "" : banner);
+  byId("visit").hidden = !run.visiting || Boolean(offline);
+  setText(byId("visit-text"), `This is ${run.visiting}. Your own world is waiting.`);
   for (const control of document.querySelectorAll("[data-control]")) {
     control.toggleAttribute("disabled", !run.inControl || control.hasAttribute("data-idle"));
   }

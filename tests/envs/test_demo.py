@@ -44,6 +44,7 @@ def test_the_first_format_still_opens():
         "episode": 2,
         "step": 35,
         "living": [2, 4, 7],
+        "hash": "a05ba35168a5127f",
     }
     assert [council["eliminated"] for council in show.moment.frame["councils"]] == [0, 1, 3, 6]
     assert show.results == [{"seed": 3, "steps": 48, "won": True, "player": 0, "agent": "greedy", "reward": 1.0}]

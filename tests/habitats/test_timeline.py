@@ -93,7 +93,7 @@ def test_a_refused_edit_or_tick_forks_nothing():
 
 
 def test_the_budget_holds_and_the_whole_reach_is_exact():
-    sim, budget = world(scale=0.6), 6_000_000
+    sim, budget = world(scale=0.6), 8_000_000
     timeline, hashes = Timeline(sim, budget), {}
     for number in range(300):
         timeline.edit(edits.SetRules(rules=sim.rules | {"food.energy": 41 + number % 3}), "test")

@@ -40,7 +40,7 @@ def test_it_fits_is_accessible_and_leads_to_the_others(path, server, home, visit
     page = visit(server.url + path, ready=path != "/game/board", module=PAGES[path], reduced_motion="reduce")
     page.get_by_label("Other worlds").click()
     assert page.locator("#worlds a").evaluate_all("(links) => links.map((link) => link.pathname)") == list(PAGES)
-    expect(page.locator("#worlds [aria-current]")).to_have_attribute("href", path)
+    expect(page.locator("#worlds [aria-current]")).to_have_js_property("pathname", path)
     page.keyboard.press("Escape")
     page.set_viewport_size({"width": 390, "height": 844})
     assert page.evaluate(CUT_OFF) == []

@@ -36,7 +36,6 @@ def test_a_bug_is_watched_replayed_and_outlived(serve, visit, tmp_path):
     """One story, since servers and pages are slow to start."""
     server = serve("--paused", "--preset", "classic")
     page = visit(f"{server.url}/forager", module="forager")
-    page.get_by_role("button", name="Pause", exact=True).click()
     new_bug(page, "#new-world", "learner", 8)
     command(page, "step", ticks=299)
     page.click("#step")
@@ -50,12 +49,17 @@ def test_a_bug_is_watched_replayed_and_outlived(serve, visit, tmp_path):
     recording = observe(recorded, 120, tmp_path / "run")[0] / "recording.json"
     damaged = json.loads(recording.read_text())
     damaged["frames"][5]["energy"] = "lots"
+    (tmp_path / "other.json").write_text("{}")
     (tmp_path / "damaged.json").write_text(json.dumps(damaged))
     page.set_input_files("#recording-file", tmp_path / "damaged.json")
     expect(page.locator("#toasts")).to_contain_text("damaged.json is damaged: frames.5.energy")
     recording.write_text(json.dumps(json.loads(recording.read_text()), indent=1), "utf-16", newline="\r\n")
     page.set_input_files("#file", recording)
     expect(page.locator("#world-line")).to_contain_text("Recording")
+    page.set_input_files("#recording-file", tmp_path / "other.json")
+    expect(page.locator("#toasts")).to_contain_text("other.json is not a recording")
+    expect(page.locator("#world-line")).to_contain_text("Recording")
+    expect(page.locator("#save")).to_be_disabled()
     page.select_option("#replay-rate", "200")
     expect_readings(page, recorded)
     page.locator("#scrub").fill("40")

@@ -6,6 +6,7 @@ from mcp import Client
 from playwright.sync_api import expect
 
 from tests.page.actions import serious_findings
+from tests.page.test_controls import DROP
 
 LIT = """([x, y]) => {
   const { left, top, zoom } = T.viewport;
@@ -100,7 +101,7 @@ def test_drawing_patterns_and_files(page, server, serve, tmp_path):
     }""")
     expect(population).to_have_text("8")
     (tmp_path / "high.rle").write_text("x = 2, y = 2, rule = B36/S23\n2o$2o!", "utf-16")
-    page.set_input_files("#file", tmp_path / "high.rle")
+    page.evaluate(DROP, ["high.rle", list((tmp_path / "high.rle").read_bytes())])
     expect(page.locator("#toasts")).to_contain_text("The pattern is for the rule B36/S23")
     page.get_by_role("button", name="Open it on its own board").click()
     expect(page.locator("#board-line")).to_contain_text("B36/S23")

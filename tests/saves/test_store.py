@@ -2,7 +2,8 @@ import pytest
 
 from terrarium import InputError
 from terrarium.saves import Save
-from terrarium.saves.store import Store
+from terrarium.saves.session import Session
+from terrarium.saves.store import Copy, Store, autosaves_in
 
 
 @pytest.fixture
@@ -12,23 +13,13 @@ def store(tmp_path):
     store.close()
 
 
-def toy(tick):
-    return Save("toy", 1, {"tick": tick})
-
-
-def test_autosaves_rotate(store):
+def test_autosaves_rotate_and_the_newest_has_its_session(store):
     for tick in range(6):
-        store.autosave(toy(tick), "toy", tick)
-    assert [entry.tick for entry in store.entries("autosave")] == [5, 4, 3]
-
-
-def test_idle_clicks_do_not_push_out_the_longest_lived_world(store):
-    for tick in (1_000_000, *range(9)):
-        store.keep(toy(tick), "toy", tick)
-    assert [entry.tick for entry in store.entries("kept")] == [8, 7, 6, 5, 4, 1_000_000]
-    assert store.kept(1).body == {"tick": 1_000_000}
-    with pytest.raises(InputError, match="no kept world number 2"):
-        store.kept(2)
+        save = Save("toy", 1, {"tick": tick})
+        store.autosave(Copy(save, Session({"at": tick}, {f"{tick}": save}), "toy", tick))
+    assert [entry.tick for entry in autosaves_in(store.folder)] == [5, 4, 3]
+    assert store.resume(lambda save: save, pytest.fail).session == Session({"at": 5}, {"5": save})
+    assert len([*store.folder.glob("past-*"), *store.folder.glob("session-*")]) == 2
 
 
 def test_a_folder_that_cannot_be_used_says_what_to_do(tmp_path):

@@ -6,15 +6,20 @@ from typing import Any
 from ...common.commands import Change, Query
 from ...live.habitat import Habitat
 from ...saves import Save
+from ...saves.cards import Summary
+from ...saves.session import Session
 from ...saves.worldfile import save_of, to_save
+from ...sim.archive import unpack
 from ...sim.commands import Edit
 from ...sim.engine import Simulation
 from ...sim.perception import Minds
 from ...sim.recipe import label_of
 from ...sim.snapshot import snapshot
 from ...sim.state import living
+from ...sim.state_hash import state_hash
 from ...sim.tables.presets import PRESETS
 from ...sim.timeline import Timeline
+from .past import restore, stored
 from .view import View
 from .view_maker import ViewMaker
 
@@ -72,6 +77,26 @@ class Evolution(Habitat):
         if at_horizon and self.timeline.end:
             return save_of(self.timeline.end.body)
         return to_save(self.sim.parts())
+
+    def summary(self) -> Summary:
+        from .picture import Scene, paint
+
+        sim = Simulation(unpack(self.timeline.end.body)) if self.timeline.end else self.sim
+        scene = Scene.of(sim)
+        title = f"{sim.preset}, seed {int(sim.tally['seed'])}"
+        digest = state_hash(sim, sim.creatures())
+        return Summary(self.label, title, sim.tick, sim.pop, digest, lambda: paint(scene, None, None, 1, 320)[1])
+
+    def would_alter(self, change: Change) -> bool:
+        if isinstance(change, Edit):
+            return change.apply(self.sim.copy(), "").changed
+        return self.horizon > self.tick
+
+    def past(self) -> Session:
+        return stored(self.timeline)
+
+    def recall(self, past: Session) -> None:
+        restore(self.timeline, past)
 
     def view(self, interests: Set[Hashable]) -> View:
         return self._views.view(interests)

@@ -6,11 +6,13 @@ from collections.abc import Hashable, Set
 from typing import Any
 
 from ...live.habitat import Builder, Habitat, Halt
+from ...live.sketch import AMBER, GREEN, GREY, RED, Dot, sketch
 from ...saves import Save
+from ...saves.cards import Summary
 from . import frames
 from .life import Life
 from .saving import from_save, status_of, to_save
-from .terrain import PLACE
+from .terrain import HEIGHT, PLACE, WIDTH
 
 _TRAIL = 32  # ticks
 
@@ -53,6 +55,17 @@ class Forager(Habitat):
 
     def dump(self, at_horizon: bool = False) -> Save:
         return to_save(self.life)
+
+    def summary(self) -> Summary:
+        meadow = self.life.meadow
+        marks = [(PLACE[rock], 0.45, GREY) for rock in meadow.rocks]
+        marks += [(PLACE[site], 0.3, GREEN) for site in meadow.sites]
+        marks += [(place, 0.1, AMBER) for place in self._trail]
+        marks.append((PLACE[meadow.cell], 0.42, AMBER if meadow.alive else RED))
+        dots = [Dot(x + 0.5, y + 0.5, radius, colour) for (x, y), radius, colour in marks]
+        title = f"{self.life.policy}, seed {meadow.seed}"
+        digest = self.status()["hash"]
+        return Summary(self.label, title, self.tick, int(meadow.alive), digest, lambda: sketch(WIDTH, HEIGHT, dots))
 
 
 def opener(save: Save) -> Builder:

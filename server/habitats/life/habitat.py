@@ -3,11 +3,16 @@
 from collections.abc import Hashable, Set
 from typing import Any
 
+import numpy as np
+
+from ...common.commands import Change
 from ...live.habitat import Habitat
 from ...saves import Save
+from ...saves.cards import Summary
 from .board import Board, Totals
 from .description import status
 from .frames import View
+from .picture import picture
 from .saving import to_save
 
 
@@ -45,3 +50,14 @@ class Life(Habitat):
 
     def dump(self, at_horizon: bool = False) -> Save:
         return to_save(self.board)
+
+    def summary(self) -> Summary:
+        board = self.board.copy()
+        title = f"{board.rule}, {board.grid.width}×{board.grid.height}" + ", dead edges" * (board.grid.edge == "dead")
+        digest = status(self.board)["state_hash"]
+        return Summary(self.label, title, self.tick, board.population, digest, lambda: picture(board))
+
+    def would_alter(self, change: Change) -> bool:
+        twin = Life(self.board.copy())
+        change.apply(twin, "")
+        return not np.array_equal(twin.board.packed, self.board.packed)

@@ -5,14 +5,16 @@ from collections.abc import Hashable, Set
 from typing import Any
 
 from ...live.habitat import Builder, Habitat, Halt
+from ...live.sketch import AMBER, BLUE, GREEN, GREY, RED, Dot, sketch
 from ...saves import Save
+from ...saves.cards import Summary
 from .brain import Brain
 from .frames import View
 from .history import History
 from .mock import Mock
 from .saving import Parts, from_save, to_save
 from .trial import Trial, Unchosen
-from .world import FULL, Pen
+from .world import FULL, HEIGHT, WIDTH, Pen, Properties
 
 
 class PenHabitat(Habitat):
@@ -73,11 +75,24 @@ class PenHabitat(Habitat):
     def dump(self, at_horizon: bool = False) -> Save:
         return to_save(Parts(self.trial.pen, self.trial.brain.name, self.trial.edits, self.history))
 
+    def summary(self) -> Summary:
+        pen = self.trial.pen
+        dots = [Dot(thing.x, thing.y, 55, _colour_of(thing.properties)) for thing in pen.things]
+        dots.append(Dot(pen.creature.x, pen.creature.y, 85, AMBER if pen.alive else GREY))
+        title = f"{pen.species}, seed {pen.seed}, {self.trial.brain.name}"
+        return Summary(self.label, title, self.tick, int(pen.alive), pen.hash, lambda: sketch(WIDTH, HEIGHT, dots))
+
     def close(self) -> None:
         self.trial.brain.close()
 
     def _mind(self) -> dict[str, Any]:
         return self.trial.brain.status() | {"halted": self._halted}
+
+
+def _colour_of(thing: Properties) -> str:
+    if thing.predator or thing.poison or thing.heat == "burning":
+        return RED
+    return BLUE if thing.water else GREEN if thing.food != "none" else GREY
 
 
 def summary(pen: Pen) -> dict[str, Any]:

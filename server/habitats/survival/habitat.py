@@ -1,5 +1,7 @@
 """Episodes at a pace that a person can follow. A tick here is a beat: a move takes one, a speech or a vote several."""
 
+import hashlib
+import json
 from collections.abc import Hashable, Set
 from dataclasses import dataclass
 from typing import Any
@@ -8,9 +10,11 @@ from ...common.errors import InputError
 from ...common.numbers import MAX_SEED
 from ...live.habitat import Builder, Habitat
 from ...saves import Save
+from ...saves.cards import Summary
 from ...saves.envelope import damaged
 from .game import COUNCIL, DONE
 from .match import InProcessTeam, Match
+from .picture import picture
 from .saving import ENGINE, KIND, RESULTS, from_save
 from .settings import make_settings
 
@@ -101,7 +105,14 @@ class Playback(Habitat):
         frame = self.moment.frame
         living = [player["id"] for player in frame["players"] if player["alive"]]
         public = {name: frame[name] for name in ("env", "seed", "phase", "winner")}
-        return public | {"tick": self.tick, "episode": self.episode, "step": frame["tick"], "living": living}
+        place = {"tick": self.tick, "episode": self.episode, "step": frame["tick"]}
+        state = json.dumps([frame, self.moment.agents, self.beat], sort_keys=True)
+        return public | place | {"living": living, "hash": hashlib.sha256(state.encode()).hexdigest()[:16]}
+
+    def summary(self) -> Summary:
+        frame, status = self.moment.frame, self.status()
+        title = f"{frame['env']}, seed {frame['seed']}"
+        return Summary(self.label, title, self.tick, len(status["living"]), status["hash"], lambda: picture(frame))
 
     def _following(self) -> Moment | None:
         """None while there is none yet."""

@@ -33,10 +33,10 @@ function toggle(layer) {
 async function play(file) {
   const recording = await readRecording(file);
   if (recording) replay.open(recording);
-  else replay.close();
   return Boolean(recording);
 }
 
+/** @type {Page} */
 export const page = new Page("forager", {
   scale: { rates: [1, 2, 4, 8, 15, 30, 60, 200, 1000], unit: "tick" },
   absorb(frame) {
@@ -57,7 +57,11 @@ export const page = new Page("forager", {
     },
     { label: "Esc", does: "Leave a recording", keys: {} },
   ],
-  take: play,
+  /** @returns {Promise<boolean>} */
+  async take(file) {
+    if (!(await play(file)) && (await page.files.upload(file))) replay.close();
+    return true;
+  },
 });
 
 function show() {
@@ -65,6 +69,10 @@ function show() {
   const sight = recorded ?? { ...live };
   const { policy, seed } = sight.about;
   setText(byId("world-line"), `${recorded ? "Recording · " : ""}${POLICIES[policy][0]} · seed ${seed}`);
+  Object.assign(byId("save"), {
+    disabled: Boolean(recorded),
+    title: recorded ? "Go back to the live bug to save it" : "",
+  });
   scene.show(sight);
   readings.show(sight);
 }
@@ -72,15 +80,14 @@ function show() {
 offerNewWorld(
   async () => {
     const seed = typedSeed(find("seed", HTMLInputElement).value);
-    const halted = !live.moment.energy; // death paused the world, and nobody wants a newborn to wait
     await page.link.command("new", { policy: find("policy", HTMLSelectElement).value, seed });
-    if (halted) await page.link.command("pause", { paused: false });
     replay.close();
   },
   () => {
     find("policy", HTMLSelectElement).value = live.about.policy;
   },
 );
+addEventListener("library-opened", () => replay.close());
 byId("another").addEventListener("click", () => byId("new-world").click());
 for (const layer of LAYERS) byId(`show-${layer}`).addEventListener("click", () => toggle(layer));
 

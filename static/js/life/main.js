@@ -1,6 +1,6 @@
 /** The Game of Life's page: its parts, wired together. */
 
-import { byId, find, setText } from "../dom.js";
+import { byId, find, once, setText } from "../dom.js";
 import { offerNewWorld } from "../new-world.js";
 import { typedSeed, whole } from "../numbers.js";
 import { Page } from "../page.js";
@@ -61,7 +61,7 @@ export const page = new Page("life", {
   onOpen() {
     asked = "";
   },
-  take: (file) => patterns.take(file),
+  take: (file, dropped) => patterns.take(file, dropped),
   shortcuts: [
     {
       label: "D E M",
@@ -114,4 +114,4 @@ offerNewWorld(
   },
 );
 byId("fit").addEventListener("click", () => viewport.fit());
-byId("clear").addEventListener("click", () => page.link.command("clear").catch(complain));
+byId("clear").onclick = once(() => page.link.command("clear").catch(complain));

@@ -2,11 +2,14 @@
 
 import { byId, find, make } from "../dom.js";
 import { download, textOf } from "../files.js";
+import { whole } from "../numbers.js";
 import { complain, toast } from "../toasts.js";
 
 /** Characters. A longer pattern would not fit in a command, so it gets a board of its own. */
 const MOST_STAMPED = 400_000;
 const GZIP = "\x1f";
+/** A word such as "bob" is RLE too, so a paste needs more: RLE's marks, a header, or rows. */
+const LIKE_A_PATTERN = /[\dbo]!|[bo]\d*\$|^#|^x\s*=|^[.*O]+\s*$/m;
 const CLASSICS = {
   Glider: "bob$2bo$3o!",
   Spaceship: "bo2bo$o$o3bo$4o!",
@@ -28,7 +31,7 @@ export class Patterns {
     const choose = (text) => {
       dialog.close();
       this.#pointer = null;
-      this.place(text);
+      this.place(text, undefined, !Object.values(CLASSICS).includes(text));
     };
     byId("show-patterns").addEventListener("click", () => dialog.showModal());
     byId("place").addEventListener("click", () => choose(find("pattern", HTMLTextAreaElement).value));
@@ -43,20 +46,22 @@ export class Patterns {
     }
     addEventListener("paste", ({ clipboardData }) => {
       const text = clipboardData?.getData("text");
-      if (text && !document.querySelector("dialog[open]")) this.place(text);
+      if (!text || document.querySelector("dialog[open]")) return;
+      if (LIKE_A_PATTERN.test(text.trim())) this.place(text);
+      else toast("What you pasted does not look like a pattern, so nothing was placed. RLE ends with “!”.");
     });
   }
 
-  /** A dropped pattern joins the board. A save, or anything packed or long, replaces it. @param {File} file */
-  async take(file) {
-    const text = file.size <= MOST_STAMPED ? await textOf(file, { comments: true }) : "{";
+  /** A dropped pattern joins the board. Anything else, or anything given to Load, replaces it. @type {import("../files.js").Take} */
+  async take(file, dropped) {
+    const text = dropped && file.size <= MOST_STAMPED ? await textOf(file, { comments: true }) : "{";
     if (text.trimStart().startsWith("{") || text.startsWith(GZIP)) return false;
     await this.place(text, file);
     return true;
   }
 
   /** Under the pointer, or else in the middle of the view. @param {string} rle */
-  async place(rle, file = new File([rle], "The pattern")) {
+  async place(rle, file = new File([rle], "The pattern"), undoably = true) {
     const { link, files } = this.page;
     const alone = () => files.upload(file);
     if (rle.length > MOST_STAMPED) return alone();
@@ -65,7 +70,11 @@ export class Patterns {
       ...(this.#pointer ?? [clearing.x + clearing.width / 2, clearing.y + clearing.height / 2]),
     );
     try {
-      const { note } = await link.command("place", { rle, x, y, centred: true });
+      const command = { type: "place", rle, x, y, centred: true };
+      const { placed, note } = await (undoably
+        ? link.command("undoably", { command })
+        : link.command("place", command));
+      if (undoably) toast(`Added ${whole(placed.cells)} cells to the board.`, { topic: "placed" });
       if (note) toast(note, { action: ["Open it on its own board", alone] });
     } catch (error) {
       if (!(error instanceof Error && /this (\S+ )?board/.test(error.message))) return complain(error);

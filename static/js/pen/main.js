@@ -93,11 +93,7 @@ byId("bar-key").append(
 
 const species = find("species", HTMLSelectElement);
 offerNewWorld(
-  async () => {
-    const halted = Boolean(model.mind.halted);
-    await link.command("new", { species: species.value, seed: typedSeed(find("seed", HTMLInputElement).value) });
-    if (halted) await link.command("pause", { paused: false }); // it was not the person who paused it
-  },
+  () => link.command("new", { species: species.value, seed: typedSeed(find("seed", HTMLInputElement).value) }),
   () => {
     species.replaceChildren(...Object.keys(model.about.species).map((name) => make("option", {}, name)));
     species.value = model.pen.species;

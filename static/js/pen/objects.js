@@ -1,6 +1,6 @@
 /** Each object with the brain's judgments of it; what it really is; and the means to drop, correct and remove. */
 
-import { byId, find, make, setText } from "../dom.js";
+import { byId, find, make, once, setText } from "../dom.js";
 import { complain, toast } from "../toasts.js";
 import { Bar } from "./bars.js";
 import { ASPECTS, brainLabel } from "./model.js";
@@ -36,10 +36,14 @@ export class ObjectsPanel {
     this.page = page;
     this.choose = choose;
     const input = find("drop-text", HTMLInputElement);
-    byId("drop-form").addEventListener("submit", async (event) => {
-      event.preventDefault();
-      if (await this.#drop("drop", input.value)) input.value = "";
-    });
+    byId("drop-form").addEventListener(
+      "submit",
+      once(async () => {
+        if (await this.#drop("drop", input.value)) input.value = "";
+      }),
+    );
+    // By a double click's second half the box is empty again, which is no mistake of the person's.
+    byId("drop-form").addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
     setInterval(() => {
       if (model.mind?.arriving.length && page.run.inControl) page.link.command("collect").catch(() => {});
     }, COLLECT_EVERY);

@@ -63,7 +63,7 @@ function onFrame(frame) {
   selection.absorb(frame);
   if (frame.kills && model.flock.leap < 8) stage.bursts.add(new Float32Array(frame.kills), model.counts.tick);
   if (frame.about) controls.showRules(frame.about);
-  if (frame.run.kept) files.showKept();
+  files.absorb(frame.run);
   if (frame.run.notice) toast(frame.run.notice, { tone: "error" });
   announce(happened);
   if (frame.about || "paused" in frame.run || "speed" in frame.run) lastReading = 0;

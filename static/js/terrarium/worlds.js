@@ -4,7 +4,7 @@ import { find } from "../dom.js";
 import { Files } from "../files.js";
 import { offerNewWorld } from "../new-world.js";
 import { typedSeed } from "../numbers.js";
-import { readCreature, release } from "./creatures.js";
+import { isCreatureFile, readCreature, release } from "./creatures.js";
 
 /** @param {import("./model.js").Model} model @param {import("../link.js").Link} link @param {import("../camera.js").Camera} camera */
 export function offerWorlds(model, link, camera) {
@@ -21,8 +21,8 @@ export function offerWorlds(model, link, camera) {
     },
   );
   return new Files("/api/world", model.run, link, async (file) => {
-    const creature = await readCreature(file).catch(() => null);
-    if (creature) await release(link, camera, creature, 10);
-    return Boolean(creature);
+    if (!(await isCreatureFile(file))) return false;
+    await release(link, camera, await readCreature(file), 10);
+    return true;
   });
 }
