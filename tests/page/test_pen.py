@@ -57,13 +57,15 @@ def test_a_person_drops_corrects_browses_and_then_tries_jev(visit, hosted):
     expect(card.locator(".name")).to_have_text(f"{MARKUP}mock-labelled")
     expect(card.get_by_label("food")).to_have_value("plant")
     assert page.evaluate("T.model.pen.things.at(-1).x") == pytest.approx(100, abs=5)
+    step(page, 2)
+    expect(card.locator(".wrong")).to_have_count(0)
     card.get_by_label("poison").check()
     expect(card).to_contain_text("corrected")
-    step(page, 2)
     expect(card.locator(".wrong")).to_contain_text("edible")  # it still looks like an apple
     page.click("[data-tab=report]")
     expect(page.locator("#report")).to_contain_text("against a person's corrections")
     expect(page.locator("#report")).to_contain_text(f"Judged “{MARKUP}” edible, 2 times")
+    expect(page.locator("#report")).not_to_contain_text("the mock's labels")
     assert page.locator("img").count() == 0
 
     page.click("[data-tab=decision]")
@@ -129,3 +131,18 @@ def test_another_viewer_cannot_keep_jev_spending(hosted):
         assert (server.status("pen")["spent"], other.run["paused"]) == (spent, False)
         assert ticket not in json.dumps(other.latest)
     wait_for(lambda: len(service.requests) == spent, 10)
+
+
+def test_a_drop_while_viewing_the_past_returns_to_the_present_and_shows(visit, hosted):
+    page = visit(f"{hosted[0].url}/pen", module="pen", reduced_motion="reduce")
+    command(page, "new", species="fox", seed=7)
+    command(page, "pause")
+    expect(page.locator("#world-line")).to_contain_text("fox")
+    page.wait_for_function("T.page.run.paused")
+    step(page, 3)
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#scrub-value")).to_contain_text("step")
+    page.fill("#drop-text", "a ripe plum")
+    page.keyboard.press("Enter")
+    expect(page.locator("#things .chosen")).to_contain_text("a ripe plum")
+    expect(page.locator("#scrub-value")).to_have_text("now")

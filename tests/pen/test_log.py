@@ -2,13 +2,17 @@
 
 import gzip
 import json
+import zlib
 
 import pytest
 
 from terrarium import saves
 from terrarium.habitats.pen import PEN
+from terrarium.habitats.pen.catalogue import new_pen
+from terrarium.habitats.pen.commands import AskForReport
 from terrarium.habitats.pen.decision import Truth, parse_decision
-from terrarium.habitats.pen.edits import Tokens
+from terrarium.habitats.pen.edits import Correction, Tokens
+from terrarium.habitats.pen.habitat import fresh
 from terrarium.habitats.pen.report import Report
 from tests.helpers import FIXTURES
 
@@ -154,7 +158,7 @@ def test_the_first_format_of_log_still_reads(cli):
     assert (ending["hash"], ending["tick"], ending["flaw"]) == ("bfb167f699907c57", 12, None)
     [mock] = json.loads(cli("report", log, log, "--json")[1])["brains"]
     counts = {name: each["aspects"]["edible"]["judgments"] // 2 for name, each in mock["judgments"].items()}
-    assert counts == {"builtIn": 12 * 12 - 4, "mockLabelled": 12 + 8 + 4, "corrected": 4}
+    assert counts == {"builtIn": 12 * 12 - 4, "mockLabelled": 12 + 8, "corrected": 4 + 4}  # before it, and after
     text = cli("report", log)[1]
     assert all("mock" in section.splitlines()[0] for section in text.split("\n\n"))
 
@@ -190,3 +194,19 @@ def test_the_report_s_arithmetic(recorded):
 def test_the_baseline_is_a_command(cli):
     code, out, _ = cli("baseline", "--seeds", 2, "--steps", 5, "--species", "fox")
     assert (code, out.count("2 alive at step 5")) == (0, 2)
+
+
+def test_a_correction_after_the_last_step_moves_every_judgment_of_its_object():
+    habitat = fresh(new_pen("badger", 7))
+    habitat.trial.drop("a red apple")
+    habitat.step(3)
+    apple = habitat.trial.pen.things[-1]
+    habitat.trial.edit(Correction(id=apple.id, properties=apple.properties.model_copy(update={"poison": True})))
+    logged = Report()
+    for line in habitat.history.log(habitat.trial.edits):
+        logged.add(parse_decision(zlib.decompress(line)))
+    [live] = AskForReport().answer(habitat)["brains"]
+    assert [live] == logged.figures()
+    assert list(live["judgments"]) == ["builtIn", "corrected"]
+    edible = live["judgments"]["corrected"]["aspects"]["edible"]
+    assert (edible["judgments"], edible["accuracy"]) == (3, 0)

@@ -120,6 +120,7 @@ class AskForReport(Query):
     name = "report"
 
     def answer(self, habitat: PenHabitat) -> dict[str, Any]:
+        habitat.history.report.follow(habitat.trial.pen.species, habitat.trial.edits)
         return {"from": habitat.history.reported_from, "brains": habitat.history.report.figures()}
 
 

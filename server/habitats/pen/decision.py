@@ -11,7 +11,20 @@ from .answers import checked
 from .catalogue import SPECIES
 from .edits import Edit, Latency, Tokens
 from .request import step_questions
-from .world import MAX_OBJECTS, BrainName, Control, Count, Model, ObjectId, Pen, Sentence, Source, Text
+from .world import (
+    MAX_OBJECTS,
+    BrainName,
+    Control,
+    Count,
+    Model,
+    ObjectId,
+    Pen,
+    Properties,
+    Sentence,
+    Source,
+    SpeciesName,
+    Text,
+)
 
 MAX_EDITS = 200  # between two steps
 MAX_LINE = 2**20  # bytes; a line with the most objects and edits takes less than half
@@ -87,16 +100,16 @@ def parse_decision(text: str | bytes) -> Decision:
 
 
 def truth_of(pen: Pen) -> dict[str, Truth]:
-    truths = {}
-    for thing in pen.things:
-        its = thing.properties
-        safe = not its.poison and its.heat != "burning"
-        truths[thing.id] = Truth(
-            text=thing.text,
-            source=thing.source,
-            edible=safe and its.food in SPECIES[pen.species].diet and not its.predator,
-            drinkable=safe and its.water,
-            shelter=its.shelter,
-            threat=its.predator,
-        )
-    return truths
+    return {thing.id: truth_for(pen.species, thing.text, thing.source, thing.properties) for thing in pen.things}
+
+
+def truth_for(species: SpeciesName, text: str, source: Source, its: Properties) -> Truth:
+    safe = not its.poison and its.heat != "burning"
+    return Truth(
+        text=text,
+        source=source,
+        edible=safe and its.food in SPECIES[species].diet and not its.predator,
+        drinkable=safe and its.water,
+        shelter=its.shelter,
+        threat=its.predator,
+    )

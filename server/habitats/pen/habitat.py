@@ -9,6 +9,7 @@ from ...live.sketch import AMBER, BLUE, GREEN, GREY, RED, Dot, sketch
 from ...saves import Save
 from ...saves.cards import Summary
 from .brain import Brain
+from .decision import truth_of
 from .frames import View
 from .history import History
 from .mock import Mock
@@ -67,6 +68,7 @@ class PenHabitat(Habitat):
             "turnedAway": list(trial.turned_away),
         }
         parts = {"pen": trial.pen.model_dump(by_alias=True), "decision": self.history.latest, "mind": mind}
+        parts["truth"] = {key: truth.model_dump() for key, truth in truth_of(trial.pen).items()}
         return View(self._world, parts, tuple(self.history.entries))
 
     def status(self) -> dict[str, Any]:

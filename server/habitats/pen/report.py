@@ -1,14 +1,16 @@
 """Figures over decisions, kept apart by brain: speed, tokens, overrides, accuracy and calibration."""
 
+import copy
 import statistics
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .decision import Decision, Truth
-from .edits import Drop, Edit, Tokens
+from .decision import Decision, Truth, truth_for
+from .edits import Correction, Drop, Edit, Tokens
 from .request import YES
+from .world import SpeciesName
 
 ASPECTS = ("edible", "drinkable", "shelter", "threat")
 BINS = 10
@@ -35,6 +37,29 @@ class _Bin:
     error: float = 0
 
 
+@dataclass
+class _Said:
+    count: int = 0
+    chance: float = 0  # these are sums
+    squares: float = 0
+    yeses: int = 0
+
+
+@dataclass
+class _Judged:
+    """All that a brain has said of one object, by aspect and bin. It is marked late, since a correction may come."""
+
+    truth: Truth
+    said: defaultdict[tuple[str, int], _Said] = field(default_factory=lambda: defaultdict(_Said))
+
+    def add(self, aspect: str, chance: float) -> None:
+        said = self.said[aspect, min(int(chance * BINS), BINS - 1)]
+        said.count += 1
+        said.chance += chance
+        said.squares += chance**2
+        said.yeses += chance >= YES
+
+
 class _Marks:
     """Judgments of one aspect."""
 
@@ -42,13 +67,13 @@ class _Marks:
         self.bins = [_Bin() for _ in range(BINS)]
         self.right = 0
 
-    def add(self, chance: float, true: bool) -> None:
-        held = self.bins[min(int(chance * BINS), BINS - 1)]
-        held.count += 1
-        held.chance += chance
-        held.true += true
-        held.error += (chance - true) ** 2
-        self.right += (chance >= YES) == true
+    def add(self, place: int, said: _Said, true: bool) -> None:
+        held = self.bins[place]
+        held.count += said.count
+        held.chance += said.chance
+        held.true += said.count * true
+        held.error += max(said.squares + true * (said.count - 2 * said.chance), 0)
+        self.right += said.yeses if true else said.count - said.yeses
 
     def figures(self) -> dict[str, Any]:
         bins = [each for each in self.bins if each.count]
@@ -72,14 +97,16 @@ class _Standard:
     descriptions: set[str] = field(default_factory=set)
     mistakes: Counter[tuple[str, str, bool]] = field(default_factory=Counter)
 
-    def add(self, truth: Truth, aspect: str, chance: float) -> None:
-        true = getattr(truth, aspect)
-        self.marks[aspect].add(chance, true)
-        self.marks["all"].add(chance, true)
+    def add(self, judged: _Judged) -> None:
+        truth = judged.truth
         if len(self.descriptions) < _DESCRIPTIONS:
             self.descriptions.add(truth.text)
-        if (chance >= YES) != true and truth.text in self.descriptions:
-            self.mistakes[truth.text, aspect, true] += 1
+        for (aspect, place), said in judged.said.items():
+            true = getattr(truth, aspect)
+            self.marks[aspect].add(place, said, true)
+            self.marks["all"].add(place, said, true)
+            if (wrong := said.count - said.yeses if true else said.yeses) and truth.text in self.descriptions:
+                self.mistakes[truth.text, aspect, true] += wrong
 
     def figures(self) -> dict[str, Any]:
         return {
@@ -100,7 +127,8 @@ class _Tally:
         self.controls: Counter[str] = Counter()
         self.overruled: Counter[str] = Counter()
         self.timings: deque[tuple[int, float]] = deque(maxlen=TIMED)
-        self.standards: defaultdict[str, _Standard] = defaultdict(_Standard)
+        self.standards: defaultdict[str, _Standard] = defaultdict(_Standard)  # of objects that have gone
+        self.present: dict[str, _Judged] = {}
 
     def spend(self, tokens: Tokens) -> None:
         if tokens.input is not None or tokens.output is not None:
@@ -118,12 +146,20 @@ class _Tally:
             odds = control["probabilities"]
             self.overruled[max(odds, key=lambda each: (odds[each], each == control["choice"]))] += 1
         for key, truth in decision.truth.items():
+            judged = self.present.setdefault(key, _Judged(truth))
             for aspect in ASPECTS:
-                self.standards[_STANDARD_OF[truth.source]].add(truth, aspect, _chance(decision, key, aspect))
+                judged.add(aspect, _chance(decision, key, aspect))
+
+    def close(self, key: str) -> None:
+        if judged := self.present.pop(key, None):
+            self.standards[_STANDARD_OF[judged.truth.source]].add(judged)
 
     def figures(self) -> dict[str, Any]:
         counts, answered = self.counts, self.controls.total()
         tokens = {"requests": counts["counted"], "input": counts["input"], "output": counts["output"]}
+        standards = copy.deepcopy(self.standards)
+        for judged in self.present.values():
+            standards[_STANDARD_OF[judged.truth.source]].add(judged)
         return {
             **{name: counts[name] for name in ("decisions", "skipped", "discarded", "classifications")},
             "overrideRate": self.overruled.total() / answered if answered else None,
@@ -132,9 +168,9 @@ class _Tally:
             "tokens": tokens if counts["counted"] else None,
             "latency": _latency(self.timings) if self.timings else None,
             "judgments": {
-                name: {"title": title} | self.standards[name].figures()
+                name: {"title": title} | standards[name].figures()
                 for name, title in STANDARDS.items()
-                if name in self.standards
+                if name in standards
             },
         }
 
@@ -142,6 +178,7 @@ class _Tally:
 class Report:
     def __init__(self) -> None:
         self._tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
+        self._species: SpeciesName | None = None  # of the log that is being read
 
     def add(self, decision: Decision) -> None:
         edits: list[Edit] = [*decision.edits, *(decision.edits_after or [])]
@@ -149,7 +186,29 @@ class Report:
             if isinstance(edit, Drop) and edit.classification and edit.source in LABELS:
                 self._tallies[edit.source].counts["classifications"] += 1
                 self._tallies[edit.source].spend(edit.classification.tokens)
+        if decision.start:
+            self._species = decision.start.pen.species
+        self._follow(decision.edits)
+        for tally in self._tallies.values():
+            for key, judged in list(tally.present.items()):
+                truth = None if decision.start else decision.truth.get(key)
+                if truth and truth.source == "person":
+                    judged.truth = truth
+                elif truth != judged.truth:
+                    tally.close(key)
         self._tallies[decision.brain].add(decision)
+        self._follow(decision.edits_after or [])
+
+    def follow(self, species: SpeciesName, edits: Sequence[Edit]) -> None:
+        """Take in a live pen's edits since its last step."""
+        self._species = species
+        self._follow(edits)
+
+    def _follow(self, edits: Sequence[Edit]) -> None:
+        for tally in self._tallies.values():
+            for edit in edits:
+                if isinstance(edit, Correction) and self._species and (judged := tally.present.get(edit.id)):
+                    judged.truth = truth_for(self._species, judged.truth.text, "person", edit.properties)
 
     def figures(self) -> list[dict[str, Any]]:
         return [{"brain": name, "label": LABELS[name]} | tally.figures() for name, tally in self._tallies.items()]

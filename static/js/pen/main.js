@@ -38,7 +38,7 @@ export const field = new Field(model, choose);
 const brain = new BrainControl(model, page);
 const history = new History(model, link);
 const decision = new DecisionPanel(model);
-const objects = new ObjectsPanel(model, page, choose);
+const objects = new ObjectsPanel(model, page, choose, () => history.go(null));
 const report = new ReportPanel(model, link);
 const tabs = [...byId("tabs").querySelectorAll("button")];
 const judge = make("span");

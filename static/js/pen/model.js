@@ -45,6 +45,8 @@ export class Model {
   pen = /** @type {any} */ (null);
   /** @type {Decision | null} */
   decision = null;
+  /** The right answers about each object now. @type {Decision["truth"]} */
+  truth = {};
   /** @type {Mind} */
   mind = /** @type {any} */ (null);
   /** @type {Row[]} */
@@ -81,11 +83,13 @@ export class Model {
   judgments(id) {
     const { decision } = this.shown;
     if (!decision?.answers[`${id}_threat`]) return [];
+    // A correction since that decision outranks the label that it recorded.
+    const truth = this.past ? decision.truth[id] : this.truth[id];
     return Object.entries(ASPECTS).map(([aspect, colour]) => {
       const { noul, score, probabilities } = decision.answers[`${id}_${aspect}`];
       const top = this.about.levels[aspect]?.length - 1;
       const yes = (noul ?? probabilities[2] + probabilities[3]) >= 0.5;
-      const wrong = decision.truth[id][aspect] === !yes;
+      const wrong = truth?.[aspect] === !yes;
       const text = top ? `${score.toFixed(1)} of ${top}` : percent(noul);
       return { aspect, colour, share: noul ?? score / top, text, wrong };
     });

@@ -30,8 +30,10 @@ export class ObjectsPanel {
    * @param {import("./model.js").Model} model
    * @param {import("../page.js").Page} page
    * @param {(id: string | null) => void} choose
+   * @param {() => void} returnToNow
    */
-  constructor(model, page, choose) {
+  constructor(model, page, choose, returnToNow) {
+    this.returnToNow = returnToNow;
     this.model = model;
     this.page = page;
     this.choose = choose;
@@ -98,6 +100,7 @@ export class ObjectsPanel {
       return false;
     }
     this.#awaited = { text: text.trim().split(/\s+/).join(" "), known };
+    this.returnToNow(); // that is where it lands
     model.change({ spot: null });
     this.choose(null);
     return true;

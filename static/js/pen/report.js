@@ -22,7 +22,8 @@ export class ReportPanel {
 
   /** Call it often while the report is on show. @param {number} now */
   async refresh(now) {
-    const covers = `${this.model.about.world} ${this.model.pen.step}`;
+    const { about, pen } = this.model;
+    const covers = JSON.stringify([about.world, pen.step, pen.things.map((thing) => [thing.source, thing.properties])]);
     if (covers === this.#covers || now < this.#due) return;
     this.#due = now + REFRESH;
     const report = await this.link.command("report").catch(() => null);
