@@ -70,6 +70,34 @@ def test_by_itself_it_plays_the_example_agents(serve, visit):
     assert page.evaluate("document.querySelector('.workbench').scrollWidth") <= 390
 
 
+def test_a_days_talk_outlasts_its_council_and_the_new_dialog_starts_from_this_world(serve, visit):
+    page = visit(serve("--paused", "--scale", 0.3).url + "/island", module="island")
+    command(page, "pause")
+    command(page, "new", env="social-v1", seed=3, players=5, cast=["greedy"])
+
+    def step_until(condition):
+        while not page.evaluate(condition):
+            beat = page.evaluate("[T.show.world.tick, T.show.world.phase, T.show.view.beat].join()")
+            command(page, "step", ticks=1)
+            page.wait_for_function(f"[T.show.world.tick, T.show.world.phase, T.show.view.beat].join() !== '{beat}'")
+
+    expect(page.locator("#players li")).to_have_count(5)
+    step_until("T.show.sitting")
+    expect(page.locator("#caption")).to_have_text("A council is called")
+    said = page.locator("#talk").text_content()
+    assert "My vote" in said
+    step_until("T.show.counting")
+    expect(page.locator("#caption")).to_contain_text("ballots")
+    expect(page.locator("#talk")).to_have_text(said)
+    step_until("!T.show.sitting")
+    expect(page.locator("#talk")).not_to_have_text(said)
+    page.get_by_label("Which day").select_option("Day 1")
+    expect(page.locator("#talk")).to_have_text(said)
+
+    page.get_by_role("button", name="New world").click()
+    assert [page.input_value(field) for field in ("#env", "#cast", "#count")] == ["social-v1", "greedy", "5"]
+
+
 def test_watch_shows_your_agents_and_leaves_your_saves_alone(visit, tmp_path, data_folder):
     (tmp_path / "talker.py").write_text(TALKER)
     with watching("--env social-v1 --agent talker.py --set players=2 --episodes 2", tmp_path) as (process, url):

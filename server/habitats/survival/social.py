@@ -33,6 +33,7 @@ class SocialGame(Game):
         super().__init__(settings, seed)
         self.day = 0
         self._deeds: list[Deed] = []  # of this day
+        self._earlier: list[list[dict[str, Any]]] = []  # those of each day before, as a frame gives them
         self._heard: list[list[Deed]] = [[] for _ in self.players]
         self._begin_day()
 
@@ -83,6 +84,8 @@ class SocialGame(Game):
         return {"type": kind, "target": target}
 
     def _begin_day(self) -> None:
+        if self.day:
+            self._earlier.append(self._todays_deeds())
         self.day, self.phase, self._deeds = self.day + 1, "talk", []
         self._order = sorted(self.living, key=lambda player: derived(self.seed, "turn", self.day, player))
         self.talk = Conversations(self.living)
@@ -127,10 +130,12 @@ class SocialGame(Game):
             "legal_actions": self.legal_actions(player),
         }
 
+    def _todays_deeds(self) -> list[dict[str, Any]]:
+        return [{"player": deed.player, "present": list(deed.present)} | deed.action for deed in self._deeds]
+
     def _picture(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-        deeds = [{"player": deed.player, "present": list(deed.present)} | deed.action for deed in self._deeds]
-        scenery = {"day": self.day, "round": self.round, "deeds": deeds} | self.talk.everything()
-        return scenery, [{} for _ in self.players]
+        scenery = {"day": self.day, "round": self.round, "deeds": self._todays_deeds(), "earlier": list(self._earlier)}
+        return scenery | self.talk.everything(), [{} for _ in self.players]
 
 
 def _speech(player: int, text: object) -> str:

@@ -24,7 +24,10 @@ const canvas = find("world", HTMLCanvasElement);
 const surface = new Surface(canvas, () => {
   changed = performance.now();
 });
-const readings = new Readings((player) => choose(player === chosen ? null : player));
+const readings = new Readings(
+  (player) => choose(player === chosen ? null : player),
+  () => choose(chosen),
+);
 
 export const page = new Page("island", {
   scale: { unit: "beat", rates: [0.5, 1, 2, 4, 8, 15, 30, 60, 200] },
@@ -77,6 +80,9 @@ offerNewWorld(
       seed: typedSeed(seed.value),
     }),
   () => {
-    if (show) env.value = show.world.env;
+    if (!show) return;
+    env.value = show.world.env;
+    count.valueAsNumber = show.players.length;
+    cast.value = [...new Set(show.view.agents)].sort().join(" ");
   },
 );

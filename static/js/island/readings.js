@@ -1,6 +1,6 @@
 /** The column beside the scene: the players, what was said, and how the councils and earlier episodes ended. */
 
-import { byId, facts, make, setText, showText } from "../dom.js";
+import { byId, facts, find, make, setText, showText } from "../dom.js";
 import { percent, whole } from "../numbers.js";
 import { colourOf, wasTied } from "./show.js";
 import { knows, phrase } from "./talk.js";
@@ -42,10 +42,13 @@ function bar(name, share, colour) {
 export class Readings {
   /** @type {Map<string, string>} */
   #listed = new Map();
+  #day = find("day", HTMLSelectElement);
+  #episode = "";
 
-  /** @param {(player: number) => void} choose */
-  constructor(choose) {
+  /** @param {(player: number) => void} choose @param {() => void} showAgain */
+  constructor(choose, showAgain) {
     this.choose = choose;
+    this.#day.addEventListener("change", showAgain);
   }
 
   /** @param {Show} show @param {number | null} chosen */
@@ -64,8 +67,8 @@ export class Readings {
     const living = `${show.living.length} of ${show.players.length}`;
     byId("facts").replaceChildren(...facts({ Episode: episode, Step: whole(world.tick), Living: living }));
     this.#showPlayers(show, chosen);
-    setText(byId("talk-title"), chosen === null ? "Today's talk" : `What player ${chosen} knows of today`);
-    const deeds = show.deeds.filter((deed) => deed.type !== "pass" && knows(chosen, deed));
+    setText(byId("talk-title"), chosen === null ? "Talk" : `What player ${chosen} knows`);
+    const deeds = this.#chosenDay(show).filter((deed) => deed.type !== "pass" && knows(chosen, deed));
     this.#list(
       "talk",
       deeds.map((deed) => [deed.player, " ", ...(deed.text ? [{ loud: `“${deed.text}”` }] : phrase(deed))]),
@@ -90,6 +93,16 @@ export class Readings {
         return [player, { loud: ` ${agent}` }, `${how} · seed ${seed}`];
       }),
     );
+  }
+
+  /** The menu keeps its choice as days go by, until the episode ends. @param {Show} show */
+  #chosenDay({ days, deeds, episode }) {
+    const menu = this.#day;
+    if (episode !== this.#episode) menu.replaceChildren(make("option", {}, "Today"));
+    this.#episode = episode;
+    menu.length = Math.min(menu.length, Math.max(days.length, 1));
+    while (menu.length < days.length) menu.append(make("option", {}, `Day ${menu.length}`));
+    return days[menu.selectedIndex - 1] ?? deeds;
   }
 
   /** The buttons stay from frame to frame, so that one keeps its focus. @param {Show} show @param {number | null} chosen */

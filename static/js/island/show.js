@@ -56,8 +56,10 @@ export class Show {
     this.living = this.players.filter((player) => player.alive);
     /** @type {number | null} */
     this.winner = this.over ? world.winner : null;
-    /** @type {Deed[]} */
-    this.deeds = world.deeds ?? [];
+    /** @type {Deed[][]} by day. A day lasts until its council's verdict has been shown. */
+    this.days = world.deeds ? [...world.earlier, world.deeds] : [];
+    if (this.council && world.phase !== "done") this.days.pop();
+    this.deeds = this.days.at(-1) ?? [];
     this.episode = `${world.env} ${world.seed} ${view.episode} ${this.players.length}`;
   }
 
