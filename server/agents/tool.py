@@ -148,11 +148,20 @@ def _gist(fields: Mapping[str, Any], depth: int = 0) -> str:
         if isinstance(value, dict):
             value = f"{{{_gist(value, depth + 1) if depth < 2 else '…'}}}"
         elif isinstance(value, list):
-            value = f"[{len(value)}]"
+            value = _listed(value)
         if key not in _SECRET and value is not None and not (isinstance(value, int) and abs(value) > 2**64):
             words.append(f"{key[:40]}={' '.join(str(value)[:_SHOWN].split())}")
     line = " ".join(words)
     return line if len(line) <= _SHOWN else line[:_SHOWN] + "…"
+
+
+def _listed(items: list[Any]) -> str:
+    """A few numbers or pairs as they are; anything else is counted, since it may be long or hold a secret."""
+    parts = [part for item in items[:6] for part in (item[:4] if isinstance(item, list) else [item])]
+    short = len(items) <= 6 and all(len(item) <= 3 for item in items if isinstance(item, list))
+    if short and all(isinstance(part, int | float) and abs(part) < 2**64 for part in parts):
+        return compact(items)
+    return f"({len(items):,} item{'s' * (len(items) != 1)})"
 
 
 def _whole(value: Any, depth: int = 0) -> Any:

@@ -13,7 +13,10 @@ const feed = make(
   make("summary", {}, make("b", {}, "Agent activity"), latest),
   list,
 );
-document.body.append(feed);
+// A page with a column of readings has room for the feed there, where it covers nothing.
+const readings = document.querySelector(".readings");
+if (readings) readings.append(feed);
+else document.body.append(feed);
 
 /** @param {{calls: Call[]}} frame */
 function onFrame({ calls }) {

@@ -112,3 +112,18 @@ def test_drawing_patterns_and_files(page, server, serve, tmp_path):
     server.process.terminate()
     server.process.wait()
     assert serve("--paused").ready("life").status("life")["state_hash"] == before
+
+
+def test_the_feed_shows_a_lists_values_and_covers_no_world(server, visit):
+    tool(server, "set_cells", alive=[[3, 4]], dead=[[x, 0] for x in range(9)])
+    page = visit(f"{server.url}/life", 390, 844, module="life")
+    page.get_by_text("Agent activity").click()
+    expect(page.locator("#activity li")).to_contain_text("alive=[[3,4]] dead=(9 items)")
+    page.wait_for_function(
+        "T.viewport.top + T.viewport.rows * T.viewport.zoom <= document.querySelector('#activity').offsetTop"
+    )
+    for world in ("forager", "island", "pen"):
+        page = visit(f"{server.url}/{world}", module=world)
+        expect(page.locator("#activity")).to_be_visible()
+        scene, feed = (page.locator(part).bounding_box() for part in (".scene", "#activity"))
+        assert feed["x"] >= scene["x"] + scene["width"]

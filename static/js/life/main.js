@@ -22,12 +22,15 @@ export let board = {
   dynamics: { state: "", period: 0 },
 };
 export const viewport = new Viewport(() => {
-  const [above, below, feed] = [".masthead", ".dock", "#activity[open]"].map((name) =>
+  const [above, below, feed] = [".masthead", ".dock", "#activity:not([hidden])"].map((name) =>
     document.querySelector(name)?.getBoundingClientRect(),
   );
-  const left = (innerWidth > 1100 ? (feed?.right ?? 0) : 0) + MARGIN;
+  // The board keeps clear of the agents' feed: beside it when it is open on a wide screen, and otherwise above it.
+  const beside = innerWidth > 1100 && document.querySelector("#activity[open]");
+  const left = (beside ? (feed?.right ?? 0) : 0) + MARGIN;
+  const bottom = ((beside ? below : (feed ?? below))?.top ?? innerHeight) - MARGIN;
   const top = (above?.bottom ?? 0) + MARGIN;
-  return new DOMRect(left, top, innerWidth - MARGIN - left, (below?.top ?? innerHeight) - MARGIN - top);
+  return new DOMRect(left, top, innerWidth - MARGIN - left, bottom - top);
 });
 const painter = new Painter(find("stage", HTMLCanvasElement), viewport);
 let [painted, asked] = ["", ""];
