@@ -1,19 +1,22 @@
 """Terrarium: creatures with small recurrent brains, evolving from noise."""
 
+import importlib
 from typing import TYPE_CHECKING
 
 from .common.errors import InputError
 
 if TYPE_CHECKING:
+    from .lab.replication import replicate
+    from .research.lives import Lives
     from .world import World
 
-__all__ = ["InputError", "World"]
+__all__ = ["InputError", "Lives", "World", "replicate"]
+
+# Importing numba takes half a second, which `--help` and the first page should not wait for.
+_LATE = {"World": ".world", "Lives": ".research.lives", "replicate": ".lab.replication"}
 
 
 def __getattr__(name: str) -> object:
-    # Importing numba takes half a second, which `--help` and the first page should not wait for.
-    if name == "World":
-        from .world import World
-
-        return World
+    if name in _LATE:
+        return getattr(importlib.import_module(_LATE[name], __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,22 +1,41 @@
 """`World`: the evolving terrarium, for Python programs."""
 
+import contextlib
+import copy
 import operator
 import os
 import warnings
-from collections.abc import Mapping
+import webbrowser
+from collections.abc import Iterable, Iterator, Mapping
+from io import BytesIO
+from pathlib import Path
 from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from . import saves
 from .common.commands import parse_command
-from .common.errors import InputError, brief
+from .common.errors import InputError, brief, unknown
 from .native.arrays import Array
+from .research import columns
+from .research.brains import Brain
+from .research.columns import Columns
+from .research.lives import Lives
+from .research.recorder import recording
+from .research.showing import LivePage
 from .saves.worldfile import from_save, to_save
 from .sim.commands import EDITS
 from .sim.engine import Simulation
+from .sim.genome import to_document
+from .sim.interventions import genome_of, places_of
+from .sim.provenance import in_words, provenance
 from .sim.queries import QUERIES
 from .sim.recipe import make_recipe
+from .sim.replies import Provenance
+from .sim.rules import changed
 from .sim.snapshot import snapshot
-from .sim.tables.columns import CREATURES
+from .sim.tables.genes import GENES
 
 
 class World:
@@ -35,14 +54,35 @@ class World:
         scale: float = 1,
         threads: int | None = 1,
     ) -> None:
-        self._sim = Simulation.create(make_recipe(preset, seed, scale, rules), threads)
+        self._begin(Simulation.create(make_recipe(preset, seed, scale, rules), threads), threads, [])
+
+    def _begin(self, sim: Simulation, threads: int | None, log: list[dict[str, Any]]) -> Self:
+        self._sim = sim
+        self._threads = threads
+        self._log = log
+        return self
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, threads: int | None = 1) -> Self:
-        world = cls.__new__(cls)
         parts = from_save(saves.read(path), lambda message: warnings.warn(message, stacklevel=4))
-        world._sim = Simulation(parts, threads)
-        return world
+        return cls.__new__(cls)._begin(Simulation(parts, threads), threads, [])
+
+    def copy(self, seed: int | None = None) -> Self:
+        """The same present, with the same future; or, given a seed, with other luck."""
+        twin = type(self).__new__(type(self))._begin(self._sim.copy(self._threads), self._threads, self._log.copy())
+        if seed is not None:
+            twin.apply("reseed", seed=seed)
+        return twin
+
+    def __getstate__(self) -> tuple[bytes, int | None, list[dict[str, Any]]]:
+        """A pickle holds a save file, so that it opens in later releases too."""
+        file = BytesIO()
+        saves.write_stream(to_save(self._sim.parts()), file)
+        return file.getvalue(), self._threads, self._log
+
+    def __setstate__(self, state: tuple[bytes, int | None, list[dict[str, Any]]]) -> None:
+        file, threads, log = state
+        self._begin(Simulation(from_save(saves.read_stream(BytesIO(file)), warnings.warn), threads), threads, list(log))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole world, atomically: as JSON if the name ends in `.json`."""
@@ -56,26 +96,186 @@ class World:
     def snapshot(self) -> dict[str, Any]:
         return snapshot(self._sim)
 
+    # Looking. None of it changes a future.
+
     @property
-    def creatures(self) -> dict[str, Array]:
-        """The living, in order of birth, as a copy of each column by its name."""
-        creatures = self._sim.creatures()
-        return {column.name: creatures[column.name].copy() for column in CREATURES.saved}
+    def tick(self) -> int:
+        return self._sim.tick
 
     @property
     def rules(self) -> dict[str, float]:
         """A copy of every knob's value."""
         return dict(self._sim.rules)
 
-    def set_rules(self, changes: Mapping[str, float]) -> None:
-        """Change knobs from the next tick on: all of them or, after an error, none."""
-        self._sim.set_rules(changes, "Python")
+    @property
+    def origin(self) -> Provenance:
+        """Terrarium's version, the preset, the seed, and the knobs that differ from the preset's."""
+        return provenance(self._sim)
 
-    def apply(self, command: str, **arguments: object) -> Any:
-        """Send any command that the page or an agent could, such as `apply("cull", guild="hunters")`."""
-        edit = parse_command(arguments | {"type": command}, EDITS)
-        return edit.apply(self._sim, "Python").result
+    @property
+    def creatures(self) -> Columns:
+        """The living, in order of birth."""
+        return columns.creatures(self._sim)
+
+    @property
+    def plants(self) -> Columns:
+        """What stands, the oldest first. Carrion is among them, with `meat` above 0."""
+        return columns.plants(self._sim)
+
+    @property
+    def species(self) -> Columns:
+        """Every species on record, with the means of its members: now, or when it was last counted alive."""
+        return columns.species(self._sim)
+
+    @property
+    def events(self) -> Columns:
+        return columns.events(self._sim)
+
+    @property
+    def history(self) -> Columns:
+        """Samples of the world's whole life, and last the present."""
+        return columns.history(self._sim)
+
+    def brain(self, id: int) -> Brain:
+        [creature] = _ids([id])
+        return Brain.of(self._sim, creature)
+
+    def genome(self, id: int) -> dict[str, Any]:
+        """A living creature as a creature file, which `release` takes in any world."""
+        return dict(self.ask("genome", id=id))
 
     def ask(self, query: str, **arguments: object) -> Any:
         """Ask anything that the page or an agent could, such as `ask("family", id=12)`."""
-        return parse_command(arguments | {"type": query}, QUERIES).answer(self._sim)
+        return parse_command(_plain(arguments) | {"type": query}, QUERIES).answer(self._sim)
+
+    # Intervening. Each happens whole and is logged, or raises `InputError` and changes nothing.
+
+    def apply(self, command: str, **arguments: object) -> Any:
+        """Send any command that the page or an agent could, such as `apply("cull", guild="hunters")`."""
+        edit = parse_command(_plain(arguments) | {"type": command}, EDITS)
+        happened, result = edit.apply(self._sim, "Python")
+        if happened:
+            self._log.append({"tick": self.tick, "type": command} | edit.model_dump(exclude_defaults=True))
+        return result
+
+    def set_rules(self, changes: Mapping[str, float]) -> None:
+        """Change knobs from the next tick on: all of them or, after an error, none."""
+        after = changed(self._sim.rules, changes)
+        self.apply("set", rules={name: after[name] for name in changes})
+
+    def cull(self, ids: ArrayLike) -> int:
+        """Kill these creatures. Returns how many."""
+        return int(self.apply("remove", ids=_ids(ids)))
+
+    def sow(self, x: float, y: float, radius: float = 60, count: int = 30) -> None:
+        self.apply("sow", x=x, y=y, radius=radius, count=count)
+
+    def release(
+        self,
+        creature: Mapping[str, Any],
+        count: int = 10,
+        x: float | None = None,
+        y: float | None = None,
+        radius: float | None = None,
+    ) -> Array:
+        """Copies of a creature file, in a disc that is by default the largest in the middle. Returns their ids."""
+        first = int(self._sim.tally["next_id"])
+        self.apply("release", creature=creature, count=count, **self._disc(x, y, radius))
+        return np.arange(first, first + count)
+
+    def transplant(
+        self, ids: ArrayLike, into: "World", x: float | None = None, y: float | None = None, radius: float | None = None
+    ) -> Array:
+        """Move creatures to another world, as founders with their genes and brains. Returns their new ids."""
+        if not isinstance(into, World) or into is self:
+            raise InputError("Creatures are transplanted into another World.")
+        sim, leaving = self._sim, _ids(ids)
+        species = sim.creatures()["species"][places_of(sim, leaving)].tolist()
+        names = map(sim.taxonomy.name_of, species)
+        files = [to_document(genome_of(sim, creature), name) for creature, name in zip(leaving, names, strict=True)]
+        arrived = into.apply("transplant", creatures=files, **into._disc(x, y, radius))
+        self.cull(leaving)
+        return np.array(arrived, int)
+
+    def edit(self, ids: ArrayLike, **genes: ArrayLike) -> None:
+        """Give living creatures other genes, such as `edit(ids, range=55)`: one value for all, or one for each."""
+        self.apply("edit-genes", ids=_ids(ids), genes={name: np.asarray(values) for name, values in genes.items()})
+
+    def freeze(self, *genes: str) -> None:
+        """Stop these genes mutating, by setting the knobs of their mutation to 0. "brain" stands for the weights."""
+        knobs = {name: (gene.step_knob, gene.relative_step, gene.jump) for name, gene in GENES.items()}
+        knobs["brain"] = ("mutation.weightRate", "", "")
+        for name in genes:
+            if not isinstance(name, str) or name not in knobs:
+                raise unknown("gene", name, knobs)
+        self.set_rules({knob: 0 for name in genes for knob in knobs[name] if knob})
+
+    def silence(self, senses: Iterable[str] = (), neurons: Iterable[int] = ()) -> None:
+        """Make just these read 0 in every brain from now on. "threat" stands for all six sectors of that sense."""
+        self.apply("silence", senses=[senses] if isinstance(senses, str) else senses, neurons=neurons)
+
+    @property
+    def log(self) -> list[dict[str, Any]]:
+        """Every intervention since this world was made or loaded, each with its tick, as data for JSON."""
+        return copy.deepcopy(self._log)
+
+    def replay(self, log: Iterable[Mapping[str, Any]]) -> None:
+        """Step to each intervention's tick and make it again. On the world that it began from, that is exact."""
+        if self._sim.on_deaths:
+            raise InputError("A world cannot replay a log while it is being recorded.")
+        twin = self.copy()  # so that a bad entry changes nothing
+        for entry in log:
+            if not isinstance(entry, Mapping) or type(entry.get("tick")) is not int or entry["tick"] < twin.tick:
+                raise InputError(f"Each entry of a log needs a tick from {twin.tick} on, and {brief(entry)} has none.")
+            twin.step(entry["tick"] - twin.tick)
+            twin.apply(entry.get("type", ""), **{key: entry[key] for key in entry.keys() - {"tick", "type"}})
+        self._begin(twin._sim, self._threads, twin._log)
+
+    # Recording and seeing.
+
+    @contextlib.contextmanager
+    def record(self, folder: str | os.PathLike[str]) -> Iterator[Lives]:
+        """Within `with world.record(folder) as lives:`, every life goes to disk as it ends. Read `lives` afterwards."""
+        with recording(self._sim, Path(folder)):
+            yield Lives(folder)
+
+    def show(self, browser: bool = True) -> LivePage:
+        """Open the live page on a copy of this world, paused."""
+        page = LivePage(to_save(self._sim.parts()))
+        if browser:
+            webbrowser.open(page.url)
+        return page
+
+    def _repr_png_(self) -> bytes:
+        from .research.picture import Scene, paint
+
+        return paint(Scene.of(self._sim), None, None, 1, 900)[1]
+
+    def __repr__(self) -> str:
+        return f"<World: {in_words(self.origin)}, tick {self.tick:,}, {self._sim.pop:,} creatures>"
+
+    def _disc(self, x: float | None, y: float | None, radius: float | None) -> dict[str, float]:
+        width, height = self._sim.rules["world.width"], self._sim.rules["world.height"]
+        whole = {"x": width / 2, "y": height / 2, "radius": min(width, height) / 2}
+        return whole | {name: given for name, given in {"x": x, "y": y, "radius": radius}.items() if given is not None}
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and any sequence as Python's own, which is what commands take."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [item if type(item) in (int, float) else _plain(item) for item in value]
+    return value
+
+
+def _ids(ids: object) -> list[int]:
+    plain = _plain(ids)
+    listed = plain if isinstance(plain, list) else [plain]
+    for each in listed:
+        if type(each) is not int:
+            hint = '; for a mask, give creatures["id"][mask]' if type(each) is bool else ""
+            raise InputError(f"Ids are whole numbers, not {brief(each)}{hint}.")
+    return listed

@@ -12,13 +12,14 @@ from ..common.errors import InputError
 from ..habitats import HOME
 from ..habitats.evolution.commands import NewWorld
 from ..habitats.evolution.habitat import Evolution
-from ..habitats.evolution.picture import Scene, paint
 from ..live.pace import TICKS_A_SECOND, Pause
+from ..research.picture import Scene, paint
 from ..saves.checkpoints import Checkpoints
 from ..sim import queries
 from ..sim.commands import Cull, Found, Release, SetRules, Sow
 from ..sim.fields import Coordinate, GeneName, Id, PresetName, Radius, Trait
 from ..sim.snapshot import snapshot
+from ..sim.species_queries import InspectSpecies, ListSpecies
 from .tool import Caller, Illustrated, Reply, Toolbox
 from .world_client import SOURCE, Meter, WorldClient, legs
 
@@ -83,13 +84,13 @@ async def terrarium_inspect_creature(
 @TERRARIUM.reading
 async def terrarium_list_species(caller: Caller, extinct: bool = False) -> Reply:
     """The living species, the most numerous first; with `extinct`, all that are on record."""
-    return await _ask(caller, queries.ListSpecies(extinct=extinct))
+    return await _ask(caller, ListSpecies(extinct=extinct))
 
 
 @TERRARIUM.reading
 async def terrarium_inspect_species(caller: Caller, id: Id) -> Reply:
     """One species: its descent, its daughters, its numbers over time and its oldest members."""
-    return await _ask(caller, queries.InspectSpecies(id=id))
+    return await _ask(caller, InspectSpecies(id=id))
 
 
 @TERRARIUM.reading

@@ -37,25 +37,52 @@ def run(
     every: Annotated[int, typer.Option(min=1, help="Ticks between snapshots.")] = 250,
     threads: Annotated[int | None, typer.Option(min=1, max=64, help="Default: whatever measures fastest.")] = None,
     table: Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Also write the snapshots here.")] = None,
+    record: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Record every life here.")] = None,
+    phylogeny: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --record: the survivors' descent, as ALife Standard CSV.")
+    ] = None,
+    gradients: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --record: selection on each gene, as CSV.")
+    ] = None,
+    movie: Annotated[Path | None, typer.Option(metavar="FILE", help="Film the run, as .mp4 or .gif.")] = None,
+    frame_every: Annotated[int, typer.Option(min=1, help="Ticks between the movie's frames.")] = 4,
     as_json: Json = False,
 ) -> None:
     """Run a world without a page, printing a snapshot a line."""
+    from ..research.movie import check_movie, filming
+    from ..research.recorder import recording
+    from ..sim.provenance import as_columns, provenance
     from ..sim.snapshot import snapshot
 
-    _check_outputs(load, save, table)
+    _check_outputs(load, save, {"--csv": table, "--phylogeny": phylogeny, "--gradients": gradients, "--movie": movie})
+    if (phylogeny or gradients) and not record:
+        raise InputError("--phylogeny and --gradients are worked out from a record, so they need --record FOLDER.")
+    if movie:
+        check_movie(movie)
     sim = _simulation(preset, seed, scale, parse_settings(settings), load, threads)
     end = sim.tick + ticks
     say(f"Running {sim.preset}, seed {sim.tally['seed']}, from tick {sim.tick} to {end}.")
-    with _csv_writer(table) as write_row, _interruption() as interrupted:
+    origin = as_columns(provenance(sim))
+    with contextlib.ExitStack() as stack:
+        if record:
+            stack.enter_context(recording(sim, record))
+        write_row, interrupted = stack.enter_context(_csv_writer(table)), stack.enter_context(_interruption())
+        shoot = movie and stack.enter_context(filming(sim, movie))
         while True:
-            sim.step(min(every - sim.tick % every, end - sim.tick), until=interrupted)
+            stop = min(sim.tick - sim.tick % every + every, end)
+            while sim.tick < stop and not interrupted():
+                sim.step(min(stop - sim.tick, frame_every - sim.tick % frame_every if shoot else every), interrupted)
+                if shoot and (sim.tick % frame_every == 0 or sim.tick == end):
+                    shoot()
             row = snapshot(sim)
-            write_row(row)
+            write_row(flattened(row) | origin)
             print(json.dumps(row) if as_json else _LINE.format(**row), flush=True)
             if sim.tick == end or interrupted():
                 break
     if save:
         _save(sim, save)
+    if record:
+        _analyse(sim, record, phylogeny, gradients)
     if sim.tick < end:
         raise typer.Exit(130)
 
@@ -78,17 +105,34 @@ def _simulation(
     return sim
 
 
-def _check_outputs(load: Path | None, save: Path | None, table: Path | None) -> None:
+def _check_outputs(load: Path | None, save: Path | None, others: dict[str, Path | None]) -> None:
     """Before the run, not after it."""
-    for path in filter(None, (save, table)):
+    for path in filter(None, (save, *others.values())):
         if path.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder.")
         if not path.parent.is_dir():
             raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
         if not os.access(path if path.exists() else path.parent, os.W_OK):
             raise InputError(f"Cannot write {path}: permission denied.")
-    if table and table.resolve() in (path.resolve() for path in (load, save) if path):
-        raise InputError(f"--csv would overwrite the world in {table}; choose another name.")
+    taken = {path.resolve(): "the world" for path in (load, save) if path}
+    for flag, other in others.items():
+        if other and taken.setdefault(other.resolve(), f"what {flag} writes") != f"what {flag} writes":
+            raise InputError(f"{flag} would overwrite {taken[other.resolve()]} in {other}; choose another name.")
+
+
+def _analyse(sim: "Simulation", record: Path, phylogeny: Path | None, gradients: Path | None) -> None:
+    from ..research.lives import Lives
+    from ..sim.provenance import as_columns, provenance
+    from ..sim.tables.genes import varying
+
+    lives = Lives(record)
+    if phylogeny:
+        lives.write_phylogeny(phylogeny)
+    if gradients:
+        found = lives.gradients([gene.name for gene in varying(sim.rules) if not gene.wraps and lives[gene.name].std()])
+        with _csv_writer(gradients) as write_row:
+            for row in zip(*found.values(), strict=True):
+                write_row(dict(zip(found, row, strict=True)) | as_columns(provenance(sim)))
 
 
 def _save(sim: "Simulation", path: Path) -> None:
@@ -129,8 +173,7 @@ def _csv_writer(path: Path | None) -> Iterator[Callable[[Snapshot], None]]:
 
             def write_row(row: Snapshot) -> None:
                 nonlocal rows
-                flat = flattened(row)
-                writer.writerows([flat.values()] if rows else [flat.keys(), flat.values()])
+                writer.writerows([row.values()] if rows else [row.keys(), row.values()])
                 rows += 1
 
             yield write_row

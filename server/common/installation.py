@@ -4,7 +4,13 @@ import shlex
 import sys
 from importlib import metadata
 
-_EXTRAS = {"cluster": "distributed", "jev": "typesafe-sdk", "plot": "matplotlib", "rl": "gymnasium pettingzoo"}
+_EXTRAS = {
+    "cluster": "distributed",
+    "jev": "typesafe-sdk",
+    "movie": "imageio-ffmpeg",
+    "plot": "matplotlib",
+    "rl": "gymnasium pettingzoo",
+}
 
 
 def version() -> str:

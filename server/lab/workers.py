@@ -33,11 +33,14 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
+def pool_size(workers: int) -> int:
+    return min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
+
+
 @contextlib.contextmanager
 def processes(workers: int) -> Iterator[tuple[Executor, int]]:
     """An executor, and how many runs to keep in its hands."""
-    if sys.platform == "win32":
-        workers = min(workers, _MOST_ON_WINDOWS)
+    workers = pool_size(workers)
     others = set(SPAWN.active_children())
     with ProcessPoolExecutor(workers, SPAWN, settle_in) as pool:
         try:

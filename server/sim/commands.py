@@ -6,15 +6,19 @@ Each is plain data, so that a timeline can log it and a replay can do it again. 
 from typing import TYPE_CHECKING, Annotated, Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from ..common.commands import Change
 from ..common.errors import InputError
+from ..common.names import checked_name
+from ..common.numbers import MAX_SEED
 from . import interventions
 from .anatomy import NO_CLAN
-from .fields import Coordinate, GeneName, Id, Radius
+from .fields import Coordinate, GeneName, Id, Ids, Radius
 from .founders import Founders
 from .genome import from_document
 from .rules import in_guild
+from .taxonomy import MAX_NAMES
 
 if TYPE_CHECKING:
     from .engine import Simulation
@@ -38,17 +42,26 @@ class Edit(Change):
         sim.event_log.record(sim.tick, "hand", text, self.name, source)
 
 
-class SetRules(Edit):
+class Dragged(Edit):
+    """A page sends these one after another while a hand moves. Those of one gesture are one event."""
+
+    gesture: SkipJsonSchema[Id] = 0
+
+    def tell(self, sim: "Simulation", source: str, text: str) -> None:
+        sim.event_log.record(sim.tick, "hand", text, self.name, source, self.gesture)
+
+
+class SetRules(Dragged):
     name = "set"
     rules: dict[str, float]
 
     def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
         before = sim.rules
-        sim.set_rules(self.rules, source)
+        sim.set_rules(self.rules, source, self.gesture)
         return Outcome(sim.rules != before, None)
 
 
-class Sow(Edit):
+class Sow(Dragged):
     name = "sow"
     x: Coordinate
     y: Coordinate
@@ -62,7 +75,7 @@ class Sow(Edit):
         return DONE
 
 
-class Clear(Edit):
+class Clear(Dragged):
     name = "clear"
     x: Coordinate
     y: Coordinate
@@ -74,7 +87,7 @@ class Clear(Edit):
         return Outcome(cleared > 0, cleared)
 
 
-class Paint(Edit):
+class Paint(Dragged):
     """A stroke of a round brush. Water takes rock away, and the zones lie under both."""
 
     name = "paint"
@@ -87,12 +100,11 @@ class Paint(Edit):
     def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
         if cells := interventions.paint(sim, self.what, self.stroke, self.radius):
             done = {"rock": "Rock was laid.", "water": "Rock was taken away."}
-            text = done.get(self.what, f"Ground was turned to {self.what}.")
-            sim.event_log.record(sim.tick, "hand", text, f"paint {self.what}", source)
+            self.tell(sim, source, done.get(self.what, f"Ground was turned to {self.what}."))
         return Outcome(cells > 0, cells)
 
 
-class Cull(Edit):
+class Cull(Dragged):
     """Kills whoever meets every condition given."""
 
     name = "cull"
@@ -125,7 +137,7 @@ class Cull(Edit):
             chosen &= creatures["id"] == self.id
             who = f"Creature #{self.id} was"
         if chosen.any():
-            sim.event_log.record(sim.tick, "hand", f"{who} culled.", f"cull {who}"[:100], source)
+            self.tell(sim, source, f"{who} culled.")
             sim.cull(chosen)
         return Outcome(bool(chosen.any()), int(chosen.sum()))
 
@@ -196,4 +208,107 @@ class Found(Edit):
         return DONE
 
 
-EDITS = (SetRules, Sow, Clear, Paint, Cull, Clone, Move, Steer, Release, Found)
+class Remove(Edit):
+    """Kills these creatures, all of which must be alive."""
+
+    name = "remove"
+    ids: Ids
+
+    def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
+        places = interventions.places_of(sim, self.ids)
+        if len(places):
+            self.tell(sim, source, f"{_creatures(len(places))} culled.")
+            sim.cull(places)
+        return Outcome(len(places) > 0, len(places))
+
+
+class Transplant(Edit):
+    """Creatures from another world, each as a creature file."""
+
+    name = "transplant"
+    creatures: Annotated[list[dict[str, Any]], Field(max_length=20_000)]
+    x: Coordinate
+    y: Coordinate
+    radius: Radius
+
+    def apply(self, sim: "Simulation", source: str) -> Outcome[list[int]]:
+        arrivals = [from_document(creature) for creature in self.creatures]
+        ids = interventions.transplant(sim, arrivals, (self.x, self.y, self.radius))
+        if ids:
+            self.tell(sim, source, f"{_creatures(len(ids))} brought from another world.")
+        return Outcome(bool(ids), ids)
+
+
+class EditGenes(Edit):
+    """Each gene gets one value for all, or a value for each."""
+
+    name = "edit-genes"
+    ids: Ids
+    genes: dict[str, float | list[float]]
+
+    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+        if not interventions.edit_genes(sim, self.ids, self.genes):
+            return Outcome(False, None)
+        self.tell(sim, source, f"{_creatures(len(self.ids))} given another {' and '.join(self.genes)}.")
+        return DONE
+
+
+class Silence(Edit):
+    """From now on these senses, by name, and hidden neurons, counted from 0, read 0 in every brain, and no others."""
+
+    name = "silence"
+    senses: Annotated[list[str], Field(max_length=64)] = Field([])
+    neurons: Annotated[list[int], Field(max_length=64)] = Field([])
+
+    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+        if not interventions.silence_only(sim, self.senses, self.neurons):
+            return Outcome(False, None)
+        parts = "; ".join([*self.senses, *(f"neuron {number}" for number in self.neurons)])
+        self.tell(sim, source, f"Silenced in every brain: {parts[:400] or 'nothing'}.")
+        return DONE
+
+
+class Reseed(Edit):
+    """The same present, with other luck."""
+
+    name = "reseed"
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
+
+    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+        if self.seed == sim.tally["seed"]:
+            return Outcome(False, None)
+        self.tell(sim, source, f"Luck now comes from seed {self.seed}, and came from seed {sim.tally['seed']}.")
+        sim.tally["seed"] = self.seed
+        return DONE
+
+
+class Name(Edit):
+    """Names a living creature, or renames a species."""
+
+    name = "name"
+    of: Literal["creature", "species"]
+    id: Id
+    text: str
+
+    def apply(self, sim: "Simulation", source: str) -> Outcome[str]:
+        taxonomy, text = sim.taxonomy, checked_name(self.text)
+        if self.of == "creature":
+            sim.slot_of(self.id)
+            before = taxonomy.names.get(self.id)
+            taxonomy.names = dict(list((taxonomy.names | {self.id: text}).items())[-MAX_NAMES:])
+            return Outcome(text != before, text)
+        species = taxonomy.on_record(self.id)
+        if any(each.name == text for each in taxonomy.species.values() if each is not species):
+            raise InputError(f"Another species is called {text} already.")
+        before, species.name = species.name, text
+        return Outcome(text != before, text)
+
+
+def _creatures(count: int) -> str:
+    return "One creature was" if count == 1 else f"{count:,} creatures were"
+
+
+EDITS = (
+    *(SetRules, Sow, Clear, Paint, Cull, Clone, Move, Steer, Release, Found),
+    *(Remove, Transplant, EditGenes, Silence, Reseed, Name),
+)

@@ -16,7 +16,7 @@ from .ground import draw_maps, lay
 from .kernels.breeding import develop_all, found, settle_from
 from .kernels.pedigree import make_room, prune
 from .kernels.plants import sow, sprout_at
-from .kernels.statistics import take_census
+from .kernels.statistics import take_census, write_row
 from .kernels.upkeep import bury
 from .recipe import Recipe
 from .rules import changed
@@ -24,6 +24,7 @@ from .speciation import collect_flows, survey
 from .state import allocate, living, with_room, write_rules
 from .tables.genes import GENES
 from .tables.senses import brain_of
+from .tables.statistics import HISTORY
 from .taxonomy import SURVEY_EVERY
 from .thread_pool import ThreadPool
 
@@ -33,6 +34,7 @@ _BATCH = 60_000  # creature-ticks a kernel call: some 15 ms, so that Ctrl-C is f
 class Simulation:
     def __init__(self, parts: Parts, threads: int | None = 1) -> None:
         self.adopt(parts)
+        self.on_deaths: Callable[[], object] | None = None  # called before and after whatever can kill
         self._pool = ThreadPool(threads)
         weakref.finalize(self, self._pool.dismiss)
 
@@ -85,6 +87,17 @@ class Simulation:
         """A copy of the living, in order of birth."""
         return self.state.life.creatures.take(living(self.state))
 
+    def present(self) -> Records:
+        """This moment, as one row of the history."""
+        state, row = self.state, np.zeros(1, HISTORY.dtype)
+        write_row(state.rules[0], self.tally, state.life, state.plants, state.statistics.bins, row[0])
+        return row
+
+    def history(self) -> Records:
+        """A copy of the history. It ends with the present, so a tick that was edited since its row is there twice."""
+        rows, now = self.state.statistics.history[: self.tally["history_rows"]], self.present()
+        return rows.copy() if len(rows) and rows[-1] == now[0] else np.concatenate([rows, now], dtype=HISTORY.dtype)
+
     def warm_up(self) -> None:
         """Compile the tick, or fetch it from the cache, without running it."""
         self._pool.warm_up(self.state)
@@ -107,7 +120,9 @@ class Simulation:
             pop, reseedings, hunters = self.pop, tally["genesis_events"], tally["hunters_established"]
             load = pop + (int(tally["food"]) + len(self.state.sight.plants.start)) // 30 + 1
             batch = min(ticks, _BATCH // load + 1, SURVEY_EVERY - self.tick % SURVEY_EVERY)
+            self._tell_of_deaths()
             ticks -= self._pool.advance(self.state, batch)
+            self._tell_of_deaths()
             if self.tick % SURVEY_EVERY == 0:
                 survey(self.state, self.taxonomy, self.event_log)
 
@@ -119,14 +134,14 @@ class Simulation:
                 self.event_log.record(self.tick, "genesis", "Life fell below the floor, and random founders appeared.")
             self._note_extinction(pop)
 
-    def set_rules(self, changes: Mapping[str, float], source: str = "") -> None:
+    def set_rules(self, changes: Mapping[str, float], source: str = "", gesture: int = 0) -> None:
         rules = changed(self.rules, changes)
         self.state = with_room(self.state, rules)
         write_rules(self.state, rules)
         develop_all(self.state.rules[0], self.tally, self.state.life)
         for name in changes:
             if rules[name] != self.rules[name]:
-                self.event_log.record(self.tick, "rule", f"{name} was set to {rules[name]:g}.", name, source)
+                self.event_log.record_rule(self.tick, name, (self.rules[name], rules[name]), source, gesture)
         self.rules = rules
 
     def add_founders(self, group: Founders) -> None:
@@ -145,8 +160,14 @@ class Simulation:
         """Kill the creatures at these places of `creatures()`."""
         self.state.life.creatures["cause"][living(self.state)[chosen]] = Cause.CULLED
         pop = self.pop
+        self._tell_of_deaths()
         bury(self.tally, self.state.life, self.state.statistics)
+        self._tell_of_deaths()
         self._note_extinction(pop)
+
+    def _tell_of_deaths(self) -> None:
+        if self.on_deaths:
+            self.on_deaths()
 
     def _note_extinction(self, pop_before: int) -> None:
         if pop_before and not self.pop:

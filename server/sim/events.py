@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 MAX_EVENTS = 500
-EPISODE = 250  # ticks; the same thing happening again this soon continues one event
+EPISODE = 250  # ticks; founders that appear again this soon continue one event
 _ROUTINE = ("speciation", "species-lost")
 
 
@@ -17,19 +17,38 @@ class Event:
     text: str
     subject: str = ""  # the knob, the hand's verb or the species' number
     source: str = ""  # who did it, if anyone
+    gesture: int = 0  # shared by the edits of one drag
+    before: float | None = None  # a knob's value until then
 
 
 class EventLog:
     def __init__(self, events: Iterable[Event] = ()) -> None:
         self.events = list(events)
 
-    def record(self, tick: int, kind: str, text: str, subject: str = "", source: str = "") -> None:
-        """Only the last event ever changes, so that a dragged slider or a run of reseedings is told once."""
-        last = self.events[-1] if self.events else None
-        if last and (last.kind, last.subject, last.source) == (kind, subject, source) and tick - last.until < EPISODE:
-            self.events[-1] = replace(last, until=tick, text=text)
+    def record(self, tick: int, kind: str, text: str, subject: str = "", source: str = "", gesture: int = 0) -> None:
+        self._add(Event(0, tick, tick, kind, text, subject, source, gesture))
+
+    def record_rule(self, tick: int, knob: str, values: tuple[float, float], source: str, gesture: int) -> None:
+        event = Event(0, tick, tick, "rule", f"{knob} was set to {values[1]:g}.", knob, source, gesture, values[0])
+        if (drag := self._continued_by(event)) and drag.before is not None:
+            span = f", until tick {tick:,}" if tick > drag.tick else ""
+            event = replace(event, text=f"{knob} was dragged from {drag.before:g} to {values[1]:g}{span}.")
+        self._add(event)
+
+    def _continued_by(self, new: Event) -> Event | None:
+        """Separate acts are separate events. Only one drag, or a run of reseedings, is told once."""
+        for old in reversed(self.events):
+            if (old.kind, old.subject, old.source, old.gesture) == (new.kind, new.subject, new.source, new.gesture):
+                return old if new.gesture or (new.kind == "genesis" and new.tick - old.until < EPISODE) else None
+            if not new.gesture or old.source:  # whatever the world does by itself does not end a drag
+                return None
+        return None
+
+    def _add(self, event: Event) -> None:
+        if old := self._continued_by(event):
+            self.events[self.events.index(old)] = replace(old, until=event.tick, text=event.text)
             return
-        self.events.append(Event(last.number + 1 if last else 1, tick, tick, kind, text, subject, source))
+        self.events.append(replace(event, number=self.events[-1].number + 1 if self.events else 1))
         if len(self.events) > MAX_EVENTS:
             # Species come and go all the time, and must not push out the rare things.
             routine = [event for event in self.events if event.kind in _ROUTINE]

@@ -8,6 +8,7 @@ from .tables.genes import GENES
 from .tables.presets import PRESETS
 
 Id = Annotated[int, Field(ge=0, lt=2**53)]
+Ids = Annotated[list[Id], Field(max_length=1_000_000, fail_fast=True)]
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 Radius = Annotated[float, Field(ge=1, le=50_000)]
 Length = Annotated[float, Field(ge=1, le=1e7)]

@@ -1,11 +1,11 @@
 """What a person can do to a world between ticks. Each either happens whole or raises `InputError`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..common.errors import InputError
+from ..common.errors import InputError, brief, unknown
 from ..native.arrays import Array, Records
 from .anatomy import NO_CLAN, STOCK, ZONE_NAMES
 from .founders import Founders
@@ -13,8 +13,9 @@ from .genome import Genome
 from .ground import lay, under, under_stroke
 from .rules import most_plants
 from .speciation import relabel
-from .state import living
+from .state import living, silence, with_room
 from .tables.genes import GENES
+from .tables.senses import sense_names
 from .taxonomy import MAX_LIVING
 
 if TYPE_CHECKING:
@@ -105,6 +106,64 @@ def release(sim: "Simulation", genome: Genome, name: str, patch: Patch, count: i
     if namesakes or len(taxonomy.living()) < MAX_LIVING:
         species = namesakes[0] if namesakes else taxonomy.add(STOCK, 0, sim.tick, diet, radius, name)
         relabel(sim.state, slots, species.id)
+
+
+def transplant(sim: "Simulation", arrivals: Sequence[tuple[Genome, str]], patch: Patch) -> list[int]:
+    """Each is released under its species' name. Returns their new ids."""
+    Founders(len(arrivals)).check(sim.rules, sim.pop)
+    for genome, _ in arrivals:
+        genome.weights_for(sim.brain)
+    sim.state = with_room(sim.state, sim.rules, len(arrivals))
+    first = int(sim.tally["next_id"])
+    for genome, name in arrivals:
+        release(sim, genome, name, patch, 1)
+    return list(range(first, first + len(arrivals)))
+
+
+def places_of(sim: "Simulation", ids: Sequence[int]) -> Array:
+    """Where these stand in `sim.creatures()`."""
+    alive = sim.state.life.creatures["id"][living(sim.state)]
+    places = np.searchsorted(alive, ids)
+    if (missing := np.append(alive, -1)[places] != np.array(ids, int)).any():
+        raise InputError(f"Creature #{ids[missing.argmax()]} is not alive.")
+    if len(np.unique(places)) < len(places):
+        raise InputError("A creature is among the ids twice.")
+    return places
+
+
+def edit_genes(sim: "Simulation", ids: Sequence[int], genes: Mapping[str, float | list[float]]) -> bool:
+    """Returns whether any gene is now different."""
+    slots, life = living(sim.state)[places_of(sim, ids)], sim.state.life
+    for name, values in genes.items():
+        if name not in GENES:
+            raise unknown("gene", name, GENES)
+        if isinstance(values, list) and len(values) != len(ids):
+            raise InputError(f"Give {name} one value, or one for each of the {len(ids)} creatures, not {len(values)}.")
+        low, high = GENES[name].limits(sim.rules)
+        for value in np.ravel(values)[~((np.ravel(values) >= low - 1e-6) & (np.ravel(values) <= high + 1e-6))][:1]:
+            raise InputError(f"The gene {name} must be from {low:g} to {high:g}, not {value:g}.")
+    before = life.creatures[slots]
+    for name, values in genes.items():
+        life.creatures[name][slots] = np.clip(values, *GENES[name].limits(sim.rules))
+    sim.refresh(sim.pop)
+    return any((before[name] != life.creatures[name][slots]).any() for name in genes)
+
+
+def silence_only(sim: "Simulation", senses: Sequence[str], neurons: Sequence[int]) -> bool:
+    """A sense's name without its sector, such as "threat", stands for all six. Returns whether anything changed."""
+    names = sense_names(sim.rules)
+    numbers: list[int] = []
+    for sense in senses:
+        if not (found := [number for number, name in enumerate(names) if sense in (name, name.partition(",")[0])]):
+            raise unknown("sense", sense, [*names, *(name.partition(",")[0] for name in names)])
+        numbers += found
+    for neuron in neurons:
+        if not 0 <= neuron < sim.brain.hidden:
+            raise InputError(f"Hidden neurons are numbered from 0 to {sim.brain.hidden - 1}, not {brief(neuron)}.")
+    before = sim.state.life.silenced.copy()
+    silence(sim.state, "senses", numbers)
+    silence(sim.state, "neurons", neurons)
+    return bool(before != sim.state.life.silenced)
 
 
 def within(sim: "Simulation", patch: Patch, things: Records) -> Array:

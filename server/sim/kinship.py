@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from .replies import Ancestor, FamilyReport
-from .state import GENERATIONS
 
 if TYPE_CHECKING:
     from .engine import Simulation
@@ -19,7 +18,7 @@ def family(sim: "Simulation", creature: int) -> FamilyReport:
     place = int(np.searchsorted(rows["id"], creature))
     places = [place] if place < len(rows) and rows["id"][place] == creature else []
     parent_rows = rows["parent_row"]
-    while places and len(places) <= GENERATIONS and parent_rows[places[-1]] >= 0:
+    while places and parent_rows[places[-1]] >= 0:
         places.append(int(parent_rows[places[-1]]))
 
     line = rows[places]

@@ -5,7 +5,7 @@ Nothing is worked out until someone asks, and no answer changes a future. Import
 
 import json
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import numpy as np
@@ -13,28 +13,27 @@ from pydantic import Field
 
 from ..common.commands import Query
 from ..common.errors import InputError
-from ..native.arrays import Record
-from . import exports, replies
-from .anatomy import STOCK
-from .fields import Id, Trait
+from ..common.names import checked_name
+from . import causes, exports, highlights, replies
+from .anatomy import NO_CLAN, STOCK
+from .fields import GeneName, Id, Trait
+from .founders import Founders
 from .genome import to_document
 from .interventions import genome_of
 from .kinship import family
+from .provenance import in_words, provenance
 from .recipe import label_of
 from .rules import in_guild, usual_rules
+from .species_queries import FEW, LISTED, InspectSpecies, ListSpecies, Range, SpeciesRecord, row_of
 from .tables.genes import varying
 from .tables.knobs import KNOBS
 from .tables.presets import PRESETS
 from .tables.senses import sense_names
-from .taxonomy import Species
 
 if TYPE_CHECKING:
     from .engine import Simulation
 
 Limit = Annotated[int, Field(ge=1, le=200)]
-
-_LISTED = ("id", "species", "x", "y", "diet", "radius", "energy", "age", "generation", "offspring", "kills")
-_FEW = 12
 
 
 class Knobs(Query):
@@ -104,7 +103,7 @@ class ListCreatures(Query):
         if self.species is not None:
             found = found[found["species"] == self.species]
         first = found[np.argsort(found[self.sort], kind="stable")[::-1][: self.limit]]
-        rows = [_row(each, (*_LISTED, self.sort)) for each in first]
+        rows = [row_of(each, (*LISTED, self.sort)) for each in first]
         return {"tick": sim.tick, "matching": len(found), "creatures": rows}
 
 
@@ -124,8 +123,8 @@ class InspectCreature(Query):
         turn, thrust, bite = thought.outputs.tolist()
         report: replies.CreatureReport = {
             "speciesName": sim.taxonomy.name_of(int(record["species"])),
-            "children": kin["children"][-_FEW:],
-            "ancestors": [ancestor["id"] for ancestor in kin["ancestors"][:_FEW]],
+            "children": kin["children"][-FEW:],
+            "ancestors": [ancestor["id"] for ancestor in kin["ancestors"][:FEW]],
             "senses": {sense: round(value, 2) for sense, value in senses if value},
             "muscles": {
                 "turn": round(math.tanh(turn), 2),
@@ -136,7 +135,7 @@ class InspectCreature(Query):
         if self.genome:
             report["genome"] = to_document(genome_of(sim, self.id), report["speciesName"])
         genes = (gene.name for gene in varying(sim.rules))
-        columns = _row(record, (*_LISTED, "heading", "speed", *genes, "parent", "founder"))
+        columns = row_of(record, (*LISTED, "heading", "speed", *genes, "parent", "founder"))
         return cast(replies.CreatureReport, columns | report)
 
 
@@ -149,7 +148,27 @@ class Genome(Query):
     def answer(self, sim: "Simulation") -> replies.CreatureFile:
         species = int(sim.state.life.creatures["species"][sim.slot_of(self.id)])
         name = f"Creature {self.id}" if species == STOCK else sim.taxonomy.name_of(species)
-        return to_document(genome_of(sim, self.id), name)
+        document = to_document(genome_of(sim, self.id), sim.taxonomy.names.get(self.id, name))
+        document["origin"] = provenance(sim)
+        return document
+
+
+class Design(Query):
+    """A creature file with these genes, and the brain of the living creature whose body is most like it."""
+
+    name = "design"
+    genes: dict[GeneName, float]
+    called: str
+
+    def answer(self, sim: "Simulation") -> replies.CreatureFile:
+        Founders(0, NO_CLAN, **self.genes).check(sim.rules, 0)
+        if not len(creatures := sim.creatures()):
+            raise InputError("A design borrows its brain from a living creature, and nobody is alive.")
+        diet, radius = self.genes.get("diet", 0), self.genes.get("radius", sim.rules["creature.minRadius"])
+        unlike = 2 * abs(creatures["diet"] - diet) + abs(np.log(creatures["radius"] / radius))
+        proven = creatures["offspring"] > 0
+        donor = genome_of(sim, int(creatures["id"][(unlike - 0.3 * proven).argmin()]))
+        return to_document(replace(donor, genes=donor.genes | self.genes), checked_name(self.called))
 
 
 class Family(Query):
@@ -183,62 +202,48 @@ class Champion(Query):
         return int(creatures["id"][creatures[self.of].argmax()])
 
 
-class ListSpecies(Query):
-    """The living species, the most numerous first; with `extinct`, all that are on record."""
-
-    name = "list-species"
-    extinct: bool = False
-
-    def answer(self, sim: "Simulation") -> replies.SpeciesList:
-        counts = _members(sim)
-        known = sim.taxonomy.species.values() if self.extinct else sim.taxonomy.living()
-        listed = sorted((_summary(each, counts) for each in known), key=lambda each: -each["count"])
-        return {"tick": sim.tick, "species": listed, "unclassified": sim.pop - sum(each["count"] for each in listed)}
-
-
-class InspectSpecies(Query):
-    name = "inspect-species"
-    id: Id
-
-    def answer(self, sim: "Simulation") -> replies.SpeciesReport:
-        taxonomy = sim.taxonomy
-        if self.id not in taxonomy.species:
-            raise InputError(f"There is no species {self.id} on record; list the species to see their ids.")
-        counts = [[tick, counts[self.id]] for tick, counts in taxonomy.surveys if self.id in counts]
-        daughters = [each for each in taxonomy.species.values() if each.parent == self.id]
-        return {
-            **_summary(taxonomy.species[self.id], _members(sim)),
-            "descent": [{"id": each.id, "name": each.name} for each in taxonomy.line(self.id)[1 : _FEW + 1]],
-            "daughters": [{"id": each.id, "name": each.name} for each in daughters],
-            "countByTick": counts[:: -(len(counts) // 20 + 1)][::-1],
-            "oldest": ListCreatures(species=self.id, limit=5).answer(sim)["creatures"],
-        }
-
-
-class SpeciesRecord(Query):
-    """Every species on record, and their numbers over time."""
-
-    name = "species"
-
-    def answer(self, sim: "Simulation") -> replies.SpeciesHistory:
-        now = _members(sim)
-        surveys = [*(survey for survey in sim.taxonomy.surveys if survey[0] < sim.tick), (sim.tick, now)]
-        return {
-            "species": [
-                {**_summary(each, now), "founder": each.founder, "hue": each.hue, "bulk": each.bulk}
-                for each in sim.taxonomy.species.values()
-            ],
-            "surveys": [{"tick": tick, "counts": list(counts.items())} for tick, counts in surveys],
-        }
-
-
 class Causes(Query):
     name = "causes"
 
     def answer(self, sim: "Simulation") -> replies.CauseTotals:
-        rows = sim.state.statistics.history[: sim.tally["history_rows"]]
+        rows = sim.history()
         totals = {name: rows[name].tolist() for name in ("tick", "births", "starved", "preyed", "aged", "culled")}
         return {"totals": totals, "diets": rows["diets"].tobytes(), "sizes": rows["sizes"].tobytes()}
+
+
+class Why(Query):
+    """Why the population, or one species, changed between two ticks. Without them, over its sharpest change."""
+
+    name = "why"
+    start: Id | None = None
+    end: Id | None = None
+    species: Id | None = None
+
+    def answer(self, sim: "Simulation") -> replies.Explanation:
+        return causes.explain(sim, self.start, self.end, self.species)
+
+
+class Highlights(Query):
+    name = "highlights"
+    since: Id = 0
+
+    def answer(self, sim: "Simulation") -> list[replies.Highlight]:
+        return highlights.since(sim, self.since)
+
+
+class Records(Query):
+    name = "records"
+
+    def answer(self, sim: "Simulation") -> list[replies.RecordRow]:
+        return highlights.records(sim)
+
+
+class Spectacle(Query):
+    name = "spectacle"
+    turn: Id = 0
+
+    def answer(self, sim: "Simulation") -> replies.Spectacle | None:
+        return highlights.spectacle(sim, self.turn)
 
 
 class Export(Query):
@@ -249,37 +254,15 @@ class Export(Query):
     def answer(self, sim: "Simulation") -> replies.TextFile:
         stem = f"{label_of(sim.preset, int(sim.tally['seed']))}-tick-{sim.tick}"
         if self.what == "history":
-            return {"name": f"{stem}.csv", "text": exports.history_csv(sim.parts())}
+            return {"name": f"{stem}.csv", "text": exports.history_csv(sim)}
         if self.what == "tree":
-            return {"name": f"{stem}.nwk", "text": exports.newick(sim.taxonomy, sim.tick)}
+            return {"name": f"{stem}.nwk", "text": exports.newick(sim.taxonomy, sim.tick, in_words(provenance(sim)))}
         text = json.dumps(Genome(id=self.id).answer(sim), ensure_ascii=False)
         return {"name": f"creature-{self.id}.json", "text": text + "\n"}
 
 
 QUERIES = (
-    *(Knobs, Genes, Presets, LatestEvents, Causes, Export),
-    *(ListCreatures, InspectCreature, Genome, Family, Reflexes, Champion),
-    *(ListSpecies, InspectSpecies, SpeciesRecord),
+    *(Knobs, Genes, Presets, LatestEvents, Causes, Why, Highlights, Records, Spectacle, Export),
+    *(ListCreatures, InspectCreature, Genome, Design, Family, Reflexes, Champion),
+    *(ListSpecies, InspectSpecies, SpeciesRecord, Range),
 )
-
-
-def _members(sim: "Simulation") -> dict[int, int]:
-    numbers, sizes = np.unique(sim.creatures()["species"], return_counts=True)
-    return dict(zip(numbers.tolist(), sizes.tolist(), strict=True))
-
-
-def _summary(species: Species, counts: dict[int, int]) -> replies.SpeciesRow:
-    return {
-        "id": species.id,
-        "name": species.name,
-        "parent": species.parent,
-        "born": species.born,
-        "extinct": species.extinct,
-        "diet": species.diet,
-        "radius": species.radius,
-        "count": counts.get(species.id, 0),
-    }
-
-
-def _row(record: Record, names: tuple[str, ...]) -> replies.CreatureRow:
-    return {name: round(record[name].item(), 2) for name in names}

@@ -54,6 +54,13 @@ class Muscles(TypedDict):
     bite: bool
 
 
+class Provenance(TypedDict):
+    version: str
+    preset: str
+    seed: int
+    knobs: dict[str, float]  # those that differ from the preset's
+
+
 class CreatureFile(TypedDict):
     magic: str
     format: int
@@ -62,6 +69,7 @@ class CreatureFile(TypedDict):
     hidden: int
     senses: NotRequired[list[str]]  # beyond those that every creature has
     weights: list[float]
+    origin: NotRequired[Provenance]
 
 
 class CreatureReport(TypedDict):
@@ -116,6 +124,7 @@ class SpeciesRow(TypedDict):
     diet: float
     radius: float
     count: int
+    description: str
 
 
 class SpeciesList(TypedDict):
@@ -129,12 +138,16 @@ class SpeciesReport(SpeciesRow):
     daughters: list[SpeciesName]
     countByTick: list[list[int]]
     oldest: list[CreatureRow]
+    traits: dict[str, float]
+    eats: dict[str, float]  # the share of its energy from each food, by name
 
 
 class SpeciesEntry(SpeciesRow):
     founder: int
     hue: int
     bulk: int
+    traits: dict[str, float]
+    meals: list[tuple[int, float]]  # a species or a `Flow`, and the energy from it in 100 ticks
 
 
 class SurveyRow(TypedDict):
@@ -151,6 +164,46 @@ class CauseTotals(TypedDict):
     totals: dict[str, list[int]]
     diets: bytes  # histograms, a row for each sample
     sizes: bytes
+
+
+class Highlight(TypedDict):
+    tick: int
+    text: str
+    traits: dict[str, float] | None  # of the species that it is about, for a portrait
+    species: int
+
+
+class RecordRow(TypedDict):
+    of: str
+    most: float
+    id: int
+    alive: bool
+    name: str
+
+
+class Spectacle(TypedDict):
+    id: int
+    x: float
+    y: float
+    why: str
+
+
+class FlowRow(TypedDict):
+    name: str
+    before: float
+    during: float
+
+
+class Explanation(TypedDict):
+    since: int  # the first tick of the time before
+    start: int
+    end: int
+    population: list[int]  # at the start and at the end
+    flows: list[FlowRow]  # in 100 ticks
+    cause: str  # a name from `causes.DRIVERS`; or "fluctuation", "own dynamics" or "unknown"
+    onset: int | None
+    story: list[str]
+    suspects: list[int]  # the numbers of events
 
 
 class TextFile(TypedDict):

@@ -45,6 +45,8 @@ def snapshot(sim: Simulation) -> dict[str, Any]:
         "preset": sim.preset,
         "hash": state_hash(sim, creatures),
         "levels": levels_of(creatures),
+        "predationByHunters": int(recent["hunted"].sum()) / window,
+        "predationByOthers": int(recent["kills"].sum() - recent["hunted"].sum()) / window,
     }
 
 

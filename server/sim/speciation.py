@@ -5,6 +5,7 @@ import numpy as np
 from ..native.arrays import Array
 from .anatomy import STOCK, ZONE_NAMES
 from .events import EventLog
+from .fossils import with_stratum
 from .ground import under
 from .rules import guild_of
 from .splitting import by_drift, by_niche, on_circle
@@ -25,6 +26,7 @@ def survey(state: State, taxonomy: Taxonomy, event_log: EventLog) -> None:
     split = _split_by_niche if state.rules["species_by_niche"][0] else _split_by_drift
     split(state, taxonomy, event_log, tick)
     _count(state, taxonomy, event_log, tick)
+    taxonomy.fossils = with_stratum(taxonomy.fossils, state)
     while len(taxonomy.species) > MAX_SPECIES:
         gone, heir = taxonomy.forget_one(tick)
         recorded = state.life.pedigree["species"][: state.tally["pedigree_rows"][0]]

@@ -19,7 +19,7 @@ RATE_WINDOW = 250  # ticks
 HISTORY_ROWS = 2048
 OBITUARIES = 8192
 CENSUS_EVERY = 20  # ticks
-GENERATIONS = 200  # of ancestors that the pedigree keeps
+GENERATIONS = 200  # of ancestors that the pedigree keeps whole
 
 HELM = record(i8="id", f4="turn thrust bite")  # raw outputs that stand in for those of one creature's brain
 SILENCED = record(u8="senses neurons")  # a bit for each that reads 0, in every brain

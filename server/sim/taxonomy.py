@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..common.errors import InputError
 from ..native.arrays import Array
 from .anatomy import STOCK, Flow
 
 MAX_SPECIES = 160  # on record, living and dead
 MAX_LIVING = 48
 MAX_SURVEYS = 512
+MAX_NAMES = 200  # of creatures
 SURVEY_EVERY = 250  # ticks
 MEMORY = 4  # surveys, over which a species' meals are smoothed
 # The columns of `Taxonomy.accounts`. After the first two they are totals since the species was named.
@@ -51,6 +53,8 @@ class Taxonomy:
         self.surveys = list(surveys)
         self.next_id = next_id
         self.flows: Counter[tuple[int, int]] = Counter()  # since the last survey, by species and `Flow`
+        self.fossils: dict[str, Array] = {}  # see `fossils.py`
+        self.names: dict[int, str] = {}  # that people have given to creatures, by id, the latest last
         self.accounts: Array = np.zeros((0, len(ACCOUNTS)), np.int64)  # a row for each species of each kept survey
 
     def living(self) -> list[Species]:
@@ -58,6 +62,11 @@ class Taxonomy:
 
     def name_of(self, number: int) -> str:
         return self.species[number].name if number in self.species else "founder stock"
+
+    def on_record(self, number: int) -> Species:
+        if number not in self.species:
+            raise InputError(f"There is no species {number} on record; list the species to see their ids.")
+        return self.species[number]
 
     def line(self, number: int) -> list[Species]:
         """A species, its parent, and so on back to a founder's family."""

@@ -79,7 +79,7 @@ class Evolution(Habitat):
         return to_save(self.sim.parts())
 
     def summary(self) -> Summary:
-        from .picture import Scene, paint
+        from ...research.picture import Scene, paint
 
         sim = Simulation(unpack(self.timeline.end.body)) if self.timeline.end else self.sim
         scene = Scene.of(sim)

@@ -65,7 +65,9 @@ def pack(parts: Parts) -> dict[str, Any]:
         ],
         "next_species": taxonomy.next_id,
         "flows": [[*key, amount] for key, amount in sorted(taxonomy.flows.items())],
-        "accounts": taxonomy.accounts,  # which is replaced, never changed
+        "accounts": taxonomy.accounts,  # these two are replaced, never changed
+        "fossils": dict(taxonomy.fossils),
+        "names": [{"id": number, "name": name} for number, name in taxonomy.names.items()],
         "ground": maps_of(state.ground),
         "silenced": {name: silenced(state, name) for name in SILENCED.names or ()},
     }
@@ -77,8 +79,9 @@ def packed_size(parts: Parts) -> int:
     columns = sum(rows[name][column.name].nbytes for name, table in TABLES.items() for column in table.saved)
     brains = 4 * (brain.weights + brain.hidden) * len(rows["creatures"])
     records = len(parts.event_log.events) + len(parts.taxonomy.species) + len(parts.taxonomy.surveys)
+    kept = parts.taxonomy.accounts.nbytes + sum(each.nbytes for each in parts.taxonomy.fossils.values())
     maps = 4 * parts.state.ground.zones.size
-    return int(columns + brains + maps + parts.taxonomy.accounts.nbytes + 1000 * records + 30_000)
+    return int(columns + brains + maps + kept + 1000 * records + 30_000)
 
 
 def pack_empty(preset: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from ..fields import PresetName
 from ..state import FLOW_ROWS
 from ..tables.columns import CREATURES, MOST, PEDIGREE, PLANTS
 from ..tables.statistics import COUNTED, HISTORY, RECENT, TALLY
-from ..taxonomy import ACCOUNTS, MAX_LIVING, MAX_SPECIES, MAX_SURVEYS
+from ..taxonomy import ACCOUNTS, MAX_LIVING, MAX_NAMES, MAX_SPECIES, MAX_SURVEYS
 
 TABLES = {"creatures": CREATURES, "plants": PLANTS, "pedigree": PEDIGREE, "recent": RECENT, "history": HISTORY}
 TALLIED = [name for name in TALLY.names or () if name not in COUNTED]
@@ -37,6 +37,8 @@ class _Event(_Strict):
     text: Annotated[str, Field(max_length=500)]
     subject: Word
     source: Word
+    gesture: Serial = 0
+    before: float | None = None
 
 
 class _Species(_Strict):
@@ -68,6 +70,11 @@ class _Helm(_Strict):
     bite: Output
 
 
+class _Name(_Strict):
+    id: Serial
+    name: Word
+
+
 class _Silenced(_Strict):
     senses: Bits = []
     neurons: Bits = []
@@ -91,5 +98,7 @@ class Body(_Strict):
     next_species: Annotated[int, Field(ge=1, le=MOST)]
     flows: Annotated[list[Annotated[list[Whole], Field(min_length=3, max_length=3)]], Field(max_length=FLOW_ROWS)] = []
     accounts: Any = None
+    fossils: dict[str, Any] = {}
+    names: Annotated[list[_Name], Field(max_length=MAX_NAMES, fail_fast=True)] = []
     ground: dict[str, Any] = {}
     silenced: _Silenced = _Silenced()

@@ -9,6 +9,7 @@ from ...common.errors import InputError, brief, first_problem
 from ...common.numbers import MAX_SEED
 from ..anatomy import STOCK, WEIGHT_LIMIT
 from ..events import Event, EventLog
+from ..fossils import GUILDS, MOST_FOSSILS, Fossils
 from ..ground import MAPS, lay
 from ..rules import checked, most_creatures, most_plants
 from ..state import CENSUS_EVERY, HISTORY_ROWS, RATE_WINDOW, allocate, silence
@@ -45,6 +46,8 @@ def unpack(packed: dict[str, Any]) -> Parts:
             raise _refusal(f"{table}.{name} must rise from each row to the next")
     pedigree_rows = _rows_in_pedigree(body)
     taxonomy = _checked_taxonomy(body)
+    taxonomy.fossils = _checked_fossils(body.fossils, brain.weights)
+    taxonomy.names = {each.id: each.name for each in body.names}
 
     state = allocate(rules, pop, counts["plants"], counts["pedigree"])
     tally |= {"pop": pop, "food": counts["plants"]}
@@ -102,6 +105,16 @@ def _checked_taxonomy(body: Body) -> Taxonomy:
         _check_array("accounts", body.accounts, np.dtype("i8"), (rows, len(ACCOUNTS)), 0, MAX_SEED)
         taxonomy.accounts = body.accounts.copy()
     return taxonomy
+
+
+def _checked_fossils(arrays: dict[str, Any], weights: int) -> Fossils:
+    if not arrays:
+        return {}
+    rows = min(getattr(arrays.get("tick"), "size", 0), MOST_FOSSILS)
+    _check_array("fossils.tick", arrays.get("tick"), np.dtype("i8"), (rows,), 0, MAX_SEED)
+    _check_array("fossils.guild", arrays.get("guild"), np.dtype("u1"), (rows,), 0, len(GUILDS) - 1)
+    _check_array("fossils.weights", arrays.get("weights"), np.dtype("f4"), (rows, weights), -WEIGHT_LIMIT, WEIGHT_LIMIT)
+    return {name: arrays[name].copy() for name in ("tick", "guild", "weights")}
 
 
 def _checked_tally(given: dict[str, int | float]) -> dict[str, Any]:

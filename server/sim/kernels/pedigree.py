@@ -6,6 +6,7 @@ from ..state import GENERATIONS, Life
 
 FORGOTTEN = -1
 _UNREACHED = 2**30
+_FIRST_GAP = 16  # generations
 
 
 @inline
@@ -26,38 +27,55 @@ def make_room(tally: Record, life: Life) -> None:
 
 @kernel
 def prune(tally: Record, life: Life) -> None:
-    """Keep the living, and their ancestors for as many of GENERATIONS as leave room to go on."""
+    """Keep the living and their ancestors: all of the latest GENERATIONS, ever fewer before, and each founder."""
     rows = life.pedigree[: tally.pedigree_rows]
     for row in rows:
         row.depth = _UNREACHED
     for slot in life.roster[: tally.pop]:
         rows[life.creatures[slot].row].depth = 0
     for number in range(len(rows) - 1, -1, -1):
-        if rows[number].parent_row != FORGOTTEN:
-            parent = rows[rows[number].parent_row]
-            parent.depth = min(parent.depth, rows[number].depth + 1)
+        row = rows[number]
+        if row.parent_row != FORGOTTEN and row.depth < _UNREACHED:
+            parent = rows[row.parent_row]
+            parent.depth = min(parent.depth, row.depth + max(row.generation - parent.generation, 1), _UNREACHED - 1)
 
-    deepest = GENERATIONS
-    while _reached(rows, deepest) > len(life.pedigree) - 2 * len(life.roster):
-        deepest = deepest * 3 // 4
+    whole = GENERATIONS
+    while whole and _count_kept(rows, whole) > len(life.pedigree) - 2 * len(life.roster):
+        whole = whole * 3 // 4
 
     kept = 0
-    for row in rows:  # from here on `depth` holds the row's new place
-        row.depth = kept if row.depth <= deepest else FORGOTTEN
-        kept += row.depth != FORGOTTEN
+    for row in rows:  # from here on `depth` holds the row's new place, or that of its nearest ancestor that is kept
+        stays = _is_kept(row, whole)
         if row.parent_row != FORGOTTEN:
             row.parent_row = rows[row.parent_row].depth
+        row.depth = kept if stays else row.parent_row
+        kept += stays
     for slot in life.roster[: tally.pop]:
         life.creatures[slot].row = rows[life.creatures[slot].row].depth
+    place = 0
     for number in range(len(rows)):
-        if rows[number].depth != FORGOTTEN:
-            rows[rows[number].depth] = rows[number]
+        if rows[number].depth == place:
+            rows[place] = rows[number]
+            place += 1
     tally.pedigree_rows = kept
 
 
 @inline
-def _reached(rows: Record, deepest: int) -> int:
+def _is_kept(row: Record, whole: int) -> bool:
+    """The gaps double with the depth, so a row once dropped would never be wanted again."""
+    if row.depth <= whole or row.depth == _UNREACHED or row.parent_row == FORGOTTEN:
+        return row.depth != _UNREACHED  # type: ignore[no-any-return]
+    if whole == 0:
+        return False
+    gap = _FIRST_GAP
+    while gap * whole * 2 < row.depth * _FIRST_GAP:
+        gap *= 2
+    return row.generation % gap == 0  # type: ignore[no-any-return]
+
+
+@inline
+def _count_kept(rows: Record, whole: int) -> int:
     count = 0
     for row in rows:
-        count += row.depth <= deepest
+        count += _is_kept(row, whole)
     return count

@@ -17,17 +17,12 @@ def take_census(rules: Record, tally: Record, life: Life, plants: Records, stati
     """Follow the hunters' fortunes, and add a row to the history when one is due."""
     if tally.tick % CENSUS_EVERY:
         return
-    grazers = hunters = proven = carnivores = 0
-    diet = radius = 0.0
+    hunters = proven = 0
     for number in range(tally.pop):
         creature = life.creatures[life.roster[number]]
-        grazers += creature.diet < GRAZER_BELOW
-        carnivores += creature.diet > 0.5
         if creature.diet > HUNTER_ABOVE:
             hunters += 1
             proven += creature.kills > 0 and creature.generation > 0
-        diet += creature.diet
-        radius += creature.radius
 
     if proven >= max(PROVEN_HUNTERS, PROVEN_SHARE * tally.pop):
         tally.hunters_established = 1
@@ -37,34 +32,54 @@ def take_census(rules: Record, tally: Record, life: Life, plants: Records, stati
     if tally.history_rows == len(statistics.history):
         _thin(tally, statistics)
     if tally.tick % tally.history_every == 0:
-        row, everyone = statistics.history[tally.history_rows], max(tally.pop, 1)
-        row.tick, row.pop, row.grazers, row.hunters = tally.tick, tally.pop, grazers, hunters
-        row.food = 0
-        for number in range(tally.food):
-            row.food += plants[number].meat == 0
-        row.diet, row.carnivores, row.radius = diet / everyone, carnivores / everyone, radius / everyone
-        row.births, row.starved, row.preyed = tally.births, tally.starved, tally.preyed
-        row.aged, row.culled = tally.aged, tally.culled
-        _count_bins(rules, tally, life, statistics.bins, row)
+        write_row(rules, tally, life, plants, statistics.bins, statistics.history[tally.history_rows])
         tally.history_rows += 1
 
 
+@kernel
+def write_row(rules: Record, tally: Record, life: Life, plants: Records, bins: Array, row: Record) -> None:
+    """The present, as a row of the history."""
+    row.tick, row.pop = tally.tick, tally.pop
+    row.births, row.founded = tally.births, max(tally.next_id - 1 - tally.births, 0)
+    row.starved, row.preyed, row.aged, row.culled = tally.starved, tally.preyed, tally.aged, tally.culled
+    row.hunted = tally.hunter_kills
+    row.grown, row.withered = tally.plants_grown, tally.plants_withered
+    row.eaten, row.digested = tally.from_plants + tally.plants_undigested, tally.from_plants
+    row.burnt = tally.to_upkeep
+
+    food = 0
+    for number in range(tally.food):
+        food += plants[number].meat == 0
+    row.food = food
+    _count_creatures(rules, tally, life, bins, row)
+
+
 @inline
-def _count_bins(rules: Record, tally: Record, life: Life, bins: Array, row: Record) -> None:
+def _count_creatures(rules: Record, tally: Record, life: Life, bins: Array, row: Record) -> None:
     for number in range(BINS):
         bins[0, number] = bins[1, number] = 0
     per_unit = BINS / (rules.max_radius - rules.min_radius)
-    row.first = row.second = row.third = 0
+    grazers = hunters = carnivores = first = third = 0
+    diet = radius = 0.0
     for slot in life.roster[: tally.pop]:
         creature = life.creatures[slot]
-        row.first += creature.level < LEVEL_CUTS[0]
-        row.second += LEVEL_CUTS[0] <= creature.level < LEVEL_CUTS[1]
-        row.third += creature.level >= LEVEL_CUTS[1]
+        grazers += creature.diet < GRAZER_BELOW
+        hunters += creature.diet > HUNTER_ABOVE
+        carnivores += creature.diet > 0.5
+        first += creature.level < LEVEL_CUTS[0]
+        third += creature.level >= LEVEL_CUTS[1]
+        diet += creature.diet
+        radius += creature.radius
         bins[0, min(int(creature.diet * BINS), BINS - 1)] += 1
         bins[1, min(max(int((creature.radius - rules.min_radius) * per_unit), 0), BINS - 1)] += 1
+
+    everyone = max(tally.pop, 1)
+    row.grazers, row.hunters = grazers, hunters
+    row.first, row.second, row.third = first, tally.pop - first - third, third
+    row.diet, row.carnivores, row.radius = diet / everyone, carnivores / everyone, radius / everyone
     for number in range(BINS):
-        row.diets[number] = 255 * np.sqrt(bins[0, number] / max(tally.pop, 1)) + 0.5
-        row.sizes[number] = 255 * np.sqrt(bins[1, number] / max(tally.pop, 1)) + 0.5
+        row.diets[number] = 255 * np.sqrt(bins[0, number] / everyone) + 0.5
+        row.sizes[number] = 255 * np.sqrt(bins[1, number] / everyone) + 0.5
 
 
 @inline

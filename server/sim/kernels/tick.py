@@ -22,11 +22,16 @@ from .upkeep import bury, pay_upkeep
 
 @kernel
 def advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads: int) -> int:
-    """Run up to `ticks` ticks, stopping after one that has news for the event log. Returns how many ran."""
+    """Run up to `ticks` ticks, and return how many ran.
+
+    It stops after one that has news for the event log, and before one that could overwrite its own obituaries.
+    """
     rules, tally, life, plants, sight = state.rules[0], state.tally[0], state.life, state.plants, state.sight
     ground, statistics = state.ground, state.statistics
+    buried = tally.obituary_count
     for done in range(1, ticks + 1):
-        pop, kills, bites, hunters = tally.pop, tally.preyed, tally.bites, tally.hunters_established
+        pop, hunters = tally.pop, tally.hunters_established
+        kills, bites, hunted = tally.preyed, tally.bites, tally.hunter_kills
         tally.tick += 1
 
         index_plants(rules, plants, tally.food, sight.plants, sight.plant_spots)
@@ -53,9 +58,11 @@ def advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads:
         recent = statistics.recent[tally.tick % RATE_WINDOW]
         recent.kills = tally.preyed - kills
         recent.bites = tally.bites - bites
+        recent.hunted = tally.hunter_kills - hunted
         make_room(tally, life)
         take_census(rules, tally, life, plants, statistics)
         lap(scratch.watch, Lap.REGROW_AND_CENSUS.value)
-        if died_out or reseeded or tally.hunters_established != hunters:
+        ring_is_full = tally.obituary_count - buried + tally.pop > len(statistics.obituaries)
+        if died_out or reseeded or ring_is_full or tally.hunters_established != hunters:
             return done
     return ticks

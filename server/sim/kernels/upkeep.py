@@ -66,6 +66,14 @@ def _record_death(tally: Record, creature: Record, statistics: Statistics) -> No
     tally.culled += creature.cause == Cause.CULLED
     tally.to_remains += np.float64(creature.energy) + creature.body
     creature.died = tally.tick
+    if creature.age > tally.most_age:
+        tally.most_age, tally.most_age_id = creature.age, creature.id
+    if creature.offspring > tally.most_offspring:
+        tally.most_offspring, tally.most_offspring_id = creature.offspring, creature.id
+    if creature.kills > tally.most_kills:
+        tally.most_kills, tally.most_kills_id = creature.kills, creature.id
+    if creature.radius > tally.most_radius:
+        tally.most_radius, tally.most_radius_id = creature.radius, creature.id
     obituaries[tally.obituary_count % len(obituaries)] = creature
     tally.obituary_count += 1
     count_flow(statistics.flows, creature.species, Flow.BIRTHS.value - numba.int64(creature.cause), 1)

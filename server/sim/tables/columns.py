@@ -131,7 +131,7 @@ PEDIGREE = Table(
     (
         _ID,
         Column("born", "i8", "The tick of its birth.", (0, "tick"), line=2),
-        Column("parent_row", "i4", "Its parent's row; -1 for a founder, or when that is forgotten.", (-1, MOST)),
+        Column("parent_row", "i4", "The row of its nearest ancestor on record, or -1.", (-1, MOST)),
         _GENERATION,
         _SPECIES,
         _GENES["diet"],

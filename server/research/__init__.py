@@ -1,0 +1,1 @@
+"""What `World` hands to a researcher: tables, brains, records of lives and pictures."""

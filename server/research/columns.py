@@ -1,0 +1,73 @@
+"""A world's parts as tables: mappings of column names to arrays, which `pandas.DataFrame` takes as they are."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..native.arrays import Array
+from ..sim.anatomy import ZONE_NAMES
+from ..sim.descriptions import describe
+from ..sim.engine import Simulation
+from ..sim.exports import last_of_each_tick
+from ..sim.ground import under
+from ..sim.provenance import provenance
+from ..sim.rules import capacity_of, lifespan_of
+from ..sim.speciation import measure
+from ..sim.tables.columns import CREATURES, PLANTS
+from ..sim.tables.genes import GENES
+from ..sim.tables.statistics import STATISTICS
+
+
+class Columns(dict[str, Array]):
+    """Copies, so changing one changes no world. `origin` says where they came from."""
+
+    def __init__(self, columns: Mapping[str, Array], origin: Mapping[str, Any]) -> None:
+        super().__init__(columns)
+        self.origin = origin
+
+    def where(self, chosen: Array) -> "Columns":
+        """The rows that a mask, or an array of row numbers, picks."""
+        return Columns({name: column[chosen] for name, column in self.items()}, self.origin)
+
+
+def creatures(sim: Simulation) -> Columns:
+    rows = sim.creatures()
+    columns = {column.name: rows[column.name].copy() for column in CREATURES.saved}
+    columns["capacity"] = capacity_of(sim.rules, rows)
+    columns["lifespan"] = lifespan_of(sim.rules, rows)
+    columns["zone"] = under(sim.state.ground.zones, sim.state.rules[0], rows)
+    return Columns(columns, provenance(sim))
+
+
+def plants(sim: Simulation) -> Columns:
+    rows = sim.state.plants[: sim.tally["food"]]
+    return Columns({column.name: rows[column.name].copy() for column in PLANTS.saved}, provenance(sim))
+
+
+def species(sim: Simulation) -> Columns:
+    taxonomy, (counts, now) = sim.taxonomy, measure(sim.state)
+    known = list(taxonomy.species.values())
+    columns = _attributes(known, {"id": int, "parent": int, "name": str, "born": int})
+    columns["extinct"] = np.array([np.nan if each.extinct is None else each.extinct for each in known], float)
+    columns["count"] = np.array([counts.get(each.id, 0) for each in known], int)
+    columns["description"] = np.array([describe(taxonomy, sim.rules, each) for each in known], str)
+    traits = [now.get(each.id) or {"diet": each.diet, "radius": each.radius} | each.traits for each in known]
+    for name in (*GENES, "level", *ZONE_NAMES):
+        columns[name] = np.array([each.get(name, np.nan) for each in traits], float)
+    return Columns(columns, provenance(sim))
+
+
+def events(sim: Simulation) -> Columns:
+    kinds = {"tick": int, "until": int, "kind": str, "text": str, "subject": str, "source": str}
+    return Columns(_attributes(sim.event_log.events, kinds), provenance(sim))
+
+
+def history(sim: Simulation) -> Columns:
+    rows = last_of_each_tick(sim.history())
+    names = (each.name for each in STATISTICS if each.kind != "histogram")
+    return Columns({name: rows[name].copy() for name in names}, provenance(sim))
+
+
+def _attributes(things: Sequence[object], kinds: Mapping[str, type]) -> dict[str, Array]:
+    return {name: np.array([getattr(each, name) for each in things], kind) for name, kind in kinds.items()}

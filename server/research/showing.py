@@ -1,0 +1,45 @@
+"""The live page, on a copy of a world."""
+
+import html
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import weakref
+from pathlib import Path
+
+from .. import saves
+from ..common.errors import InputError
+
+
+class LivePage:
+    """A server of its own, on loopback. It lasts until it is closed or Python ends, and keeps nothing."""
+
+    def __init__(self, save: saves.Save) -> None:
+        folder = tempfile.TemporaryDirectory(prefix="terrarium-", ignore_cleanup_errors=True)
+        path = Path(folder.name, "shown.terrarium")
+        saves.write(save, path)
+        command = [sys.executable, "-m", "terrarium", "serve", "--port", "0", "--paused", "--load", str(path)]
+        variables = os.environ | {"TERRARIUM_DATA_DIR": str(Path(folder.name, "data"))}
+        process = subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True)
+        self._end = weakref.finalize(sys.modules[__name__], _stop, process, folder)  # not when a notebook drops it
+        assert process.stdout
+        if not (link := re.search(r"http://\S+", process.stdout.readline())):
+            self.close()
+            raise InputError("The page's server did not start; its reason is above.")
+        self.url = link[0]
+
+    def close(self) -> None:
+        self._end()
+
+    def __repr__(self) -> str:
+        return f"<the live page at {self.url}>"
+
+    def _repr_html_(self) -> str:
+        return f'<a href="{html.escape(self.url)}" target="_blank">The live page at {html.escape(self.url)}</a>'
+
+
+def _stop(process: "subprocess.Popen[str]", folder: "tempfile.TemporaryDirectory[str]") -> None:
+    with folder, process:
+        process.kill()
