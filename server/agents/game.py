@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from ..common.errors import InputError
 from ..game.refusal import NO_TOKEN
-from ..game.requests import Counterfactual, FounderGroup, Side, StoryRecipe, TriggerRequest
+from ..game.requests import Counterfactual, FounderGroup, Invader, KeystoneAnswer, Side, StoryRecipe, TriggerRequest
 from .tool import Caller, Reply, Toolbox
 
 GAME = Toolbox(
@@ -25,6 +25,8 @@ Name = Annotated[str, Field(min_length=1, max_length=100)]
 Config = Annotated[dict[str, float] | None, Field(description="Knobs by name; game_show lists those allowed.")]
 Founders = Annotated[list[FounderGroup] | None, Field(description="They replace the default population.")]
 Trigger = Annotated[TriggerRequest | None, Field(description="For the hinge challenges.")]
+Cull = Annotated[int | None, Field(description="In a reef challenge, the species to remove.")]
+Forecast = Annotated[list[list[float]] | None, Field(description="For forecast: [low, high] for each species.")]
 Difficulty = Annotated[float | None, Field(description="From 0.15 to 0.95: the ranked puzzle of that family.")]
 Fields = Annotated[list[str] | None, Field(description='Show only these of each sample, such as ["pop", "food"].')]
 Every = Annotated[int | None, Field(description="Ticks between samples; by default there are 12 in all.")]
@@ -87,11 +89,13 @@ async def game_experiment(
     seed: int | None = None,
     fields: Fields = None,
     every: Every = None,
+    cull: Cull = None,
+    invader: Invader | None = None,
     wait: Wait = _WAIT,
 ) -> Reply:
     """Run a recipe on one practice seed and see its trajectory. In an attempt it costs its ticks."""
     recipe: dict[str, Any] = {"config": config, "founders": founders, "trigger": trigger, "ticks": ticks, "seed": seed}
-    recipe |= {"fields": fields, "every": every}
+    recipe |= {"fields": fields, "every": every, "cull": cull, "invader": invader}
     return await _follow(caller, await _ask(caller, "POST /experiment", token, challenge=challenge, **recipe), wait)
 
 
@@ -104,16 +108,21 @@ async def game_score(
     founders: Founders = None,
     trigger: Trigger = None,
     settleTicks: int | None = None,
+    cull: Cull = None,
+    invader: Invader | None = None,
+    keystone: KeystoneAnswer | None = None,
+    forecast: Forecast = None,
     wait: Wait = _WAIT,
 ) -> Reply:
     """Have a recipe judged. In an attempt this is on hidden seeds, ends it, and pays if it passes."""
     recipe: dict[str, Any] = {"config": config, "founders": founders, "trigger": trigger, "settleTicks": settleTicks}
+    recipe |= {"cull": cull, "invader": invader, "keystone": keystone, "forecast": forecast}
     return await _follow(caller, await _ask(caller, "POST /score", token, challenge=challenge, **recipe), wait)
 
 
 @GAME.changing
 async def game_guess(caller: Caller, token: Token, knob: Name, value: float) -> Reply:
-    """Answer an open attempt at `inference`: which knob was altered, and to what. One guess ends it."""
+    """Answer an open attempt at `inference` or `law`: which knob was altered, and to what. One guess ends it."""
     return dict(await _ask(caller, "POST /guess", token, knob=knob, value=value))
 
 

@@ -125,7 +125,7 @@ def score(
 
 @game.command()
 def guess(knob: Annotated[str, typer.Option()], value: Annotated[float, typer.Option()], _: AlwaysJson = False) -> None:
-    """Answer the inference challenge."""
+    """Answer an attempt at inference or law."""
     _play(lambda service, me: service.guess(me, {"knob": knob, "value": value}))
 
 

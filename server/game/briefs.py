@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ..sim.tables.presets import CLASSIC
+from ..sim.tables.presets import CLASSIC, PRESETS
 from .challenges import CANDIDATES, HINGE_KNOBS, HINGE_METRICS, HINGE_TICKS, PRACTICE_SEEDS, Challenge
 from .rating import rating_of
+from .reef.plans import STUDIES, describe_study
 from .worlds import bounds_of
 
 
@@ -18,6 +19,8 @@ def describe(challenge: Challenge) -> dict[str, Any]:
             "ratingD": round(rating_of(challenge.difficulty)),
             "targets": dict(challenge.targets),
         }
+    if challenge.type in STUDIES:
+        return details | describe_study(challenge)
     if challenge.type == "inference":
         candidates = [{"knob": knob, "signal": signal, "default": CLASSIC[knob]} for knob, signal in CANDIDATES.items()]
         return details | {"candidates": candidates, "tolerance": challenge.tolerance}
@@ -29,10 +32,11 @@ def describe(challenge: Challenge) -> dict[str, Any]:
             "scoreCost": 2 * HINGE_TICKS * challenge.seeds,
             "recipeFormat": "{trigger: {metric, dir, theta, knob, value}}",
         }
+    usual = {**PRESETS[challenge.preset].rules, **challenge.rules}
     founders = "" if challenge.ranked else " founders: [{count, diet?, radius?, range?, fov?, hue?}],"
     return details | {
         "tunable": list(challenge.tunable),
-        "defaults": {knob: challenge.rules.get(knob, CLASSIC[knob]) for knob in challenge.tunable},
+        "defaults": {knob: usual[knob] for knob in challenge.tunable},
         "bounds": {knob: list(bounds_of(knob, challenge)) for knob in challenge.tunable},
         "settleTicks": challenge.settle,
         "goalWindow": challenge.window,

@@ -8,13 +8,14 @@ from ..common.errors import InputError, brief, unknown
 from .challenges import Challenge
 from .ladder import CLASSIC_FAMILIES
 from .rating import Rating
+from .reef.families import REEF_FAMILIES
 from .refusal import Refusal
 from .tutorial import TUTORIAL
 
 EASIEST, MIDDLE, HARDEST = 0.15, 0.5, 0.95
 ROLES = {"confidence": 0.78, "frontier": 0.6, "stretch": 0.4}  # the chance of passing each
 
-FAMILIES = CLASSIC_FAMILIES
+FAMILIES = CLASSIC_FAMILIES | REEF_FAMILIES
 # A family that has no namesake in the tutorial is listed by its own name, at middle difficulty.
 CHALLENGES = TUTORIAL | {name: make(MIDDLE) for name, make in FAMILIES.items() if name not in TUTORIAL}
 

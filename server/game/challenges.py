@@ -35,7 +35,7 @@ class Challenge:
     brief: str
     budget: int
     bounty: int
-    type: str = "tuning"  # or inference, or hinge
+    type: str = "tuning"  # or inference, or hinge; or on the reef, its family
     ticks: int = 6000  # of an experiment, by default
     settle: int = 0
     window: int = 0
@@ -52,6 +52,15 @@ class Challenge:
     targets: Mapping[str, Any] = field(default_factory=dict)
     bounds: Mapping[str, Span] = field(default_factory=dict)
     unknowns: Mapping[str, Span] = field(default_factory=dict)  # knobs that each attempt draws in secret
+    preset: str = "classic"
+    scale: float = 1
+    founders: tuple[Founders, ...] = (GRAZERS,)
+    judging: int = 0  # the ticks that a reef study's verdict costs
+
+    @property
+    def guessed(self) -> bool:
+        """Whether it ends with a guess, and not a score."""
+        return self.type in ("inference", "law")
 
     @property
     def ranked(self) -> bool:

@@ -21,7 +21,7 @@ def slide(easiest: float, hardest: float, difficulty: float) -> float:
     return easiest + (hardest - easiest) * difficulty
 
 
-def scaled_budget(budget: int, difficulty: float) -> int:
+def scaled_budget(budget: float, difficulty: float) -> int:
     return int(round(budget * slide(1.15, 0.7, difficulty), -2))
 
 

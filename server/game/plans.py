@@ -9,7 +9,8 @@ from ..sim.rules import checked, usual_rules
 from .challenges import PRACTICE_SEEDS, Challenge
 from .hidden import Draws
 from .judge import MATCH_SEEDS, Comparison, Match, Panel, Scoring, Trial, Work
-from .readout import readout_for
+from .readout import FIELDS, readout_for
+from .reef.plans import STUDIES, plan_fieldwork, plan_verdict
 from .requests import ExperimentRequest, FounderGroup, MatchRequest, ScoreRequest, StoryRecipe, StoryRequest
 from .story import Story
 from .worlds import (
@@ -30,18 +31,24 @@ _USUAL_TICKS = 6000
 
 
 def plan_experiment(challenge: Challenge | None, request: ExperimentRequest, draws: Draws) -> Work:
+    if request.seed not in PRACTICE_SEEDS:
+        raise InputError(f"The seed must be a practice seed (1, 2 or 3), not {brief(request.seed)}.")
+    if challenge and challenge.type in STUDIES:
+        return plan_fieldwork(challenge, request, draws)
     if challenge and challenge.type == "inference":
         return plan_comparison(challenge, request, draws)
     return plan_trial(challenge, request, draws)
 
 
 def plan_judging(challenge: Challenge, request: ScoreRequest, draws: Draws) -> Panel:
+    if challenge.guessed:
+        raise InputError(f"{challenge.id} is not scored: it ends with a guess.")
+    if challenge.type in STUDIES:
+        return plan_verdict(challenge, request.play(), draws)
     return plan_scoring(challenge, request, draws)
 
 
 def plan_trial(challenge: Challenge | None, request: ExperimentRequest, draws: Draws) -> Trial:
-    if request.seed not in PRACTICE_SEEDS:
-        raise InputError(f"The seed must be a practice seed (1, 2 or 3), not {brief(request.seed)}.")
     recipe, trigger = recipe_for(challenge, request, draws)
     ticks = request.ticks or (challenge.ticks if challenge else _USUAL_TICKS)
     check_work(recipe, ticks)
@@ -52,7 +59,7 @@ def plan_trial(challenge: Challenge | None, request: ExperimentRequest, draws: D
         withheld, closest = {"hash"}, _CLOSEST_INFERENCE_SAMPLES
     if challenge and challenge.ranked and draws.graded:
         seed, withheld = draws.whole(f"practice seed {seed}"), {"hash", "seed"}
-    readout = readout_for(request, ticks, withheld | {"vitals"}, closest)
+    readout = readout_for(request, ticks, FIELDS, withheld | {"vitals"}, closest)
     return Trial(challenge.id if challenge else None, replace(recipe, seed=seed), trigger, readout)
 
 
@@ -65,8 +72,6 @@ def plan_comparison(challenge: Challenge, request: ExperimentRequest, draws: Dra
 
 
 def plan_scoring(challenge: Challenge, request: ScoreRequest, draws: Draws) -> Scoring:
-    if challenge.type == "inference":
-        raise InputError("inference is not scored: it ends with a guess.")
     play = request.play()
     recipe, trigger = recipe_for(challenge, play, draws)
     if challenge.type == "hinge" and trigger is None:
@@ -96,7 +101,7 @@ def plan_story(request: StoryRequest) -> Story:
     if given.model_fields_set:
         recipe = classic_recipe((ARENA if given.arena else {}) | given.knobs, founders)
     else:
-        recipe = make_recipe("wild", scale=0.5)
+        recipe = make_recipe("reef", scale=0.5)
     recipe = replace(recipe, seed=checked_seed(request.seed))
     story = Story(recipe, given.knobs, request.ticks)
     if undone := request.counterfactual:

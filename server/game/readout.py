@@ -12,7 +12,7 @@ FIELDS = (
     *("tick", "pop", "food", "avgDiet", "dietHist", "avgRadius", "avgVision", "maxGen", "carnFrac", "lineages"),
     *("avgEnergy", "avgAge", "predationRate", "biteRate", "genesisEvents", "grazers", "hunters", "grazerRadius"),
     *("hunterRadius", "births", "starved", "preyed", "aged", "culled", "capped", "seed", "species", "preset", "hash"),
-    "levels",
+    *("levels", "clanPop", "clanBiomass"),
 )
 
 _USUAL_SAMPLES = 12
@@ -41,9 +41,11 @@ class Readout:
         return {name: value for name, value in sample.items() if name in wanted and name not in self.withheld}
 
 
-def readout_for(request: ExperimentRequest, ticks: int, withheld: Set[str], closest: int = 1) -> Readout:
+def readout_for(
+    request: ExperimentRequest, ticks: int, fields: Sequence[str], withheld: Set[str], closest: int = 1
+) -> Readout:
     """`closest` is the least that `every` may be."""
-    known = [name for name in FIELDS if name not in withheld]
+    known = [name for name in fields if name not in withheld]
     for name in request.fields or ():
         if name not in known:
             raise unknown("field", name, known)

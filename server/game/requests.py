@@ -73,11 +73,33 @@ class TriggerRequest(_Request):
     value: Number
 
 
+SpeciesNumber = Annotated[int, Field(ge=1, le=1000)]
+Count = Annotated[float, Field(strict=True, ge=0, le=1e9)]
+
+
+class KeystoneAnswer(_Request):
+    species: SpeciesNumber
+    mostAffected: SpeciesNumber
+
+
+class Invader(_Request):
+    diet: Number | None = None
+    radius: Number | None = None
+    taste: Number | None = None
+    fins: Number | None = None
+    armour: Number | None = None
+    coat: Number | None = None
+
+
 class Play(_Request):
     config: Annotated[dict[Word, Number], Field(max_length=100)] = Field(default={})
     founders: Groups = Field(default=[])
     trigger: TriggerRequest | None = None
     settleTicks: Annotated[int, Field(ge=0, le=MAX_TICKS)] | None = None
+    cull: SpeciesNumber | None = None
+    invader: Invader | None = None
+    keystone: KeystoneAnswer | None = None
+    forecast: Annotated[list[tuple[Count, Count]], Field(max_length=32, fail_fast=True)] | None = None
 
 
 class ExperimentRequest(Play, _Naming):

@@ -18,6 +18,7 @@ from .challenges import Challenge
 from .hidden import PRACTICE, Draws, Hidden
 from .judge import Work
 from .ledger import Db, Ledger, Row
+from .reef.families import REEF_FAMILIES
 from .refusal import NO_TOKEN, Refusal
 from .workshop import Workshop
 
@@ -27,7 +28,6 @@ MAX_PLAYERS = 20_000
 LOCAL = "local"  # the command line's player, who has no token
 
 _PLAYER = "INTO players (id, name, token_hash, joined) VALUES (?, ?, ?, ?)"
-_NO_INFERENCE = "That needs an open attempt at inference: start one first."
 
 
 class Game:
@@ -96,6 +96,7 @@ class Game:
             "season": catalogue.season(),
             "frontier": [{"role": role} | describe(puzzle) for role, puzzle in offered.items()],
             "inference": {"challenge": "inference"} | describe(catalogue.suited("inference", rating)),
+            "reef": [catalogue.suited(family, rating).summary() for family in REEF_FAMILIES],
         }
 
     def start(self, player: str, body: object) -> Reply:
@@ -122,8 +123,8 @@ class Game:
         guess = requests.parse(requests.Guess, body)
 
         def grade(db: Db, attempt: Row | None) -> Reply:
-            if attempt is None or (challenge := challenge_named(attempt["challenge"])).type != "inference":
-                raise Refusal(409, _NO_INFERENCE)
+            if attempt is None or not (challenge := challenge_named(attempt["challenge"])).guessed:
+                raise Refusal(409, "That needs an open attempt at inference or law: start one first.")
             reply = guessing.grade(challenge, guess, self._draws(attempt))
             return reply | economy.settle(db, attempt, reply["pass"], reply["score"])
 
@@ -134,7 +135,7 @@ class Game:
 
         def plan(challenge: Challenge | None, draws: Draws) -> Work:
             if challenge and challenge.type == "inference" and not draws.graded:
-                raise Refusal(409, _NO_INFERENCE)
+                raise Refusal(409, "That needs an open attempt at inference: start one first.")
             return plans.plan_experiment(challenge, request, draws)
 
         return self._queue(player, "experiment", request, request.named(), plan)

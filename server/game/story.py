@@ -16,7 +16,7 @@ CONTRACT = {
     "about": "POST /story runs one world and tells its history. It is a job, needs a token, and is never graded.",
     "body": {
         "recipe": "Optional: {knobs: {knob: value}, founders: [{clan, count, spec: {diet, radius, range, fov, hue}}], "
-        "arena}, on the classic preset. Without one, the world is a small wild one.",
+        "arena}, on the classic preset. Without one, the world is a small reef.",
         "seed": "Optional: 7 by default.",
         "ticks": f"Optional: 10,000 by default, and {MAX_STORY:,} at most.",
         "counterfactual": "Optional: {knob, baseline}. The same seed runs again with that knob at its baseline, which "

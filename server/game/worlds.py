@@ -47,7 +47,8 @@ def recipe_for(challenge: Challenge | None, play: Play, draws: Draws = PRACTICE)
         return _recipe(challenge.rules, [GRAZERS]), _trigger(play.trigger) if play.trigger else None
     check_config(challenge, play.config)
     if challenge and challenge.ranked and kind == "tuning":
-        return _recipe({**challenge.rules, **draws.unknowns(challenge), **play.config}, [GRAZERS]), None
+        changes = {**challenge.rules, **draws.unknowns(challenge), **play.config, "creature.startCount": 0}
+        return make_recipe(challenge.preset, PRACTICE_SEEDS[0], challenge.scale, changes, challenge.founders), None
     return classic_recipe(play.config, founders_of(play.founders, MAX_FOUNDERS, "The founders")), None
 
 

@@ -19,6 +19,7 @@ Config = dict[str, float]
 _MERITS: dict[str, Callable[[list[Reply]], float]] = {
     "giants": lambda samples: mean(samples, "avgRadius"),
     "pacifism": lambda samples: -mean(samples, "predationRate") / max(mean(samples, "pop"), 1),
+    "richness": lambda samples: min([*samples[-1].get("clanPop", ()), 0, 0, 0][:3]) / max(samples[-1]["pop"], 1),
 }
 _screened: dict[str, Config] = {}
 
@@ -56,7 +57,10 @@ def _screen(practice: Attempt) -> Config:
     if not (merit := _MERITS.get(brief["family"])):
         return config
     ticks = brief["settleTicks"] + 1000
-    config[GROWTH] = 4 * 150 / mean(_second_half(practice, config | {GROWTH: 4}, ticks, 1), "pop")
+    config[GROWTH] = 4
+    while (samples := _second_half(practice, config, ticks, 1))[-1]["capped"] > samples[0]["capped"]:
+        config[GROWTH] /= 3
+    config[GROWTH] = config[GROWTH] * 150 / mean(samples, "pop")
 
     def tried(candidate: Config) -> float:
         runs = [_second_half(practice, candidate, ticks, seed) for seed in brief["practiceSeeds"]]
@@ -64,8 +68,13 @@ def _screen(practice: Attempt) -> Config:
 
     for knob, span in brief["bounds"].items():
         if knob != GROWTH:
-            config = max([config, *(config | {knob: bound} for bound in span)], key=tried)
+            config = max([config, *(config | {knob: value} for value in _levels(*span))], key=tried)
     return config
+
+
+def _levels(low: float, high: float) -> tuple[float, ...]:
+    """A knob that spans more than twentyfold is tried in its middle too."""
+    return (low, math.sqrt(low * high), high) if high > 20 * low > 0 else (low, high)
 
 
 def _second_half(attempt: Attempt, config: Config, ticks: int, seed: int) -> list[Reply]:
