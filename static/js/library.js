@@ -35,7 +35,7 @@ const WORLDS = {
   terrarium: ["Terrarium", "tick"],
   life: ["Life", "generation"],
   forager: ["Forager", "tick"],
-  island: ["Island", "beat"],
+  island: ["Island", "step"],
   pen: ["Pen", "step"],
 };
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });

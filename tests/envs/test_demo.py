@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from terrarium import InputError, saves
 from terrarium.common.commands import parse_command
 from terrarium.habitats.survival import ISLAND
+from terrarium.habitats.survival.habitat import Demo
 from tests.helpers import FIXTURES
 
 JUNK = st.sampled_from([None, -1, 3, 99, 2**70, 0.5, True, "", "greedy", "terrarium-v1", [], [[]], {}, {"type": "say"}])
@@ -77,3 +78,9 @@ def test_a_damaged_body_is_refused_or_plays_on(env, data):
         loaded.step(40)
         refusal = None
     assert refusal.startswith("The save is damaged") if refusal else loaded.tick == save.body["tick"] + 40
+
+
+def test_a_game_is_listed_at_the_step_that_its_page_shows():
+    demo = Demo("island-v1", 8, ["greedy"], 3)
+    demo.step(30)
+    assert demo.summary().tick == demo.status()["step"] < 30

@@ -112,7 +112,7 @@ class Playback(Habitat):
     def summary(self) -> Summary:
         frame, status = self.moment.frame, self.status()
         title = f"{frame['env']}, seed {frame['seed']}"
-        return Summary(self.label, title, self.tick, len(status["living"]), status["hash"], lambda: picture(frame))
+        return Summary(self.label, title, frame["tick"], len(status["living"]), status["hash"], lambda: picture(frame))
 
     def _following(self) -> Moment | None:
         """None while there is none yet."""
