@@ -15,6 +15,7 @@ from terrarium.game.briefs import describe
 from terrarium.game.hidden import Draws
 from terrarium.game.rating import Rating
 from terrarium.lab.live import wait_for
+from terrarium.sim.tables.knobs import KNOBS
 
 shares = st.floats(0, 1)
 
@@ -53,6 +54,12 @@ def test_a_harder_puzzle_pays_more_and_leaves_less_for_experiments(family):
     assert easy["bounty"] < hard["bounty"]
     assert easy["budget"] - easy.get("scoreCost", 0) > hard["budget"] - hard.get("scoreCost", 0) > 0
     assert not {"pop.softCap", "food.max", "creature.maxAge"} & set(easy.get("tunable", ()))
+
+
+@pytest.mark.parametrize("family", catalogue.FAMILIES)
+def test_every_bound_that_a_puzzle_offers_is_one_that_its_world_accepts(family):
+    for knob, (low, high) in catalogue.puzzle(family, 0.5).bounds.items():
+        assert KNOBS[knob].low <= low < high <= KNOBS[knob].high
 
 
 def test_an_attempt_hides_its_world_and_practice_does_not(game):

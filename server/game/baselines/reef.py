@@ -82,7 +82,8 @@ def rescue(attempt: Attempt) -> Reply:
         tried[knob, dose] = short, abs(short) + 2 * max(abs(math.log((end["pop"] + 1) / census["pop"])) - 0.25, 0)
 
     def config(knob: str, dose: float) -> dict[str, float]:
-        return {knob: brief["defaults"][knob] * dose ** (-1 if knob == "creature.metabBase" else 1)}
+        value = brief["defaults"][knob] * dose ** (-1 if knob == "creature.metabBase" else 1)
+        return {knob: min(value, brief["bounds"][knob][1])}
 
     def best() -> tuple[str, float]:
         return min(tried, key=lambda each: tried[each][1])

@@ -58,7 +58,7 @@ def _study(
         difficulty=difficulty,
         judging=judging,
         preset="reef",
-        bounds={law: (usual(law) / REACH, usual(law) * REACH) for law in more["tunable"]},
+        bounds={law: (usual(law) / REACH, min(usual(law) * REACH, KNOBS[law].high)) for law in more["tunable"]},
         **more,
     )
 

@@ -35,7 +35,7 @@ class Treatment:
     def rules(self) -> dict[str, float]:
         rules = dict(self.config)
         for law, factor in self.secret:
-            rules[law] = rules.get(law, usual(law)) * factor
+            rules[law] = min(rules.get(law, usual(law)) * factor, KNOBS[law].high)
         return {law: round(value) if KNOBS[law].whole else value for law, value in rules.items()}
 
 
