@@ -4,8 +4,9 @@ import asyncio
 import contextlib
 import logging
 import time
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgpack
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -23,22 +24,31 @@ VISITORS_ONLY_WATCH = "Visitors may watch and inspect; changing anything takes t
 log = logging.getLogger("terrarium")
 
 
+class Sender(NamedTuple):
+    """Who is at the other end of a socket."""
+
+    in_control: bool
+    source: str = PERSON
+    permit: Callable[[Command], None] | None = None  # refuses what they may not send just now
+
+
 class Hub:
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, most_viewers: int = MAX_VIEWERS) -> None:
         self.runner = runner
+        self._most_viewers = most_viewers
         self._viewers: set[_Viewer] = set()
 
     @property
     def watched(self) -> bool:
         return bool(self._viewers)
 
-    async def serve(self, socket: WebSocket, in_control: bool) -> None:
+    async def serve(self, socket: WebSocket, sender: Sender) -> None:
         self.runner.on_scene = partial(self._on_scene, asyncio.get_running_loop())
         await socket.accept()
-        if len(self._viewers) >= MAX_VIEWERS:
-            await socket.close(1013, f"This world has its limit of {MAX_VIEWERS} viewers.")
+        if len(self._viewers) >= self._most_viewers:
+            await socket.close(1013, f"This world has its limit of {self._most_viewers} viewers.")
             return
-        viewer = _Viewer(self, socket, in_control)
+        viewer = _Viewer(self, socket, sender)
         self._viewers.add(viewer)
         self.gather_wishes()
         try:
@@ -46,6 +56,12 @@ class Hub:
         finally:
             self._viewers.remove(viewer)
             self.gather_wishes()
+
+    def dismiss(self, reason: str) -> None:
+        """Close every viewer's socket."""
+        for viewer in self._viewers:
+            if not viewer.dismissal.done():
+                viewer.dismissal.set_result(reason)
 
     def gather_wishes(self) -> None:
         interests = frozenset(viewer.encoder.interest for viewer in self._viewers)
@@ -62,9 +78,11 @@ class Hub:
 
 
 class _Viewer:
-    def __init__(self, hub: Hub, socket: WebSocket, in_control: bool) -> None:
+    def __init__(self, hub: Hub, socket: WebSocket, sender: Sender) -> None:
         self.encoder = hub.runner.kind.encoder()
-        self.in_control = in_control
+        self.in_control = sender.in_control
+        self.dismissal: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self._sender = sender
         self.wake = asyncio.Event()
         self._hub, self._runner, self._socket = hub, hub.runner, socket
         self._commands: asyncio.Queue[tuple[object, Command | InputError]] = asyncio.Queue(_WAITING_COMMANDS)
@@ -74,7 +92,7 @@ class _Viewer:
         self._run: dict[str, Any] = {}
 
     async def attend(self) -> None:
-        tasks = [asyncio.create_task(loop()) for loop in (self._send_frames, self._receive, self._answer)]
+        tasks = [asyncio.create_task(loop()) for loop in (self._send_frames, self._receive, self._answer, self._leave)]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in done:
@@ -82,6 +100,11 @@ class _Viewer:
         finally:
             for task in tasks:
                 task.cancel()
+
+    async def _leave(self) -> None:
+        reason = await self.dismissal
+        with contextlib.suppress(WebSocketDisconnect, RuntimeError):
+            await self._socket.close(1008, reason)
 
     async def _send(self, message: dict[str, Any]) -> None:
         data = msgpack.packb(message, unicode_errors="replace")
@@ -110,11 +133,14 @@ class _Viewer:
     async def _receive(self) -> None:
         while (received := await self._socket.receive())["type"] == "websocket.receive":
             ref = None
+            acknowledged = False
+            started = time.thread_time()
             try:
                 message = parse_message(received.get("text"))
                 ref = message.pop("ref", None)
                 ref = ref if type(ref) is int and 0 <= ref < 2**53 else None
                 if message.get("type") == "ack":
+                    acknowledged = self._unacknowledged > 0
                     self._unacknowledged = max(self._unacknowledged - 1, 0)
                     self.wake.set()
                 elif isinstance(command := parse_command(message, self._runner.commands), ViewCommand):
@@ -125,7 +151,9 @@ class _Viewer:
                     raise InputError(VISITORS_ONLY_WATCH)
             except InputError as error:
                 await self._commands.put((ref, error))
-            await asyncio.sleep(0)  # a flood from one socket must not starve the others
+            # A flood from one socket must not starve the others, and a pupil's must not even slow them.
+            spent = min(time.thread_time() - started, 0.05) if self._sender.permit else 0
+            await asyncio.sleep(0 if spent == 0 or acknowledged else 0.004 + 20 * spent)
 
     def _adjust_view(self, command: ViewCommand) -> None:
         wishes = self.encoder.interest, self.encoder.lingering
@@ -143,7 +171,10 @@ class _Viewer:
             try:
                 if isinstance(command, InputError):
                     raise command
-                outcome = {"result": await asyncio.wrap_future(self._runner.submit(command, PERSON))}
+                if self._sender.permit:
+                    await asyncio.sleep(self._runner.command_delay())
+                    self._sender.permit(command)
+                outcome = {"result": await asyncio.wrap_future(self._runner.submit(command, self._sender.source))}
             except InputError as error:
                 outcome = {"error": str(error)}
             except Exception as error:

@@ -29,7 +29,7 @@ def http(server):
 def test_the_page_answers_while_kernels_compile(data_folder, tmp_path):
     with serving(data_folder, environment={"NUMBA_CACHE_DIR": str(tmp_path / "empty")}) as cold:
         assert "<canvas" in httpx.get(cold.url, trust_env=False).text
-        assert cold.status() == {"ready": False, "paused": False, "ticksPerSecond": 0}
+        assert cold.status() == {"ready": False, "paused": False, "ticksPerSecond": 0, "saveError": None}
         with cold.viewer() as viewer:
             assert viewer.receive()["run"]["ready"] is False
     assert cold.process.returncode == 0

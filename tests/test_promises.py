@@ -19,7 +19,7 @@ from terrarium.web.game_app import create_game_app
 from terrarium.web.guard import Access
 from tests.helpers import FIXTURES
 
-PAGES_OWN = ("/ws/activity", "/api/text")  # as are the game's runs
+PAGES_OWN = ("/ws/activity", "/api/text", "/api/link")  # as are the game's runs, and lessons
 
 
 def python_names(name, thing):
@@ -47,7 +47,7 @@ def routes(server, parts, prefix=""):
     for route in parts:
         if hasattr(route, "routes"):
             yield from routes(server, route.routes, prefix + route.path)
-        elif "/runs" not in route.path and route.path not in PAGES_OWN:
+        elif "/runs" not in route.path and "/lessons" not in route.path and route.path not in PAGES_OWN:
             methods = sorted((getattr(route, "methods", None) or {"*"}) - {"HEAD"})
             yield from (f"route {server} {method} {prefix}{route.path}" for method in methods)
 

@@ -10,9 +10,11 @@ from ..common.errors import InputError
 from ..common.startup import spare_the_collector
 from .agent import agent
 from .bench import bench
+from .classroom import classroom
 from .forager import forager
 from .game import game
 from .knobs import knobs
+from .lessons import lessons
 from .life import life
 from .mcp import mcp
 from .pen import pen
@@ -27,8 +29,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (serve, worlds, run, knobs, sweep, bench, mcp, agent):
+for _command in (serve, worlds, lessons, run, knobs, sweep, bench, mcp, agent):
     app.command()(_command)
+app.command("class")(classroom)
 for _name, _group in {"game": game, "life": life, "forager": forager, "pen": pen}.items():
     app.add_typer(_group, name=_name)
 

@@ -26,6 +26,7 @@ _SECTIONS = {
     "envs": ("envs", "measure"),
     "start": ("server", "measure_start"),
     "library": ("library", "measure"),
+    "class": ("classroom", "measure"),
     "soak": ("soak", "measure"),
     "kills": ("library", "measure_kills"),
 }

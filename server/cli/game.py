@@ -11,7 +11,7 @@ import typer
 
 from ..common.errors import InputError
 from ..common.jsonfile import parse_json, read_json
-from .listening import address_of, listen, run_server
+from .listening import PublicAddress, address_of, listen, run_server
 from .options import Settings, parse_settings, say
 
 if TYPE_CHECKING:
@@ -182,6 +182,7 @@ def baselines(
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8787,
     host: Annotated[str, typer.Option(help="Any other address opens it to the network.")] = "127.0.0.1",
+    public_url: PublicAddress = None,
 ) -> None:
     """Serve the game alone. This is the part that is safe to host in public."""
     from ..common.addresses import is_loopback
@@ -189,7 +190,8 @@ def serve(
     from ..web.game_app import create_game_app
 
     with listen(host, port) as listener:
-        app, address = create_game_app(data_folder(), public=not is_loopback(host)), address_of(host, listener)
+        app = create_game_app(data_folder(), not is_loopback(host), public_url)
+        address = address_of(host, listener)
         print(f"The game is at {address} and its board at {address}board (Ctrl-C stops it)", flush=True)
         run_server(app, listener)
 

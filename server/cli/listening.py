@@ -4,7 +4,9 @@ import contextlib
 import errno
 import signal
 import socket
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from ..common.errors import InputError, brief
 
@@ -14,6 +16,11 @@ if TYPE_CHECKING:
 USUAL_PORT = 8000
 MAX_COMMAND_BYTES = 2**20
 EVERYWHERE = ("0.0.0.0", "::", "")
+
+PublicAddress = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Where a proxy serves it, such as https://school.example/terrarium/."),
+]
 
 
 def listen(host: str, port: int) -> socket.socket:

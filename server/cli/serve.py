@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .listening import EVERYWHERE, USUAL_PORT, address_of, listen, local_address_of, run_server
+from .listening import EVERYWHERE, USUAL_PORT, PublicAddress, address_of, listen, local_address_of, run_server
 from .options import Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = USUAL_PORT,
     host: Annotated[str, typer.Option(help="On any other address, visitors may only watch.")] = "127.0.0.1",
+    public_url: PublicAddress = None,
     preset: Preset = None,
     seed: Seed = None,
     settings: Settings = None,
@@ -37,7 +38,9 @@ def serve(
     from ..live.open_worlds import OpenWorlds
     from ..saves.store import data_folder
     from ..sim.recipe import make_recipe
+    from ..web.guard import Access
 
+    access = Access.for_host(host, public_url)
     changes, asked = parse_settings(settings), None
     if load:
         asked = restorer(loaded(load, preset, seed, scale), changes)
@@ -48,17 +51,23 @@ def serve(
         open_worlds = OpenWorlds(data_folder(), kind_of, paused)
         open_worlds.open(HOME, partial(_first_world, asked, changes))
         del asked  # it holds a whole world, which must go once that is replaced
-        host_worlds(open_worlds, host, listener, while_used)
+        host_worlds(open_worlds, host, listener, while_used, access)
 
 
-def host_worlds(open_worlds: "OpenWorlds", host: str, listener: socket.socket, while_used: bool = False) -> None:
+def host_worlds(
+    open_worlds: "OpenWorlds",
+    host: str,
+    listener: socket.socket,
+    while_used: bool = False,
+    access: "Access | None" = None,
+) -> None:
     """Serve until a signal says to stop, then save."""
     from ..live.discovery import Whereabouts, posted
     from ..web.app import create_app
     from ..web.guard import Access
 
     logging.basicConfig(format="%(message)s")
-    access = Access.for_host(host)
+    access = access or Access.for_host(host)
     _announce(host, listener, access)
     sys.setswitchinterval(0.001)  # the runner and the event loop each hold the GIL briefly, and must not wait long
     with posted(open_worlds.data, Whereabouts(local_address_of(listener), access.token)):
@@ -104,7 +113,7 @@ def _announce(host: str, listener: socket.socket, access: "Access") -> None:
         print(f"Terrarium is at {address} (Ctrl-C stops it)", flush=True)
         return
     print(f"Terrarium is at {address}?token={access.token} (keep this link to yourself)")
-    print(
-        f"Visitors may watch at {address_of(socket.gethostname() if host in EVERYWHERE else host, listener)}",
-        flush=True,
-    )
+    if access.public:
+        print(f"From elsewhere it is at {access.public}?token={access.token}")
+    visitors = access.public or address_of(socket.gethostname() if host in EVERYWHERE else host, listener)
+    print(f"Visitors may watch at {visitors}", flush=True)

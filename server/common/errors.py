@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 class InputError(ValueError):
     """A file, command or argument was refused. The message is one sentence that names the cause."""
 
+    status = 400  # over HTTP
+
 
 def brief(value: object) -> str:
     """A value as an error may quote it: escaped, and short however large it is."""

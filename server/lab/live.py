@@ -88,7 +88,7 @@ class Server:
     def __init__(self, process: "subprocess.Popen[str]") -> None:
         assert process.stdout
         self.process = process
-        link = re.search(r"http://[^:]+:(\d+)/(?:\?token=(\S+))?", process.stdout.readline())
+        link = re.search(r"http://[^:]+:(\d+)/(?:teacher)?(?:\?token=(\S+))?", process.stdout.readline())
         if not link:
             raise RuntimeError(f"The server did not start (exit code {process.wait()}).")
         self.port, self.token = int(link[1]), link[2]
@@ -113,12 +113,19 @@ class Server:
 
 @contextlib.contextmanager
 def serving(
-    data: Path, *arguments: object, environment: Mapping[str, str] | None = None, game: bool = False
+    data: Path,
+    *arguments: object,
+    environment: Mapping[str, str] | None = None,
+    game: bool = False,
+    teaching: bool = False,
 ) -> Iterator[Server]:
     """On a free loopback port, unless `arguments` name another."""
-    command = [*TERRARIUM, *["game"] * game, "serve", "--port", "0", *map(str, arguments)]
+    verb = ["class", "--host", "127.0.0.1"] if teaching else ["game", "serve"] if game else ["serve"]
+    command = [*TERRARIUM, *verb, "--port", "0", *map(str, arguments)]
     variables = os.environ | {"TERRARIUM_DATA_DIR": str(data)} | dict(environment or {})
-    with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, env=variables, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
             yield Server(process)
         finally:

@@ -23,8 +23,8 @@ log = logging.getLogger("terrarium")
 class OpenWorld:
     """One live world, with its runner and its saves."""
 
-    def __init__(self, kind: Kind, library: Library, choose: Choice | None, paused: bool) -> None:
-        self.store = store = Store(library.data, kind.name)
+    def __init__(self, kind: Kind, data: Path, library: Library, choose: Choice | None, paused: bool) -> None:
+        self.store = store = Store(data, kind.name)
         notices: list[str] = []
         if store.folder.name != kind.name:
             notices.append(f"Another server is using the data folder, so this one saves in {store.folder.name}.")
@@ -45,9 +45,11 @@ class OpenWorld:
 
 
 class OpenWorlds:
-    def __init__(self, data: Path, kind_of: Callable[[str], Kind], paused: bool = False) -> None:
+    def __init__(
+        self, data: Path, kind_of: Callable[[str], Kind], paused: bool = False, library: Library | None = None
+    ) -> None:
         self.data = data
-        self.library = Library(data)
+        self.library = library or Library(data)
         self._kind_of = kind_of
         self._paused = paused
         self._open: dict[str, OpenWorld] = {}
@@ -66,7 +68,7 @@ class OpenWorlds:
         """By default a world resumes its autosave."""
         with self._opening:
             if world not in self._open:
-                self._open[world] = OpenWorld(self._kind_of(world), self.library, choose, self._paused)
+                self._open[world] = OpenWorld(self._kind_of(world), self.data, self.library, choose, self._paused)
             return self._open[world]
 
     async def get(self, world: str) -> OpenWorld:

@@ -22,6 +22,7 @@ class _Setting(BaseModel):
     chosen: bool
     halted: bool
     may_open: bool
+    stop_at: int | None = None
 
 
 class Pace:
@@ -30,6 +31,8 @@ class Pace:
         self.paused = paused or held
         self.chosen = False  # whether a person chose that it be paused, or not
         self.halted = False  # whether the world paused itself
+        self.frozen = False  # by a teacher, whatever its own viewers chose
+        self.stop_at: int | None = None  # a tick at which it pauses, once
         self.wakes = TICKS_A_SECOND  # times a second, at most, that ticks are run
         self._held = held
         self.speed = rate / TICKS_A_SECOND  # infinite for "max"
@@ -50,12 +53,12 @@ class Pace:
 
     @property
     def wanted_rate(self) -> float:
-        if self.paused or self.deserted:
+        if self.paused or self.deserted or self.frozen:
             return 0
         return TICKS_A_SECOND * (SLOW_MOTION if self.slowed else self.opening or self.speed)
 
     def setting(self) -> dict[str, Any]:
-        flags = {name: getattr(self, name) for name in ("paused", "chosen", "halted", "may_open")}
+        flags = {name: getattr(self, name) for name in ("paused", "chosen", "halted", "may_open", "stop_at")}
         return flags | {"speed": "max" if math.isinf(self.speed) else self.speed}
 
     def adopt(self, setting: object) -> bool:
@@ -69,6 +72,7 @@ class Pace:
         self.chosen = known.chosen
         self.halted = known.halted
         self.may_open = known.may_open
+        self.stop_at = known.stop_at
         return True
 
     def resume(self, setting: object) -> None:
@@ -84,9 +88,20 @@ class Pace:
         if not self.adopt(setting):
             self.may_open = self.speed == 1
             self.paused &= not self.halted
+            self.stop_at = None
             self.halted = False
         if paused:
             self.paused = self.chosen = True
+
+    def room(self, tick: int) -> float:
+        """The ticks that it may run from here."""
+        return self.stop_at - tick if self.stop_at is not None and tick < self.stop_at else math.inf
+
+    def reach(self, tick: int) -> None:
+        if tick == self.stop_at:
+            self.paused = self.chosen = True
+            self.steps = 0
+            self.stop_at = None
 
     def halt(self) -> None:
         self.halted |= not self.paused or self.steps > 0
@@ -174,4 +189,15 @@ class Step(Control):
         pace.steps += self.ticks
 
 
-CONTROLS = (Pause, Speed, Rate, Step)
+class RunTo(Control):
+    """Play at the present speed, and pause at a tick."""
+
+    name = "runTo"
+    tick: Annotated[int, Field(ge=1, lt=2**53)]
+
+    def apply(self, pace: Pace) -> None:
+        pace.paused = False
+        pace.stop_at = self.tick
+
+
+CONTROLS = (Pause, Speed, Rate, Step, RunTo)

@@ -18,12 +18,14 @@ from ..saves.session import Session
 from .autosaver import Autosaver
 from .habitat import Builder, Habitat, Halt, Kind, Replacement
 from .library_commands import LIBRARY_COMMANDS, EndVisit, Open, Shelve, Undoably
-from .pace import CONTROLS, Control, Pace, Pause, Step
+from .pace import CONTROLS, Control, Pace, Pause, RunTo, Step
+from .shares import Share
 from .stage import Arrival, Opening, Stage
 
 PERSON = "page"  # the source of a person's commands
 FRAMES_A_SECOND = 30
 _SLICE = 0.008  # seconds of ticks between looks at the command queue
+_SHARED_FRAMES, _SHARED_SLICE = 20, 0.003
 _PATIENCE = 0.005  # seconds between tries at a world that is waiting for something
 _VIEWING_SHARE = 0.05  # of this thread's time, at most
 
@@ -45,12 +47,18 @@ class Runner:
         library: Library | None = None,
         paused: bool = False,
         notice: str = "",
+        share: Share | None = None,
     ) -> None:
+        """With a `share`, it is one of many, and takes smaller and fewer turns."""
         self.kind = kind
         self.commands: tuple[type[Command], ...] = (*kind.commands, *CONTROLS, *LIBRARY_COMMANDS)
         self.autosaver = autosaver
         self.pace = Pace(kind.starts_paused, kind.rate, held=paused)
         self.pace.deserted = kind.needs_audience
+        self._share = share
+        self._frames = _SHARED_FRAMES if share else FRAMES_A_SECOND
+        self._slice = _SHARED_SLICE if share else _SLICE
+        self.pace.wakes = _SHARED_FRAMES if share else self.pace.wakes
         self.holder: object = None
         self.on_scene: Callable[[], object] = lambda: None
         self._library = library
@@ -84,7 +92,7 @@ class Runner:
         if self.ready:
             self._thread.join()
 
-    def call(self, work: Callable[[Habitat], Any]) -> "Future[Any]":
+    def call(self, work: Callable[[Any], Any]) -> "Future[Any]":
         """Run `work` between two ticks."""
         future: Future[Any] = Future()
 
@@ -132,6 +140,21 @@ class Runner:
 
         return self.call(work)
 
+    def admit(self, arrival: Arrival) -> "Future[None]":
+        return self.call(lambda _: self._replace(arrival))
+
+    def freeze(self, frozen: bool) -> None:
+        def job() -> None:
+            self.pace.frozen = frozen
+            self.pace.restart_meter()
+            self._break_hold()
+
+        self._jobs.put(job)
+
+    def command_delay(self) -> float:
+        """Seconds for which a viewer's next command should wait, because this world has had more than its share."""
+        return self._share.command_delay() if self._share else 0
+
     def hold(self, holder: object, command: Pause | Step, source: str) -> "Future[bool]":
         """For whoever counts ticks. A `Pause` takes hold of the world, and anyone else who pauses, plays, steps or
         replaces it breaks that hold. A `Step` is then refused, with False."""
@@ -163,7 +186,8 @@ class Runner:
     def pulse(self) -> dict[str, Any]:
         rate = round(self.pace.measured_rate(), 1) if self.ready else 0.0
         trouble = self.autosaver.trouble or None
-        return {"ready": self.ready, "paused": self.pace.paused, "ticksPerSecond": rate, "saveError": trouble}
+        paused = self.pace.paused or self.pace.frozen
+        return {"ready": self.ready, "paused": paused, "ticksPerSecond": rate, "saveError": trouble}
 
     def ask(self) -> None:
         """A viewer is ready for a newer scene. Without one, none is made."""
@@ -216,6 +240,8 @@ class Runner:
             self._advance()
         with self._faults():
             self._publish()
+        if self._share:
+            self._share.charge(running=self.pace.wanted_rate > 0 or self.pace.steps > 0)
         while self._resting and not self.pace.steps:
             if (future := self._resting.pop()).set_running_or_notify_cancel():
                 future.set_result(None)
@@ -235,11 +261,17 @@ class Runner:
             self.scene = Scene(self.scene.view, self._run_state())
             self.on_scene()
 
+    @property
+    def _free_at(self) -> float:
+        return self._share.free_at if self._share else 0
+
     def _idle_time(self) -> float:
         now = time.monotonic()
         until_scene = self._next_scene - now if self._asked and self._stale else math.inf
         until_save = math.inf if self._fault else self.autosaver.due - now
-        return max(0, min(max(self.pace.until_due(), self._next_try - now), until_scene, until_save, 0.5))
+        return max(
+            0, min(max(self.pace.until_due(), self._next_try - now, self._free_at - now), until_scene, until_save, 0.5)
+        )
 
     def _work_queue(self, wait: float) -> None:
         with contextlib.suppress(queue.Empty):
@@ -256,8 +288,9 @@ class Runner:
         habitat = stage.habitat
         pace.opening = habitat.opening_speed() if pace.may_open and self.watched else None
         started = time.monotonic()
-        if ticks := int(min(pace.due(started), 1 + _SLICE / self._tick_cost)):
-            before, stepping = habitat.tick, pace.steps > 0
+        ticks = int(min(pace.due(started), 1 + self._slice / self._tick_cost, pace.room(habitat.tick)))
+        if ticks and started >= self._free_at:
+            before = habitat.tick
             try:
                 habitat.step(ticks)
             except Halt:
@@ -267,7 +300,8 @@ class Runner:
             if ran:
                 self._tick_cost = max((now - started) / ran, 1e-7)
                 pace.ran(ran, now)
-                stage.touch(edited=stepping and not pace.steps)
+                pace.reach(habitat.tick)
+                stage.touch(edited=pace.paused and not pace.steps)
             pace.due(now)
             self._stale = True
         stage.tend()
@@ -280,7 +314,7 @@ class Runner:
         self._asked = self._stale = False
         self.scene = Scene(self._stage and self._stage.habitat.view(self._interests), self._run_state())
         cost = min(time.monotonic() - started, 0.02)
-        self._next_scene = started + max(1 / FRAMES_A_SECOND, cost / _VIEWING_SHARE)
+        self._next_scene = started + max(1 / self._frames, cost / _VIEWING_SHARE)
         self.on_scene()
 
     def _obey(self, command: Command, source: str) -> object:
@@ -312,7 +346,7 @@ class Runner:
         return result
 
     def _control(self, command: Control, source: str) -> None:
-        if isinstance(command, Pause | Step):
+        if isinstance(command, Pause | Step | RunTo):
             self.pace.chosen = source == PERSON
             if self.holder:
                 self._break_hold()

@@ -32,6 +32,8 @@ _REMEMBERED = 100  # removals
 
 
 class NoSuchWorld(InputError):
+    status = 404
+
     def __init__(self, id: str) -> None:
         super().__init__(f"The library has no world {brief(id)}; it may have been deleted.")
 

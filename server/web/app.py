@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
@@ -18,12 +17,15 @@ from ..common.installation import version
 from ..game.board import Replay
 from ..habitats import HOME, WORLDS
 from ..habitats.evolution.saving import replayer
-from ..hub import VISITORS_ONLY_WATCH, Hub
+from ..hub import VISITORS_ONLY_WATCH, Hub, Sender
 from ..live.open_worlds import OpenWorlds
 from .a2a import a2a_routes
+from .errors import HANDLERS
 from .game_routes import GameRoutes, Host
-from .guard import Access, Guard
+from .guard import Access, middleware_for
+from .lesson_api import lesson_routes
 from .library_api import library_routes
+from .link_api import link_routes
 from .mcp_endpoint import McpEndpoint
 from .pages import page, static_files
 from .text_api import decoded
@@ -58,14 +60,16 @@ def create_app(open_worlds: OpenWorlds, access: Access) -> Starlette:
             WebSocketRoute("/ws/activity", activity.serve),
             Route("/api", lambda _: JSONResponse({"service": "terrarium", "version": version(), "worlds": [*WORLDS]})),
             *library_routes(open_worlds, access),
+            *lesson_routes(open_worlds, access),
+            *link_routes(open_worlds, access),
             Route("/api/text", decoded, methods=["POST"]),
             Route("/mcp", mcp),
             *a2a_routes(game, activity, needs_token=access.token is not None),
             Mount("/game", game.app),
             static_files(),
         ],
-        middleware=[Middleware(Guard, access=access)],
-        exception_handlers={InputError: _refused, OSError: _disk_failed},
+        middleware=middleware_for(access),
+        exception_handlers=HANDLERS,
         lifespan=lifespan,
     )
     app.state.on_stop = activity.stop
@@ -86,7 +90,7 @@ def _world_routes(world: str, open_worlds: OpenWorlds, access: Access) -> list[B
             await websocket.accept()
             await websocket.close(1011, str(error).encode(errors="replace")[:120].decode(errors="ignore"))
             return
-        await hub(open_world.runner).serve(websocket, access.in_control(websocket))
+        await hub(open_world.runner).serve(websocket, Sender(access.in_control(websocket)))
 
     async def status(request: Request) -> Response:
         return await (await api_of_world()).status(request)
@@ -101,17 +105,9 @@ def _world_routes(world: str, open_worlds: OpenWorlds, access: Access) -> list[B
 
     name = "" if world == HOME else f"/{world}"
     return [
-        Route(name or "/", lambda _: page(world)),
+        Route(name or "/", lambda _: page(world, extra="invitations" if world == HOME else "")),
         WebSocketRoute(f"/ws{name}", socket),
         Route(f"/api{name}/status", status),
         Route(f"/api{name}/world", download, methods=["GET"]),
         Route(f"/api{name}/world", upload, methods=["PUT"]),
     ]
-
-
-async def _refused(_: Request, error: Exception) -> Response:
-    return JSONResponse({"error": str(error).encode(errors="replace").decode()}, 400)
-
-
-async def _disk_failed(_: Request, error: Exception) -> Response:
-    return JSONResponse({"error": f"The server's disk failed it: {getattr(error, 'strerror', None) or error}."}, 507)

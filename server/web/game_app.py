@@ -13,11 +13,11 @@ from starlette.routing import Mount
 from ..agents.activity import Activity
 from .a2a import a2a_routes
 from .game_routes import GameRoutes
-from .guard import Access, Guard
+from .guard import Access, middleware_for
 from .pages import static_files
 
 
-def create_game_app(data: Path, public: bool) -> Starlette:
+def create_game_app(data: Path, public: bool, public_url: str | None = None) -> Starlette:
     routes = GameRoutes(data)
     routes.protocol.game()  # a ledger that cannot be used is reported now, not to the first player
 
@@ -33,7 +33,7 @@ def create_game_app(data: Path, public: bool) -> Starlette:
     activity = Activity()
     app = Starlette(
         routes=[static_files(), *a2a_routes(routes, activity), Mount("", routes.app)],
-        middleware=[cors if public else Middleware(Guard, access=Access())],
+        middleware=middleware_for(Access.for_host("localhost", public_url), cors if public else None),
         lifespan=lifespan,
     )
     app.state.on_stop = activity.stop

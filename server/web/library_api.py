@@ -9,22 +9,16 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from ..common.commands import Command, parse_command
-from ..common.errors import InputError
-from ..common.jsonfile import parse_json
 from ..habitats import listing_of, world_of
 from ..live.library_commands import Open
 from ..live.open_worlds import OpenWorlds
 from ..saves.library import PICTURE, WORLD, NoSuchWorld
+from .bodies import Body, read_body
 from .guard import Access
-from .text_api import body_of
-
-_NEEDS_TOKEN = "The library takes the token in the server's link."
 
 
-class _Edit(Command):
-    name = "edit"
-    title: str | None = None
+class _Edit(Body):
+    name: str | None = None
     pinned: bool | None = None
 
 
@@ -40,11 +34,8 @@ def library_routes(open_worlds: OpenWorlds, access: Access) -> list[Route]:
         return await asyncio.wrap_future(runner.submit(Open(id=card.id), "HTTP"))
 
     async def edit(request: Request) -> object:
-        given = parse_json(await body_of(request, 2**12), "The request")
-        if not isinstance(given, dict) or given.keys() - {"name", "pinned"}:
-            raise InputError('Send an object with "name", "pinned" or both.')
-        asked = parse_command({"type": "edit", "title": given.get("name"), "pinned": given.get("pinned")}, [_Edit])
-        return (await run_in_threadpool(library.edit, request.path_params["id"], asked.title, asked.pinned)).public()
+        asked = await read_body(request, _Edit)
+        return (await run_in_threadpool(library.edit, request.path_params["id"], asked.name, asked.pinned)).public()
 
     async def duplicate(request: Request) -> object:
         card, removed = await run_in_threadpool(library.duplicate, request.path_params["id"])
@@ -74,12 +65,8 @@ def library_routes(open_worlds: OpenWorlds, access: Access) -> list[Route]:
 
     def route(method: str, path: str, handler: Callable[[Request], Awaitable[Any]]) -> Route:
         async def answer(request: Request) -> Response:
-            if not access.in_control(request):
-                return JSONResponse({"error": _NEEDS_TOKEN}, 403)
-            try:
-                reply = await handler(request)
-            except NoSuchWorld as error:
-                return JSONResponse({"error": str(error)}, 404)
+            access.insist(request)
+            reply = await handler(request)
             return reply if isinstance(reply, Response) else JSONResponse(reply)
 
         return Route(f"/api/library{path}", answer, methods=[method])

@@ -81,6 +81,27 @@ export function once(act) {
   };
 }
 
+/**
+ * A dialog that is made for the occasion, and goes when it is closed.
+ * @param {string} title @param {HTMLElement[]} parts @param {HTMLElement[]} buttons
+ */
+export function showDialog(title, parts, buttons, dismissal = "Cancel") {
+  const dismiss = make("button", { onclick: () => dialog.close() }, dismissal);
+  const foot = make("div", { className: "row wrap" }, dismiss, ...buttons);
+  /** @type {HTMLDialogElement} */
+  const dialog = make(
+    "dialog",
+    { className: "panel passing", ariaLabel: title },
+    make("h2", {}, title),
+    ...parts,
+    foot,
+  );
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
 /** For a module that is loaded late. @param {string} name of its style sheet */
 export function useStyle(name) {
   const link = make("link", { rel: "stylesheet", href: new URL(`../css/${name}.css`, import.meta.url).href });

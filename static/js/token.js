@@ -13,6 +13,8 @@ function takeToken() {
 }
 
 const token = takeToken();
+/** Whose world a teacher is looking in on. */
+const pupil = new URLSearchParams(location.search).get("pupil");
 
 /** A path with a leading slash is from the server's root, wherever a proxy has put that. @param {string} path */
 export function addressOf(path) {
@@ -22,6 +24,7 @@ export function addressOf(path) {
 /** @param {string} path */
 export function withToken(path) {
   const address = addressOf(path);
+  if (pupil) address.searchParams.set("pupil", pupil);
   if (token) address.searchParams.set("token", token);
   return address;
 }

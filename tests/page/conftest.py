@@ -33,7 +33,8 @@ def visit(browser):
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.on("console", lambda log: log.type == "error" and log.args and errors.append(log.text))
         page.goto(url)
-        page.evaluate("async (name) => { window.T = await import(`/static/js/${name}/main.js`); }", module)
+        if module:
+            page.evaluate("async (name) => { window.T = await import(`/static/js/${name}/main.js`); }", module)
         if ready:
             expect(page.locator("#veil")).to_be_hidden()
         return page

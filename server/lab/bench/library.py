@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from http.client import HTTPException
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -129,7 +130,7 @@ class Wanderer:
         killer = threading.Timer(self.chance.uniform(0.05, 3), self.server.process.kill)
         killer.start()
         resting = self.chance.random() < 0.2
-        with contextlib.suppress(OSError, WebSocketException, httpx2.TransportError):
+        with contextlib.suppress(OSError, HTTPException, WebSocketException, httpx2.TransportError):
             for _ in range(2 if resting else 10_000):
                 self.act()
         killer.join()
@@ -199,6 +200,9 @@ def _suffix(world: str) -> str:
 def measure_kills(trial: Trial) -> Figures:
     kills = 2 if trial.quick else 200
     with contextlib.closing(Wanderer(trial.folder / "kills", trial.seed)) as user:
+        user.watch(HOME)  # whatever must be compiled is compiled first, or no kill would let it finish
+        for world in WORLDS:
+            user.state(world)
         for _ in range(kills):
             user.be_killed()
         user.open_everything()

@@ -1,0 +1,1 @@
+"""Lessons: short experiments, written as data files, for a class or for one person. `lesson.py` reads them."""
