@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from terrarium import InputError
 from terrarium.common.names import checked_name, cleaned_name, name_key
 from terrarium.game.service import Game
-from terrarium.habitats.evolution.exports import newick
+from terrarium.sim.exports import newick
 from terrarium.sim.genome import from_document
 from terrarium.sim.taxonomy import Taxonomy
 
@@ -72,4 +72,4 @@ def test_a_stored_creature_opens_and_its_control_characters_go_no_further():
     assert from_document(file | {"name": "Zo\0ë\x1b"})[1] == "Zoë"
     taxonomy = Taxonomy()
     taxonomy.add(0, 1, 0, 0.1, 4.0, "Zo\0ë\x1b")
-    assert newick(taxonomy, 5) == "('Zoë':5)'founder stock';\n"
+    assert newick(taxonomy, 5) == "(('Zoë':5):0)'founder stock';\n"

@@ -202,7 +202,7 @@ async def test_another_agent_interrupts_an_advance_even_between_its_samples(clie
 
 async def test_the_game_is_played_through_tools(client):
     token = (await call(client, "game_register", name="darwin"))["agentToken"]
-    assert len((await call(client, "game_list"))["challenges"]) == 8
+    assert len((await call(client, "game_list"))["challenges"]) == 14
     await call(client, "game_start", token=token, challenge="inference")
     job = await call(client, "game_experiment", token=token, ticks=1000, wait=0)
     assert {"baseline", "altered"} <= set(await call(client, "game_job", jobId=job["jobId"]))
