@@ -95,6 +95,15 @@ class ViewCommand(Command):
         raise NotImplementedError
 
 
+class Ping(Query):
+    """Shows that the world's thread still answers."""
+
+    name = "ping"
+
+    def answer(self, world: Any, /) -> None:
+        return
+
+
 class Replacement(Command):
     """Puts another world in this one's place."""
 

@@ -16,7 +16,7 @@ from ..common.errors import InputError
 from ..saves.library import Library
 from ..saves.session import Session
 from .autosaver import Autosaver
-from .habitat import Builder, Habitat, Halt, Kind, Replacement
+from .habitat import Builder, Habitat, Halt, Kind, Ping, Replacement
 from .library_commands import LIBRARY_COMMANDS, EndVisit, Open, Shelve, Undoably
 from .pace import CONTROLS, Control, Pace, Pause, RunTo, Step
 from .shares import Share
@@ -51,7 +51,7 @@ class Runner:
     ) -> None:
         """With a `share`, it is one of many, and takes smaller and fewer turns."""
         self.kind = kind
-        self.commands: tuple[type[Command], ...] = (*kind.commands, *CONTROLS, *LIBRARY_COMMANDS)
+        self.commands: tuple[type[Command], ...] = (*kind.commands, *CONTROLS, *LIBRARY_COMMANDS, Ping)
         self.autosaver = autosaver
         self.pace = Pace(kind.starts_paused, kind.rate, held=paused)
         self.pace.deserted = kind.needs_audience

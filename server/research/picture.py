@@ -13,9 +13,12 @@ from ..sim.engine import Simulation
 from ..sim.provenance import in_words, provenance
 
 # The page has the same colours, in its `palette.js`.
-_WATER, _INK, _ROCK, _CARRION = (6, 19, 26), "#e2f1ee", (16, 18, 24), "#d8c4b4"
-_GROUNDS = np.array([(62, 88, 92), (27, 62, 62), (11, 30, 38)], np.uint8)
-_COATS = np.array([(150, 172, 164), (62, 110, 100), (18, 44, 56)])
+_WATER, _INK, _ROCK, _CARRION = (6, 19, 26), "#e2f1ee", (52, 48, 62), "#d8c4b4"
+_GROUNDS = np.array([(58, 82, 92), (20, 58, 62), (7, 22, 34)], np.uint8)
+_COATS = np.array([(104, 130, 136), (38, 92, 90), (12, 32, 48)])
+_FLAVOURS = np.array(
+    [list(bytes.fromhex(c)) for c in ["78dc78", "5ae1b4", "5ad2e6", "6ea5ff", "af8cff", "f091d7", "f0d278", "c3e164"]]
+)
 _LEGEND = "Green grazers, yellow mixed feeders and red hunters point where they face; dots are plants."
 _FINE = 2  # it is drawn this much larger, and shrunk to smooth it
 _MOST_PLANTS = 40_000
@@ -73,7 +76,7 @@ def draw(scene: Scene, pixels: int, window: _Window | None = None, caption: str 
 
     plants, places = window.place(scene.plants[:: len(scene.plants) // _MOST_PLANTS + 1], scene.size)
     for (zone, flavour, meat), at in zip(plants[["zone", "flavour", "meat"]].tolist(), places.tolist(), strict=True):
-        colour = _CARRION if meat else _hsl(100 + flavour, 0.42, 0.5)
+        colour = _CARRION if meat else tuple(_FLAVOURS[round(flavour / 45) % 8] * 3 // 4)
         pen.circle((at.real, at.imag), max((1.3 + 0.6 * zone) * larger, 1), colour)
 
     creatures, places = window.place(scene.creatures, scene.size)
@@ -126,7 +129,7 @@ def _ground(scene: Scene, window: _Window) -> Image.Image:
     if scene.zones is not None:
         image = Image.fromarray(_GROUNDS[scene.zones[cells]]).filter(ImageFilter.GaussianBlur(0.7 * cell))
     rock = Image.fromarray(scene.rock[cells].astype(np.uint8) * 255).filter(ImageFilter.GaussianBlur(0.4 * cell))
-    image.paste((92, 100, 112), mask=rock.point(lambda value: 255 * (value > 100)))
+    image.paste((4, 8, 14), mask=rock.point(lambda value: 255 * (value > 100)))
     image.paste(_ROCK, mask=rock.point(lambda value: 255 * (value > 150)))
     return image.resize((width, height), Image.Resampling.BILINEAR)
 

@@ -7,8 +7,8 @@ from .rules import guild_of
 from .tables.presets import Rules
 from .taxonomy import SURVEY_EVERY, Species, Taxonomy
 
-# By eighths of the circle of flavours. The page gives a plant of flavour 0 a hue of 100 degrees.
-FLAVOUR_NAMES = ("green", "jade", "teal", "blue", "violet", "pink", "red", "amber")
+# By eighths of the circle of flavours, as the page colours them.
+FLAVOUR_NAMES = ("green", "jade", "teal", "blue", "violet", "pink", "gold", "lime")
 _PLANTS = ("small plants", "middling plants", "large plants")
 
 

@@ -25,7 +25,7 @@ HELM = record(i8="id", f4="turn thrust bite")  # raw outputs that stand in for t
 SILENCED = record(u8="senses neurons")  # a bit for each that reads 0, in every brain
 # What eyes need of a thing, and its row. A plant's size is `CARRION` for carrion.
 PLANT_SPOT = record(f4="x y size flavour", u4="item")
-BODY_SPOT = record(f4="x y radius diet size bulk showing", u4="item")
+BODY_SPOT = record(f4="x y radius diet size bulk veil", u4="item")
 CARRION = -1
 FLOW = record(i4="species other", i8="amount")  # other: a species that was eaten, or a `Flow`
 FLOW_ROWS = 8192  # over twice the pairs that the living species can make

@@ -25,6 +25,10 @@ class Keyframe:
     size: int
     name: str = field(default_factory=lambda: secrets.token_hex(8))  # on disk
 
+    @property
+    def last_event(self) -> int:
+        return int(self.body["events"][-1]["number"]) if self.body["events"] else 0
+
 
 class Logged(NamedTuple):
     tick: int
@@ -130,6 +134,7 @@ class Timeline:
         if not self.earliest <= tick <= self.latest:
             raise InputError(f"The timeline reaches from tick {self.earliest} to {self.latest}, not to {tick}.")
         if tick == self.sim.tick:
+            self._replay()
             return
         self.end = self.end or self._keyframe()
         keyframes = [*self.keyframes, self.end]
@@ -139,6 +144,22 @@ class Timeline:
             self._made = keyframe.edits
             self._replay()
         self.step(tick - self.sim.tick)
+
+    def seek_start(self) -> None:
+        """Go to the earliest tick, as it was before that tick's edits."""
+        self.seek(self.earliest)
+        first = self.keyframes[0]
+        if self._made > first.edits:
+            self.end = self.end or self._keyframe()
+            self.sim.adopt(unpack(first.body))
+            self._made = first.edits
+
+    def before(self, event: int) -> tuple[Keyframe, list[Logged]]:
+        """The last keyframe from before an event, by its number, and the edits from there to the present."""
+        earlier = [each for each in self.keyframes if each.last_event < event and each.tick <= self.sim.tick]
+        if not earlier:
+            raise InputError("That happened before the timeline begins, so it cannot be replayed.")
+        return earlier[-1], self.log[earlier[-1].edits - self._forgotten : self._made - self._forgotten]
 
     def _next_edit(self) -> Logged | None:
         place = self._made - self._forgotten

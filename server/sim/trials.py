@@ -5,7 +5,7 @@ Each is a generator, which does a little work at every step and yields its resul
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -13,12 +13,12 @@ from ..common.errors import InputError
 from ..native.arrays import Array
 from .anatomy import NO_CLAN
 from .archive import unpack
-from .commands import Edit
 from .engine import Simulation
 from .events import Event
 from .fossils import GUILDS, sample_brains
 from .rules import in_guild
 from .state import living
+from .timeline import Logged
 
 MOST_CREATURES = 30_000  # in a world that trials are run on
 LUCKS = 5  # seeds for each arm of a replay
@@ -27,12 +27,6 @@ CONTEST_TICKS = 1500
 LONGEST_REPLAY = 3000  # ticks
 _POINTS = 40  # on a replay's chart
 _STRIDE = 50  # ticks between chances to stop
-
-
-class Planned(NamedTuple):
-    tick: int
-    edit: Edit
-    source: str
 
 
 class Replays(TypedDict):
@@ -54,7 +48,7 @@ def check_size(sim: Simulation) -> None:
 
 
 def replay_without(
-    body: dict[str, Any], edits: Sequence[Planned], event: Event, end: int, species: int | None
+    body: dict[str, Any], edits: Sequence[Logged], event: Event, end: int, species: int | None
 ) -> Iterator[Replays]:
     """From a keyframe and the edits after it: the time since an event, with it and without, over several lucks."""
     end = int(np.clip(end, event.tick + 200, event.tick + LONGEST_REPLAY))
@@ -62,14 +56,14 @@ def replay_without(
     results: Replays = {"progress": 0, "ticks": ticks, "actual": [], "without": []}
 
     # Replaying what happened shows which edits made the event.
-    sim, start, later, guilty = Simulation(unpack(body)), None, list[Planned](), set[int]()
+    sim, start, later, guilty = Simulation(unpack(body)), None, list[Logged](), set[int]()
     for planned in (each for each in edits if each.tick <= event.until):
         while sim.tick < planned.tick:
             sim.step(min(_STRIDE, planned.tick - sim.tick))
             yield results
         before = sim.copy() if start is None and planned.tick >= event.tick else None
         told = _event(sim, event.number)
-        planned.edit.apply(sim, planned.source)
+        planned.command.apply(sim, planned.source)
         if _event(sim, event.number) is not told:
             start = start or before
             guilty.add(len(later))
@@ -101,7 +95,7 @@ def _with_luck(sim: Simulation, luck: int) -> Simulation:
     return twin
 
 
-def _counts(sim: Simulation, plan: Sequence[Planned], ticks: list[int], species: int | None) -> Iterator[int]:
+def _counts(sim: Simulation, plan: Sequence[Logged], ticks: list[int], species: int | None) -> Iterator[int]:
     """With a species, its daughters count too: when they split off is a matter of luck."""
     waiting, newer = list(reversed(plan)), sim.taxonomy.next_id
     for tick in ticks:
@@ -109,7 +103,7 @@ def _counts(sim: Simulation, plan: Sequence[Planned], ticks: list[int], species:
             planned = waiting.pop()
             sim.step(planned.tick - sim.tick)
             with contextlib.suppress(InputError):  # with other luck, the creature that it names may be dead
-                planned.edit.apply(sim, planned.source)
+                planned.command.apply(sim, planned.source)
         sim.step(tick - sim.tick)
         clade = [species or 0]
         for each in sim.taxonomy.species.values():
@@ -117,8 +111,9 @@ def _counts(sim: Simulation, plan: Sequence[Planned], ticks: list[int], species:
         yield sim.pop if species is None else int(np.isin(sim.creatures()["species"], clade).sum())
 
 
-def contests(sim: Simulation, guild: str) -> Iterator[Contests]:
+def contests(body: dict[str, Any], guild: str) -> Iterator[Contests]:
     """Each stratum of the fossil record against the present, and last the present against itself."""
+    sim = Simulation(unpack(body))
     fossils, present = sim.taxonomy.fossils, sample_brains(sim.state, guild)
     if not len(present):
         raise InputError(f"There are too few {guild} now for a contest.")

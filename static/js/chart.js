@@ -1,4 +1,4 @@
-/** Lines over time, with axes, marks, and the values under the pointer. */
+/** Lines over time, with axes, labelled marks and the values under the pointer. A drag zooms in on a span. */
 
 import { make, QUIET, Surface, setText, showText } from "./dom.js";
 import { clamp, roundUp, short, whole } from "./numbers.js";
@@ -10,16 +10,20 @@ import { clamp, roundUp, short, whole } from "./numbers.js";
  * @property {string} colour
  * @property {(value: number) => string} format
  * @property {boolean} [right] whether it is read against the right-hand axis
+ * @property {[string, string]} [band] the columns of its least and its greatest
  *
- * @typedef {Record<string, number[]>} Columns one of which is `tick`
- * @typedef {{tick: number, text: string, colour: string}} Mark
+ * @typedef {Record<string, number[]>} Columns one of which is `tick`; a value below 0 is unknown
+ * @typedef {{tick: number, text: string, colour: string, label?: string}} Mark
+ * @typedef {[number, number]} Span from one tick to another
  */
 
-const TOP = 9;
+const TOP = 13;
 const BOTTOM = 15;
-const SIDE = 28;
+const SIDE = 30;
 const GRID = "rgb(150 215 210 / 12%)";
 const AXIS_TOPS = [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8];
+/** Pixels. Samples that fall closer than this are drawn as their mean, in a faint band of their range. */
+const STEP = 3;
 
 export class Chart {
   /** @type {Columns} */
@@ -28,9 +32,23 @@ export class Chart {
   marks = [];
   /** Other futures, each drawn faintly from a tick on. @type {{from: number, columns: Columns}[]} */
   ghosts = [];
+  /** What it is zoomed to; it may end at Infinity. @type {Span | null} */
+  zoom = null;
+  /** A span to shade. @type {Span | null} */
+  picked = null;
+  /** What a drag does. @type {(span: Span) => void} */
+  onDrag = (span) => {
+    this.zoom = span;
+  };
   /** @type {number | null} */
   #pointer = null;
+  /** @type {number | null} */
+  #pressed = null;
+  #focus = "";
+  /** The ticks at its two ends. */
+  #ends = [0, 1];
   #tip = make("p", { className: "tip", hidden: true });
+  #unzoom = make("button", { className: "link", hidden: true }, "Show all");
 
   /**
    * @param {HTMLElement} figure
@@ -46,50 +64,86 @@ export class Chart {
       dot.style.background = colour;
       return make("span", {}, dot, `${label} `, this.values[index]);
     });
-    figure.append(make("figcaption", {}, ...entries), canvas, this.#tip);
+    figure.append(make("figcaption", {}, ...entries, this.#unzoom), canvas, this.#tip);
     this.surface = new Surface(canvas, () => this.draw());
     canvas.addEventListener("pointermove", (event) => this.#point(event.offsetX));
-    canvas.addEventListener("pointerleave", () => this.#point(null));
+    canvas.addEventListener("pointerdown", (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      this.#pressed = event.offsetX;
+      this.#point(event.offsetX);
+    });
+    canvas.addEventListener("pointerup", () => {
+      const span = this.#dragged();
+      this.#pressed = null;
+      if (span) this.onDrag(span);
+      this.draw();
+    });
+    canvas.addEventListener("pointerleave", () => {
+      this.#pressed = null;
+      this.#point(null);
+    });
+    this.#unzoom.onclick = () => Object.assign(this, { zoom: null }).draw();
+  }
+
+  /** Whenever `subject` is new, it shows the time from a tick on, or else all of it. @param {string} subject @param {number | null} tick */
+  focusOn(subject, tick) {
+    if (subject !== this.#focus) this.zoom = tick === null ? null : [tick, Infinity];
+    this.#focus = subject;
+    return this;
   }
 
   draw() {
     const ticks = this.columns.tick;
     if (!this.surface.width) return;
     const context = this.surface.begin();
-    if (!ticks.length) return;
-    const last = Math.max(
-      ticks[ticks.length - 1],
-      this.marks.at(-1)?.tick ?? 0,
-      100,
-      ...this.ghosts.map(({ columns }) => columns.tick.at(-1) ?? 0),
-    );
-    /** @param {number} tick */
-    const across = (tick) => SIDE + (tick / last) * (this.surface.width - 2 * SIDE);
-    const tops = [this.#top(false), this.#top(true)];
-    this.#drawAxes(context, across, last, tops);
-    this.#drawMarks(context, across);
+    if (!ticks?.length) return;
+    const ends = [ticks, ...this.ghosts.map(({ columns }) => columns.tick)].map((each) => each.at(-1) ?? 0);
+    const last = Math.max(...ends, this.marks.at(-1)?.tick ?? 0, ticks[0] + 100);
+    if (this.zoom && this.zoom[0] >= last) this.zoom = null;
+    this.#ends = this.zoom ? [this.zoom[0], Math.min(this.zoom[1], last)] : [ticks[0], last];
+    this.#unzoom.hidden = !this.zoom;
 
+    const tops = [this.#top(false), this.#top(true)];
+    this.#drawAxes(context, tops);
+    this.#drawMarks(context);
+    context.save();
+    context.beginPath();
+    context.rect(SIDE - 1, 0, this.surface.width - 2 * SIDE + 2, this.surface.height);
+    context.clip();
     for (const { from, columns } of [...this.ghosts, { from: 0, columns: this.columns }]) {
-      const ghostly = columns !== this.columns;
-      context.globalAlpha = ghostly ? 0.4 : 1;
-      context.setLineDash(ghostly ? [3, 2] : []);
-      for (const { key, colour, right } of this.series) {
-        context.beginPath();
-        for (let row = 0; row < columns.tick.length; row++) {
-          if (columns.tick[row] >= from)
-            context.lineTo(across(columns.tick[row]), this.#up(columns[key][row] / tops[right ? 1 : 0]));
-        }
-        context.strokeStyle = colour;
-        context.stroke();
-      }
+      for (const series of this.series) this.#drawSeries(context, series, columns, from, tops[series.right ? 1 : 0]);
     }
-    this.#showValues(context, across);
+    const [from, to] = (this.#dragged() ?? this.picked ?? [0, 0]).map((tick) => this.#across(tick));
+    context.fillStyle = "#ffffff20";
+    if (this.picked || to > from) context.fillRect(from - 0.5, TOP, to - from + 1, this.#up(0) - TOP);
+    context.restore();
+    this.#showValues(context);
   }
 
   /** @param {number | null} x */
   #point(x) {
     this.#pointer = x;
     this.draw();
+  }
+
+  /** @returns {Span | null} */
+  #dragged() {
+    const [a, b] = [this.#pressed, this.#pointer];
+    if (a === null || b === null || Math.abs(a - b) < 6) return null;
+    const [from, to] = [this.#tickAt(Math.min(a, b)), this.#tickAt(Math.max(a, b))];
+    return to > from ? [from, to] : null;
+  }
+
+  /** @param {number} tick */
+  #across(tick) {
+    const [first, last] = this.#ends;
+    return SIDE + ((tick - first) / (last - first)) * (this.surface.width - 2 * SIDE);
+  }
+
+  /** @param {number} x */
+  #tickAt(x) {
+    const [first, last] = this.#ends;
+    return Math.round(first + clamp((x - SIDE) / (this.surface.width - 2 * SIDE), 0, 1) * (last - first));
   }
 
   /** @param {number} share */
@@ -99,29 +153,59 @@ export class Chart {
 
   /** @param {boolean} right @returns {number} the top of that axis, or 0 if nothing uses it */
   #top(right) {
-    const used = this.series.filter((series) => Boolean(series.right) === right);
-    return (
-      used.length &&
-      roundUp(
-        Math.max(
-          0.1,
-          ...used.map(({ key }) => Math.max(...[this, ...this.ghosts].map(({ columns }) => Math.max(...columns[key])))),
-        ),
-        AXIS_TOPS,
-      )
-    );
+    const keys = this.series
+      .filter((series) => Boolean(series.right) === right)
+      .map(({ key, band }) => band?.[1] ?? key);
+    let most = 0.1;
+    for (const { columns } of [this, ...this.ghosts]) {
+      columns.tick.forEach((tick, row) => {
+        if (tick < this.#ends[0] || tick > this.#ends[1]) return;
+        for (const key of keys) most = Math.max(most, columns[key]?.[row] ?? 0);
+      });
+    }
+    return keys.length && roundUp(most, AXIS_TOPS);
   }
 
-  /**
-   * @param {CanvasRenderingContext2D} context
-   * @param {(tick: number) => number} across
-   * @param {number} last
-   * @param {number[]} tops
-   */
-  #drawAxes(context, across, last, [left, right]) {
+  /** @param {CanvasRenderingContext2D} context @param {Series} series @param {Columns} columns @param {number} from @param {number} top */
+  #drawSeries(context, { key, colour, band }, columns, from, top) {
+    const [lows, highs] = band?.map((name) => columns[name]) ?? [columns[key], columns[key]];
+    /** @type {{x: number, sum: number, count: number, low: number, high: number}[]} */
+    const points = [];
+    columns[key]?.forEach((value, row) => {
+      const x = this.#across(columns.tick[row]);
+      const beside =
+        this.#across(columns.tick[row + 1] ?? Infinity) >= SIDE &&
+        this.#across(columns.tick[row - 1] ?? 0) <= this.surface.width;
+      if (value < 0 || columns.tick[row] < from || !beside) return;
+      const point = points.at(-1);
+      if (!point || x - point.x >= STEP || row === columns.tick.length - 1) {
+        points.push({ x, sum: value, count: 1, low: lows[row], high: highs[row] });
+        return;
+      }
+      point.sum += value;
+      point.count++;
+      point.low = Math.min(point.low, lows[row]);
+      point.high = Math.max(point.high, highs[row]);
+    });
+
+    const ghostly = columns !== this.columns;
+    Object.assign(context, { fillStyle: colour, strokeStyle: colour, globalAlpha: 0.2, lineWidth: ghostly ? 1 : 1.4 });
+    context.beginPath();
+    for (const { x, low } of ghostly ? [] : points) context.lineTo(x, this.#up(low / top));
+    for (const { x, high } of ghostly ? [] : points.toReversed()) context.lineTo(x, this.#up(high / top));
+    context.fill();
+    context.globalAlpha = ghostly ? 0.55 : 1;
+    context.setLineDash(ghostly ? [3, 2] : []);
+    context.beginPath();
+    for (const { x, sum, count } of points) context.lineTo(x, this.#up(sum / count / top));
+    context.stroke();
+  }
+
+  /** @param {CanvasRenderingContext2D} context @param {number[]} tops */
+  #drawAxes(context, [left, right]) {
     const { width, height } = this.surface;
     context.textBaseline = "middle";
-    for (const share of [0, 0.5, 1]) {
+    for (const share of height > 130 ? [0, 0.25, 0.5, 0.75, 1] : [0, 0.5, 1]) {
       const y = Math.round(this.#up(share));
       context.fillStyle = GRID;
       context.fillRect(SIDE, y, width - 2 * SIDE, 1);
@@ -134,39 +218,51 @@ export class Chart {
     }
     context.fillStyle = QUIET;
     context.textAlign = "center";
-    for (let tick = 0, step = roundUp(last / 4.5); tick <= last; tick += step) {
-      context.fillText(tick ? short(tick) : "tick 0", across(tick), height - 5);
+    const [first, last] = this.#ends;
+    const step = Math.max(roundUp((last - first) / 4.5), 1);
+    for (let tick = Math.ceil(first / step) * step; tick <= last; tick += step) {
+      context.fillText(tick ? (first ? whole : short)(tick) : "tick 0", this.#across(tick), height - 5);
     }
   }
 
-  /** @param {CanvasRenderingContext2D} context @param {(tick: number) => number} across */
-  #drawMarks(context, across) {
-    for (const { tick, colour } of this.marks) {
+  /** The latest get their labels first, where there is room. @param {CanvasRenderingContext2D} context */
+  #drawMarks(context) {
+    let free = this.surface.width;
+    context.textAlign = "right";
+    for (const { tick, colour, label } of this.marks.toReversed()) {
+      if (tick < this.#ends[0] || tick > this.#ends[1]) continue;
+      const x = this.#across(tick);
       context.fillStyle = colour;
       context.globalAlpha = 0.35;
-      context.fillRect(across(tick) - 0.5, TOP - 3, 1, this.#up(0) - TOP + 3);
+      context.fillRect(x - 0.5, TOP - 3, 1, this.#up(0) - TOP + 3);
       context.globalAlpha = 1;
-      context.fillRect(across(tick) - 2, TOP - 7, 4, 4);
+      context.fillRect(x - 2, TOP - 4, 4, 4);
+      const width = label ? context.measureText(label).width : Infinity;
+      const right = clamp(x + width / 2, width, this.surface.width);
+      if (right > free) continue;
+      context.fillText(label ?? "", right, 4.5);
+      free = right - width - 6;
     }
   }
 
-  /** @param {CanvasRenderingContext2D} context @param {(tick: number) => number} across */
-  #showValues(context, across) {
+  /** @param {CanvasRenderingContext2D} context */
+  #showValues(context) {
     const ticks = this.columns.tick;
     let row = ticks.length - 1;
     let tip = "";
     const pointer = this.#pointer;
     if (pointer !== null) {
-      const x = clamp(pointer, SIDE, across(ticks[row]));
-      while (row > 0 && across((ticks[row] + ticks[row - 1]) / 2) > x) row--;
+      const tick = this.#tickAt(pointer);
+      while (row > 0 && (ticks[row] + ticks[row - 1]) / 2 > tick) row--;
       context.fillStyle = "#fff8";
-      context.fillRect(across(ticks[row]) - 0.5, TOP, 1, this.#up(0) - TOP);
-      const near = this.marks.filter((mark) => Math.abs(across(mark.tick) - pointer) < 5).slice(-3);
+      context.fillRect(this.#across(ticks[row]) - 0.5, TOP, 1, this.#up(0) - TOP);
+      const near = this.marks.filter((mark) => Math.abs(this.#across(mark.tick) - pointer) < 5).slice(-3);
       tip = [`Tick ${whole(ticks[row])}.`, ...near.map((mark) => mark.text)].join(" ");
     }
     showText(this.#tip, tip);
     for (const [index, { key, format }] of this.series.entries()) {
-      setText(this.values[index], format(this.columns[key][row]));
+      const value = this.columns[key]?.[row] ?? -1;
+      setText(this.values[index], value < 0 ? "–" : format(value));
     }
   }
 }

@@ -25,7 +25,10 @@ export class Files {
     this.run = run;
     this.link = link;
     this.take = take;
-    byId("save").onclick = once(async () => make("a", { href: withToken(path).href, download: "" }).click());
+    byId("save").onclick = once(async () => {
+      if (link.answering) make("a", { href: withToken(path).href, download: "" }).click();
+      else complain("Nothing was saved: the server is not answering.");
+    });
     byId("end-visit").onclick = () => link.command("endVisit").catch(complain);
     for (const button of document.querySelectorAll("[data-library]")) {
       button.addEventListener("click", () => this.#showLibrary().catch(complain));

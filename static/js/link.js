@@ -3,6 +3,10 @@
 import { decode } from "./msgpack.js";
 import { withToken } from "./token.js";
 
+/** Milliseconds between checks. After two silent ones it asks whether the server is there, and after three it says not. */
+const PATIENCE = 2000;
+const HUNG = "The server is not answering, though the line is open. It may be stopped, or very busy.";
+
 export class Link {
   /** @type {WebSocket | null} */
   #socket = null;
@@ -11,6 +15,10 @@ export class Link {
   #ref = 0;
   #unacknowledged = 0;
   #delay = 200;
+  /** Checks since the server last said anything. */
+  #silence = 0;
+  /** How the world was last said to be run. @type {Partial<import("./run.js").Run>} */
+  #run = {};
 
   /**
    * @param {string} path
@@ -20,6 +28,18 @@ export class Link {
     this.path = path;
     this.handlers = handlers;
     this.#connect();
+    setInterval(() => this.#listen(), PATIENCE);
+  }
+
+  get answering() {
+    return this.#socket?.readyState === WebSocket.OPEN && this.#silence < 3;
+  }
+
+  /** A paused world sends nothing, so silence alone says nothing. */
+  #listen() {
+    if (this.#socket?.readyState !== WebSocket.OPEN || !this.#run.ready) return;
+    if (++this.#silence === 2) this.command("ping").catch(() => {});
+    if (this.#silence === 3) this.handlers.onClose(HUNG);
   }
 
   /**
@@ -52,7 +72,10 @@ export class Link {
     const socket = new WebSocket(withToken(this.path).href.replace(/^http/, "ws"));
     this.#socket = socket;
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.handlers.onOpen();
+    socket.onopen = () => {
+      this.#silence = 0;
+      this.handlers.onOpen();
+    };
     socket.onmessage = (event) => this.#receive(decode(event.data));
     socket.onclose = (event) => {
       for (const { reject } of this.#waiting.values()) reject(new Error("The connection to the server was lost."));
@@ -67,7 +90,10 @@ export class Link {
   /** @param {any} message */
   #receive(message) {
     this.#delay = 200;
+    if (this.#silence >= 3) this.handlers.onFrame({ run: { inControl: this.#run.inControl } });
+    this.#silence = 0;
     if (message.type === "frame") {
+      Object.assign(this.#run, message.run);
       this.#unacknowledged++;
       this.handlers.onFrame(message);
       return;

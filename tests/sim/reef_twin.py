@@ -51,10 +51,10 @@ class ReefTwin(Twin):
         by_size = mismatch(me.size - r.zones_plantSize - r.zones_plantStep * plant.zone, r.grazing_niche)
         return 1 - by_size - mismatch(math.remainder(me.taste - plant.flavour, 360), r.grazing_tolerance)
 
-    def showing(self, me):
+    def veil(self, me):
         r = self.rules
         match = 1 - abs(me.coat - self.under(self.ground.zones, me.x, me.y) / 2)
-        return 1 - r.coat_camouflage * match**2 * (1 - 0.25 * min(me.speed / r.creature_speedSmall, 1))
+        return 1 + r.coat_camouflage * match**2 * (1 - 0.5 * min(me.speed / r.creature_speedSmall, 1))
 
     def around(self, me, things):
         """Whatever else is within sight or feeling, with its distance and its angle off the heading."""
@@ -75,7 +75,7 @@ class ReefTwin(Twin):
             felt = distance < r.senses_feel and self.hold(other, me) > 0.3
             if felt or (abs(angle) < me.fov / 2 and distance > 0):
                 interest = max(self.hold(me, other), self.hold(other, me), r.senses_dim)
-                near = 1 - math.hypot(distance / me.range, 1 - interest * (1 if felt else self.showing(other)))
+                near = 1 - math.hypot(distance * (1 if felt else self.veil(other)) / me.range, 1 - interest)
                 sector = int(np.clip((angle / me.fov + 0.5) * 6, 0, 5))
                 bodies[sector] = max(bodies[sector], (near, other), key=lambda seen: seen[0])
         values = []

@@ -1,11 +1,13 @@
 """What a live terrarium takes beyond the simulation's own commands: ways of looking, rewinding and replacing."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from ...common.commands import Change
+from ...common.commands import Change, Query
+from ...common.errors import InputError
 from ...live.habitat import Habitat, Replacement, ViewCommand
+from ...sim.archive import pack
 from ...sim.commands import EDITS
 from ...sim.fields import Coordinate, Id, Length
 from ...sim.queries import QUERIES
@@ -62,10 +64,11 @@ class Rewind(Change):
     name = "rewind"
     forks = False
     tick: Id | None = None  # None is the furthest that the world has been
+    before: bool = False  # whether to stop short of that tick's edits
 
     def apply(self, habitat: "Evolution", source: str) -> None:
         timeline = habitat.timeline
-        habitat.seek(timeline.latest if self.tick is None else max(self.tick, timeline.earliest))
+        habitat.seek(timeline.latest if self.tick is None else max(self.tick, timeline.earliest), self.before)
 
 
 class Fork(Change):
@@ -77,4 +80,48 @@ class Fork(Change):
         habitat.timeline.fork()
 
 
-COMMANDS = (Look, Select, Colour, NewWorld, Rewind, Fork, *QUERIES, *EDITS)
+class LiveQuery(Query):
+    """Asks what only a live world knows, so its `answer` takes the habitat and not the simulation."""
+
+
+class StartContest(LiveQuery):
+    """Brains from the fossil record against the present's. Answers with a trial's number."""
+
+    name = "contest"
+    guild: Literal["grazers", "hunters"] = "grazers"
+
+    def answer(self, habitat: "Evolution") -> int:
+        from ...sim.trials import check_size, contests
+
+        check_size(habitat.sim)
+        return habitat.trials.start(contests(pack(habitat.sim.parts()), self.guild))
+
+
+class StartReplay(LiveQuery):
+    """The time from an event until `end`, with it and without it. Answers with a trial's number."""
+
+    name = "replay"
+    event: Id
+    end: Id
+    species: Id | None = None
+
+    def answer(self, habitat: "Evolution") -> int:
+        from ...sim.trials import check_size, replay_without
+
+        check_size(habitat.sim)
+        for event in habitat.sim.event_log.events:
+            if event.number == self.event and event.kind in ("rule", "hand"):
+                keyframe, edits = habitat.timeline.before(event.number)
+                return habitat.trials.start(replay_without(keyframe.body, edits, event, self.end, self.species))
+        raise InputError(f"There is no intervention numbered {self.event} among the events.")
+
+
+class TrialResults(LiveQuery):
+    name = "trial"
+    number: Id
+
+    def answer(self, habitat: "Evolution") -> object:
+        return habitat.trials.results(self.number)
+
+
+COMMANDS = (Look, Select, Colour, NewWorld, Rewind, Fork, StartContest, StartReplay, TrialResults, *QUERIES, *EDITS)

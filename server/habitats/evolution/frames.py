@@ -1,5 +1,7 @@
 """One viewer's frames: only what is in its window, and only what it has not been sent."""
 
+import itertools
+import operator
 from collections.abc import Hashable
 from dataclasses import asdict
 from typing import Any, NamedTuple
@@ -10,7 +12,7 @@ from ...native.arrays import Array
 from ...sim.events import Event
 from ...sim.tables.statistics import CHARTED
 from .colourings import Tint, tinted
-from .view import View
+from .view import ID_MASK, View
 
 _STEPS = 2**16  # a coordinate is 16 bits across the window
 _MOST_PLANTS = 60_000  # in one frame; beyond it an even sample shows the same meadows
@@ -53,24 +55,31 @@ class EvolutionEncoder:
         self.highlight: tuple[int, ...] = ()  # species
         self._ghosts: list[dict[str, Any]] | None = None
         self._about: dict[str, Any] = {}
+        self._ground: dict[str, Any] = {}
+        self._names: dict[int, str] | None = None
         self._tick = 0
         self._history = 0, 0  # its sampling interval, and the rows sent
-        self._event: Event | None = None
+        self._events: tuple[Event, ...] = ()
         self._has_weights = False
 
     def select(self, creature: int | None, slow: bool) -> None:
         self.interest, self.lingering, self._has_weights = creature, slow and creature is not None, False
 
     def frame(self, view: View) -> dict[str, Any]:
-        frame: dict[str, Any] = {"counts": view.counts}
+        frame: dict[str, Any] = {"counts": view.counts, "now": view.now}
         if view.about is not self._about:
             if view.about["epoch"] != self._about.get("epoch"):
-                self._tick, self._history, self._event = view.counts[0], (0, 0), None
+                self._tick, self._history, self._events = view.counts[0], (0, 0), ()
                 self._has_weights = False
             frame["about"] = self._about = view.about
         frame |= self._scenery(view) | self._new_kills(view) | self._new_history(view) | self._new_events(view)
         if view.ghosts is not self._ghosts:
             frame["ghosts"] = self._ghosts = view.ghosts
+        if view.ground is not self._ground:
+            frame["ground"] = self._ground = view.ground
+        if view.names is not self._names:
+            self._names = view.names
+            frame["names"] = [(number & ID_MASK, name) for number, name in view.names.items()]
         if isinstance(self.interest, int) and (portrait := view.portraits.get(self.interest)):
             frame["selected"] = portrait.facts
             if not self._has_weights:
@@ -108,21 +117,25 @@ class EvolutionEncoder:
         return {"history": {"first": first, "columns": {name: rows[name].tolist() for name in CHARTED}}}
 
     def _new_events(self, view: View) -> dict[str, Any]:
-        sent, self._event = self._event, view.events[-1] if view.events else None
-        if sent is self._event:
+        """From the first that is new or has grown, as a drag does."""
+        sent, self._events = self._events, view.events
+        if len(sent) == len(view.events) and all(map(operator.is_, sent, view.events)):
             return {}
-        return {"events": [asdict(event) for event in view.events if not sent or event.number >= sent.number]}
+        known = set(map(id, sent))
+        return {"events": [asdict(event) for event in itertools.dropwhile(lambda e: id(e) in known, view.events)]}
 
 
 def _pack(view: View, looks: Array, across: Span, down: Span, window: Window) -> dict[str, Any]:
     seen, places = _place(view.places, across, down, window)
-    plants = _place(view.plants, across, down, window)[1]
+    standing, plants = _place(view.plants, across, down, window)
+    stride = plants.shape[1] // _MOST_PLANTS + 1
     return {
         "window": [across.start, down.start, across.length, down.length],
         "ids": view.ids[seen].tobytes(),
         "places": places.tobytes(),
         "looks": looks[:, seen].tobytes(),
-        "plants": plants[:, :: plants.shape[1] // _MOST_PLANTS + 1].tobytes(),
+        "plants": plants[:, ::stride].tobytes(),
+        "sorts": b"" if view.sorts is None else view.sorts[standing][::stride].tobytes(),
     }
 
 

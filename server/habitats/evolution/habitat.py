@@ -10,16 +10,19 @@ from ...saves.cards import Summary
 from ...saves.session import Session
 from ...saves.worldfile import save_of, to_save
 from ...sim.archive import unpack
-from ...sim.commands import Edit
+from ...sim.commands import Edit, Steer
 from ...sim.engine import Simulation
 from ...sim.perception import Minds
+from ...sim.queries import Family
 from ...sim.recipe import label_of
 from ...sim.snapshot import snapshot
 from ...sim.state import living
 from ...sim.state_hash import state_hash
 from ...sim.tables.presets import PRESETS
 from ...sim.timeline import Timeline
+from .commands import LiveQuery
 from .past import restore, stored
+from .trials import Trials
 from .view import View
 from .view_maker import ViewMaker
 
@@ -31,6 +34,7 @@ class Evolution(Habitat):
     def __init__(self, sim: Simulation) -> None:
         self.sim = sim
         self.timeline = Timeline(sim)
+        self.trials = Trials()
         self._views = ViewMaker(self.timeline)
         hunted = any(event.kind == "hunters" for event in sim.event_log.events)
         self._young = PRESETS[sim.preset].hunters_evolve and not hunted
@@ -55,16 +59,25 @@ class Evolution(Habitat):
     def step(self, ticks: int) -> None:
         self.timeline.step(ticks)
 
-    def seek(self, tick: int) -> None:
-        self.timeline.seek(tick)
+    def seek(self, tick: int, before: bool = False) -> None:
+        if before and tick == self.timeline.earliest:
+            self.timeline.seek_start()
+        else:
+            self.timeline.seek(tick - before)
         self._views.after_seek()
         self._young = False
 
     def apply(self, change: Change, source: str) -> object:
-        return self.timeline.edit(change, source) if isinstance(change, Edit) else change.apply(self, source)
+        ghost = self.timeline.ghost
+        result = self.timeline.edit(change, source) if isinstance(change, Edit) else change.apply(self, source)
+        if self.timeline.ghost is not ghost and not isinstance(change, Steer):
+            self.timeline.edit(Steer(id=None), source)  # whoever held the keys then is not at them in this future
+        return result
 
     def answer(self, query: Query) -> object:
-        return query.answer(self.sim)
+        if isinstance(query, Family):
+            return self._views.inspector.family(query.id)
+        return query.answer(self if isinstance(query, LiveQuery) else self.sim)
 
     def opening_speed(self) -> float | None:
         self._young &= self.tick < OPENING_TICKS and not self.sim.tally["hunters_established"]
@@ -90,7 +103,7 @@ class Evolution(Habitat):
     def would_alter(self, change: Change) -> bool:
         if isinstance(change, Edit):
             return change.apply(self.sim.copy(), "").changed
-        return self.horizon > self.tick
+        return self.timeline.end is not None
 
     def past(self) -> Session:
         return stored(self.timeline)

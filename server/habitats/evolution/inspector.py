@@ -8,13 +8,15 @@ import numpy as np
 from ...native.arrays import Array, Record, Records
 from ...sim.anatomy import Cause
 from ...sim.engine import Simulation
+from ...sim.kinship import Story, family, story
 from ...sim.perception import Minds
+from ...sim.replies import FamilyReport
 from ...sim.rules import capacity_of, lifespan_of
 from ...sim.state import living
 from ...sim.tables.genes import GENES
 from .view import ID_MASK, Portrait
 
-_PLAIN = "x y heading energy age generation offspring kills parent founder"
+_PLAIN = "x y heading energy age generation offspring kills parent founder level"
 _COMPARED = 2000  # brains, when looking for the likest
 
 
@@ -22,6 +24,7 @@ class Inspector:
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
         self._portraits: dict[int, Portrait] = {}
+        self._stories: dict[int, Story] = {}
 
     def portraits(self, wanted: Set[int], creatures: Records) -> dict[int, Portrait]:
         portraits, minds = {}, Minds(self._sim.state)
@@ -32,12 +35,21 @@ class Inspector:
             else:
                 portraits[number] = self._dead(number, creatures)
         self._portraits = portraits
+        self._stories = {
+            each: self._stories.get(each) or story(self._sim, portraits[each].facts["id"]) for each in wanted
+        }
         return portraits
+
+    def family(self, creature: int) -> FamilyReport:
+        """A watched creature keeps its ancestors, though the pedigree drops them once its line has died out."""
+        return family(self._sim, creature, self._stories.get(creature, self._stories.get(creature & ID_MASK)))
 
     def _facts(self, creature: Record) -> dict[str, Any]:
         rules = self._sim.rules
         return {name: creature[name].item() for name in ("id", *_PLAIN.split(), *GENES)} | {
             "species": self._sim.taxonomy.name_of(int(creature["species"])),
+            "speciesId": int(creature["species"]),
+            "name": self._sim.taxonomy.names.get(int(creature["id"]), ""),
             "steered": bool(creature["id"] == self._sim.state.life.helm["id"][0]),
             "capacity": float(capacity_of(rules, creature)),
             "lifespan": float(lifespan_of(rules, creature)),

@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 
 from ...native.arrays import Array, Records
-from ...sim.anatomy import GRAZER_BELOW, HUNTER_ABOVE, Cause
+from ...sim.anatomy import Cause
 from ...sim.queries import Genes, Presets
 from ...sim.rules import capacity_of, usual_rules
-from ...sim.state import standing
+from ...sim.tables.genes import GENES
 from ...sim.tables.senses import sense_names
 from ...sim.tables.statistics import CHARTED
 from ...sim.timeline import Timeline
 from .inspector import Inspector
-from .view import DIET, ENERGY, HEADING, HUE, ID_MASK, RADIUS, View
+from .view import ARMOUR_EYES, COAT_FINS, DIET, ENERGY, HEADING, HUE, ID_MASK, RADIUS, View
 
 _FLASH = 3  # ticks for which a bite shows
+_CARRION = 3
 _LATEST_DEATHS = 1024
 
 
@@ -29,6 +30,7 @@ class ViewMaker:
         self._seeks = 0
         self._ghosts: list[dict[str, Any]] = []
         self._futures: tuple[object, object] = None, None
+        self._ground: dict[str, Any] = {}
         self._start_afresh()
 
     def after_seek(self) -> None:
@@ -37,45 +39,67 @@ class ViewMaker:
 
     def _start_afresh(self) -> None:
         self._about: dict[str, Any] = {}
-        self._inspector = Inspector(self.sim)
+        self._ground_after: object = self
+        self.inspector = Inspector(self.sim)
         self._viewed = int(self.sim.tally["obituary_count"])
 
     def view(self, interests: Set[Hashable]) -> View:
         sim, tally = self.sim, self.sim.tally
         creatures, plants = sim.creatures(), sim.state.plants[: tally["food"]]
-        diet = creatures["diet"].copy()
-        guilds = np.count_nonzero(diet < GRAZER_BELOW), np.count_nonzero(diet > HUNTER_ABOVE)
+        [now], timeline = sim.present(), self.timeline
+        first_event = timeline.keyframes[0].last_event + 1 if timeline.keyframes else 2**53
+        reach = timeline.earliest, timeline.latest, timeline.end is not None, first_event
         return View(
             about=self._describe(),
-            counts=[
-                int(n)
-                for n in (sim.tick, sim.pop, standing(sim.state), *guilds, self.timeline.earliest, self.timeline.latest)
-            ],
+            counts=[int(n) for n in (*(now[name] for name in ("tick", "pop", "food", "grazers", "hunters")), *reach)],
+            now=[now[name].item() for name in CHARTED],
             places=np.stack([creatures["x"], creatures["y"]]),
             ids=(creatures["id"] & ID_MASK).astype(np.uint32),
-            looks=self._looks(creatures, diet),
+            looks=self._looks(creatures),
             creatures=creatures,
             species_hues=[(each.id, each.hue) for each in sim.taxonomy.living()],
             plants=np.stack([plants["x"], plants["y"]]),
+            sorts=self._sorts(plants),
+            ground=self._chart_ground(),
+            names=sim.taxonomy.names,
             kills=self._latest_kills(),
             history=sim.state.statistics.history[: tally["history_rows"]].copy(),
             history_every=int(tally["history_every"]),
             events=tuple(sim.event_log.events),
             ghosts=self._other_futures(),
-            portraits=self._inspector.portraits({wanted for wanted in interests if isinstance(wanted, int)}, creatures),
+            portraits=self.inspector.portraits({wanted for wanted in interests if isinstance(wanted, int)}, creatures),
         )
 
-    def _looks(self, creatures: Records, diet: Array) -> Array:
+    def _looks(self, creatures: Records) -> Array:
         rules, radius, last_bite = self.sim.rules, creatures["radius"].copy(), creatures["last_bite"]
-        looks = np.empty((5, len(creatures)), np.uint8)
+        looks = np.empty((7, len(creatures)), np.uint8)
         looks[HEADING] = creatures["heading"] * (255.99 / (2 * np.pi))
         looks[RADIUS] = radius * (255 / rules["creature.maxRadius"])
         looks[RADIUS] &= 254
-        looks[HUE] = creatures["hue"] * (255.99 / 360)
-        looks[DIET] = diet * 255 + 0.5
+        looks[HUE] = creatures["taste" if rules["grazing.tolerance"] else "hue"] * (255.99 / 360)
+        looks[DIET] = creatures["diet"] * 255 + 0.5
         looks[ENERGY] = np.minimum(creatures["energy"] / capacity_of(rules, creatures), 1) * 127
         looks[ENERGY] |= (last_bite > max(self.sim.tick - _FLASH, 0)).view(np.uint8) << 7
+        looks[COAT_FINS] = _steps(creatures, "coat", 16) << 4 | _steps(creatures, "fins", 16)
+        eyes = _steps(creatures, "fov", 4) << 2 | _steps(creatures, "range", 4)
+        looks[ARMOUR_EYES] = _steps(creatures, "armour", 16) << 4 | eyes
         return looks
+
+    def _sorts(self, plants: Records) -> Array | None:
+        if not self.sim.state.rules["shaped"][0]:
+            return None
+        kinds = np.where(plants["meat"] > 0, _CARRION, plants["zone"]).astype(np.uint8)
+        return kinds << 6 | (plants["flavour"] * (63.99 / 360)).astype(np.uint8)  # type: ignore[no-any-return]
+
+    def _chart_ground(self) -> dict[str, Any]:
+        """A byte a cell: its zone, and 4 for rock. Only an edit by hand can change it."""
+        hand = next((event for event in reversed(self.sim.event_log.events) if event.subject == "paint"), None)
+        if hand is not self._ground_after:
+            self._ground_after, ground = hand, self.sim.state.ground
+            cells = ground.zones | ground.rock.astype(np.uint8) << 2
+            charted = {"columns": cells.shape[1], "cells": cells.tobytes() if cells.any() else b""}
+            self._ground = self._ground if charted == self._ground else charted
+        return self._ground
 
     def _latest_kills(self) -> Records:
         count, obituaries = int(self.sim.tally["obituary_count"]), self.sim.state.statistics.obituaries
@@ -109,11 +133,18 @@ class ViewMaker:
                 "rules": sim.rules,
                 "usualGrowth": usual["food.spawnPerTick"],
                 "usualFloor": max(usual["pop.injectFloor"], 1),
+                "usualMutation": usual["mutation.weightRate"],
+                "charted": CHARTED,
                 "senses": sense_names(sim.rules),
                 "genes": Genes().answer(sim),
                 "presets": Presets().answer(sim),
             }
         return self._about
+
+
+def _steps(creatures: Records, gene: str, count: int) -> Array:
+    low, high = GENES[gene].limits({})
+    return ((creatures[gene] - np.float32(low)) * np.float32((count - 0.01) / (high - low))).astype(np.uint8)  # type: ignore[no-any-return]
 
 
 def _charted(history: dict[str, Array]) -> dict[str, Any]:

@@ -116,8 +116,8 @@ def _notable_body(me: _Wits, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, Ma
     threat = spot.diet * (1.0 - as_hunter * as_hunter)
     interest = maximum(maximum(me.diet * (1.0 - as_prey * as_prey), threat), me.dim)
     felt = (gap < me.feel) & (threat > ALARMING)
-    further = (1.0 - where(felt, interest, interest * spot.showing)) * me.reach
-    return gap + further * further, gap, felt
+    further = (1.0 - interest) * me.reach
+    return where(felt, gap, gap * spot.veil) + further * further, gap, felt
 
 
 _tempting_foods, _notable_bodies = looking(_tempting_food, False), looking(_notable_body, False)

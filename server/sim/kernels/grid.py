@@ -98,11 +98,12 @@ def index_plants(rules: Record, plants: Records, count: int, grid: Grid, spots: 
 
 
 @inline
-def _showing(rules: Record, zones: Array, creature: Record) -> float:
-    """How well a body shows: least when its coat is the shade of its ground and it lies still."""
+def _veil(rules: Record, zones: Array, creature: Record) -> float:
+    """How much further away a body seems, squared: most when its coat is the shade of its ground and it lies still."""
     match = 1 - abs(creature.coat - zones[cell_at(rules, zones, creature.x, creature.y)] / (ZONES - 1))
-    stillness = 1 - 0.25 * min(creature.speed / max(rules.speed_small, 1e-6), 1.0)
-    return 1 - rules.coat_camouflage * match * match * stillness  # type: ignore[no-any-return]
+    stillness = 1 - 0.5 * min(creature.speed / max(rules.speed_small, 1e-6), 1.0)
+    further = 1 + rules.coat_camouflage * match * match * stillness
+    return further * further  # type: ignore[no-any-return]
 
 
 @kernel
@@ -128,7 +129,7 @@ def index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: 
         sight.looker_slots[_next_spot(lookers, number)] = slot
         if rules.shaped:
             prefetch(life.creatures, life.roster[min(number + 24, count - 1)], 1)
-            spot.size, spot.bulk, spot.showing = creature.size, creature.bulk, _showing(rules, zones, creature)
+            spot.size, spot.bulk, spot.veil = creature.size, creature.bulk, _veil(rules, zones, creature)
             stride = max(stride, max(rules.speed_small, rules.speed_big) * creature.pace)
 
     squads = 0

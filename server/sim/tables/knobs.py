@@ -144,7 +144,7 @@ _ADDED = (
     Knob("senses.interest", 0, 0, 1, "switch", "At 1 an eye shows what matters most, not the nearest.", whole=True),
     _share("senses.dim", 0, "With senses.interest: how much a creature that is neither prey nor threat matters."),
     Knob("senses.feel", 0, 0, 110, "units", "With senses.interest: how near a threat is felt from any side."),
-    _share("coat.camouflage", 0, "With senses.interest: how much less a still body that matches its ground shows."),
+    Knob("coat.camouflage", 0, 0, 20, "ratio", "With senses.interest: how much further a well-hidden body seems."),
     Knob("senses.cost", 0, 0, 10, "ratio", "Further upkeep of ordinary eyes, which grows with the area that they see."),
     Knob("senses.rock", 0, 0, 220, "units", "How far off rock is seen; at 0 brains lack the sense.", fixed=True),
     Knob("brain.grain", 0, 0, 1, "weight", "Weights are -127 to 127 of this; at 0 they are any number.", fixed=True),

@@ -1,7 +1,7 @@
 /** terrarium-v1: the whole terrarium, or the water around the chosen seat. */
 
 import { shortWay, TAU } from "../numbers.js";
-import { fierceness, PLANT, rimHue, WATER } from "../terrarium/palette.js";
+import { css, dietColour, fierceness, PLANT, WATER } from "../terrarium/palette.js";
 import { disc, glow, HEADROOM, label } from "./figures.js";
 import { colourOf } from "./show.js";
 
@@ -32,7 +32,7 @@ export function paintWaters({ context, width, height, show, figures, chosen }) {
   const { x, y, heading, radius, diet } = world.creatures;
   for (let k = 0; k < x.length; k++) {
     const [place, size] = [onScreen(x[k], y[k]), Math.max(radius[k] * zoom, 1.3)];
-    context.fillStyle = `hsl(${rimHue(fierceness(diet[k]))} 70% 60% / 80%)`;
+    context.fillStyle = css(dietColour(fierceness(diet[k])), 0.8);
     context.beginPath();
     context.arc(place.x, place.y, size, heading[k] + 0.9, heading[k] + TAU - 0.9);
     context.lineTo(place.x + 1.7 * size * Math.cos(heading[k]), place.y + 1.7 * size * Math.sin(heading[k]));

@@ -1,28 +1,36 @@
 /** The dock: play, step and the three sliders, which show the server's values and so agree in every tab. */
 
 import { find } from "../dom.js";
-import { percent, short } from "../numbers.js";
+import { short } from "../numbers.js";
 import { Slider } from "../slider.js";
 import { complain } from "../toasts.js";
 import { Transport } from "../transport.js";
 
+/** Marks the commands of one drag, which the server then tells as one event. */
+export const newGesture = () => 1 + Math.floor(Math.random() * 2 ** 48);
+
 export class Controls {
+  #gesture = newGesture();
+
   /** @param {import("./model.js").Model} model @param {import("../link.js").Link} link */
   constructor(model, link) {
     this.model = model;
     this.link = link;
     this.transport = new Transport(model.run, link);
-    this.food = new Slider("food", (times) => this.#set("food.spawnPerTick", times * (model.about?.usualGrowth ?? 0)));
-    this.mutation = new Slider("mutation", (rate) => this.#set("mutation.weightRate", rate));
+    this.food = this.#slider("food", (times) => ({ "food.spawnPerTick": times * (model.about?.usualGrowth ?? 0) }));
+    this.mutation = this.#slider("mutation", (rate) => ({ "mutation.weightRate": rate }));
     this.floor = find("floor", HTMLInputElement);
     this.floor.addEventListener("change", () => {
-      this.#set("pop.injectFloor", this.floor.checked ? (model.about?.usualFloor ?? 0) : 0).catch(complain);
+      const rules = { "pop.injectFloor": this.floor.checked ? (model.about?.usualFloor ?? 0) : 0 };
+      link.command("set", { rules }).catch(complain);
     });
   }
 
   /** @param {import("./model.js").About} about */
-  showRules({ rules }) {
+  showRules({ rules, usualMutation }) {
     this.floor.checked = rules["pop.injectFloor"] > 0;
+    // A preset with few mutations gets finer notches.
+    Object.assign(this.mutation.input, usualMutation < 0.05 ? { max: 0.12, step: 0.002 } : { max: 0.6, step: 0.01 });
   }
 
   show() {
@@ -31,11 +39,22 @@ export class Controls {
     if (!about) return;
     const [growth, mutation] = [about.rules["food.spawnPerTick"], about.rules["mutation.weightRate"]];
     this.food.show(growth / about.usualGrowth, `${short(growth)} a tick`);
-    this.mutation.show(mutation, `${percent(mutation)} of weights`);
+    this.mutation.show(mutation, `${short(100 * mutation)}%`, `${short(100 * mutation)}% of weights`);
   }
 
-  /** @param {string} knob @param {number} value */
-  #set(knob, value) {
-    return this.link.command("set", { rules: { [knob]: Number(value.toPrecision(6)) } });
+  /** @param {string} id @param {(position: number) => Record<string, number>} knobAt */
+  #slider(id, knobAt) {
+    const input = find(id, HTMLInputElement);
+    let dragging = false;
+    // Before the slider's own listener, which sends.
+    input.addEventListener("input", () => {
+      if (!dragging) this.#gesture = newGesture();
+      dragging = true;
+    });
+    input.addEventListener("change", () => (dragging = false));
+    return new Slider(id, (position) => {
+      const [[knob, value]] = Object.entries(knobAt(position));
+      return this.link.command("set", { rules: { [knob]: Number(value.toPrecision(6)) }, gesture: this.#gesture });
+    });
   }
 }

@@ -1,5 +1,6 @@
 /** Creature files: reading one, and releasing copies of it in the middle of the view. */
 
+import { byId } from "../dom.js";
 import { textOf } from "../files.js";
 import { toast } from "../toasts.js";
 
@@ -31,8 +32,11 @@ export async function readCreature(file) {
  * @param {number} count
  */
 export async function release(link, camera, creature, count) {
-  const middle = camera.toWorld(camera.width / 2, camera.height / 2);
-  const radius = 25 * Math.sqrt(Math.max(count || 1, 1));
+  if (!Number.isInteger(count) || count < 1 || count > 1000)
+    throw new Error("Copies must be a whole number from 1 to 1,000.");
+  const { left, top, width, height } = byId("clearing").getBoundingClientRect();
+  const middle = camera.toWorld(left + width / 2, top + height / 2);
+  const radius = 25 * Math.sqrt(count);
   await link.command("undoably", { command: { type: "release", creature, count, ...middle, radius } });
   toast(`Released ${count} in the middle of the view.`);
 }

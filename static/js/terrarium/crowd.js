@@ -1,7 +1,8 @@
 /** A world too crowded for sprites, as points of light written straight into pixels. */
 
 import { contextOf, make } from "../dom.js";
-import { fierceness, rimHue, WATER } from "./palette.js";
+import { css, dietColour, fierceness, WATER } from "./palette.js";
+import { COLOURS, shadeOf } from "./plants.js";
 
 /** @param {string[]} colours @returns {Uint32Array} each as a pixel */
 function pixelsOf(colours) {
@@ -13,13 +14,15 @@ function pixelsOf(colours) {
   return new Uint32Array(context.getImageData(0, 0, colours.length, 1).data.buffer);
 }
 
-const [WATER_PIXEL, PLANT_PIXEL, FADED_PIXEL] = pixelsOf([WATER, "#35562c", "#2a3a40"]);
+const [FADED_PIXEL] = pixelsOf(["#2a3a40"]);
+/** At two fifths of their opacity. */
+const PLANT_PIXELS = pixelsOf(COLOURS).map((pixel) => (pixel & 0xffffff) | 0x66000000);
 const HUE_PIXELS = pixelsOf(Array.from({ length: 256 }, (_, hue) => `hsl(${(hue * 360) / 256} 80% 58%)`));
 /** By sixteenths of diet, then sixteenths of energy. */
 const CREATURE_PIXELS = pixelsOf(
   Array.from({ length: 256 }, (_, index) => {
     const fierce = fierceness((index >> 4) / 15);
-    return `hsl(${rimHue(fierce)} ${65 + 35 * fierce}% ${28 + 18 * fierce + 2 * (index & 15)}%)`;
+    return css(dietColour(fierce), 1, 0.55 + 0.2 * fierce + 0.025 * (index & 15));
   }),
 );
 
@@ -27,29 +30,32 @@ export class Crowd {
   #image = new ImageData(1, 1);
   #pixels = new Uint32Array(1);
   #canvas = make("canvas");
-  #context = contextOf(this.#canvas, { alpha: false });
+  #context = contextOf(this.#canvas);
 
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {import("./model.js").Model} model
    * @param {import("../camera.js").Camera} camera
-   * @param {boolean} tinted
+   * @param {{tinted: boolean, grounded: boolean}} style
    */
-  paint(context, { flock, plants }, camera, tinted) {
+  paint(context, model, camera, { tinted, grounded }) {
+    const { flock, plants } = model;
     const { width, height } = camera;
     if (this.#image.width !== width || this.#image.height !== height) {
       this.#image = new ImageData(width, height);
       this.#pixels = new Uint32Array(this.#image.data.buffer);
       Object.assign(this.#canvas, { width, height });
     }
-    this.#pixels.fill(WATER_PIXEL);
+    this.#pixels.fill(0);
+    context.fillStyle = WATER;
+    if (!grounded) context.fillRect(0, 0, width, height);
     const size = camera.zoom < 0.09 ? 1 : camera.zoom < 0.3 ? 2 : 3;
     for (let index = 0, count = plants.length / 2; index < count; index++) {
       this.#dot(
         camera.screenX(plants[index]),
         camera.screenY(plants[count + index]),
         Math.max(size - 1, 1),
-        PLANT_PIXEL,
+        PLANT_PIXELS[shadeOf(model, index)],
       );
     }
     for (let index = 0; index < flock.count; index++) {

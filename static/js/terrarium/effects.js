@@ -1,6 +1,6 @@
 /** What is drawn around the creatures: their trails, kills, and the selected one's ring and cone of vision. */
 
-import { stillness } from "../dom.js";
+import { FONT, stillness } from "../dom.js";
 import { shortWay, TAU } from "../numbers.js";
 import { TRAIL } from "./flock.js";
 import { WARM } from "./light.js";
@@ -23,7 +23,7 @@ export function paintTrails(context, flock, camera, density) {
   if (!flock.trails.length) return;
   context.lineWidth = 1 / density; // a hairline is many times cheaper than any wider stroke
   for (const [hunters, places, alpha] of /** @type {const} */ ([
-    [false, 3, 0.2],
+    [false, 3, 0.14],
     [true, TRAIL, 0.24],
     [true, 4, 0.3],
   ])) {
@@ -95,8 +95,29 @@ export class Bursts {
         context.lineTo(screenX + dx, screenY + dy);
       }
       context.stroke();
+      context.globalAlpha *= 0.35;
+      context.fillStyle = HUNTER;
+      context.beginPath();
+      context.arc(screenX, screenY, 0.7 * radius, 0, TAU);
+      context.fill();
     }
     context.globalAlpha = 1;
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {import("./model.js").Model} model
+ * @param {Camera} camera
+ * @param {number} size CSS pixels to a unit of body
+ */
+export function paintNames(context, { flock, names }, camera, size) {
+  Object.assign(context, { font: FONT, textAlign: "center", fillStyle: "#fff" });
+  for (const [id, name] of names) {
+    const index = flock.find(id);
+    if (index < 0) continue;
+    const above = 2 * flock.radius[index] * flock.radiusUnit * size + 12;
+    context.fillText(name, camera.screenX(flock.x[index]), camera.screenY(flock.y[index]) - above);
   }
 }
 

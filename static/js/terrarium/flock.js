@@ -5,7 +5,7 @@ import { clamp, mix, shortWay, TAU } from "../numbers.js";
 /** Places that a trail remembers. */
 export const TRAIL = 9;
 const TRAIL_TICKS = 4;
-const MOST_TRAILED = 3000;
+const MOST_TRAILED = 3600;
 /** Ticks between frames beyond which a straight trail would be a lie. */
 const BLUR = 24;
 
@@ -26,6 +26,10 @@ export class Flock {
   diet = new Uint8Array(0);
   /** Energy in seven bits, and a bite in the top one. */
   vigour = new Uint8Array(0);
+  /** Four bits each. */
+  coatFins = new Uint8Array(0);
+  /** Four bits of armour, and two each of field of view and range. */
+  armourEyes = new Uint8Array(0);
   /** For each creature, TRAIL pairs of x and y, newest first; empty when there are no trails. */
   trails = new Float32Array(0);
   /** Ticks between the last two frames. */
@@ -66,7 +70,8 @@ export class Flock {
     this.#clockGlide = this.count ? tick - this.clock : 0;
     [this.#goals, this.#glides, this.#started, this.#share] = [goals, glides, now, -1];
     [this.x, this.y, this.heading] = [0, 1, 2].map(() => new Float32Array(count));
-    [this.radius, this.hue, this.diet, this.vigour] = [1, 2, 3, 4].map((row) => looks.subarray(row * count));
+    const rows = [1, 2, 3, 4, 5, 6].map((row) => looks.subarray(row * count, (row + 1) * count));
+    [this.radius, this.hue, this.diet, this.vigour, this.coatFins, this.armourEyes] = rows;
     Object.assign(this, { ids, count, tick, radiusUnit: about.rules["creature.maxRadius"] / 255 });
     this.glide(now);
   }

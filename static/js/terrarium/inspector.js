@@ -1,14 +1,17 @@
 /** The card for the selected creature. */
 
-import { byId, find, make, Surface, setText } from "../dom.js";
+import { byId, find, make, setText } from "../dom.js";
 import { percent, whole } from "../numbers.js";
 import { Net } from "./net.js";
-import { fierceness, guildOf } from "./palette.js";
-import { paintSwimmer } from "./swimmer.js";
+import { guildOf } from "./palette.js";
+import { Portrait } from "./portrait.js";
 
-/** @typedef {import("./selection.js").Facts} Facts */
+/**
+ * @typedef {import("./selection.js").Facts} Facts
+ * @typedef {[string, (facts: Facts) => string]} Fact
+ */
 
-/** @type {[string, (facts: Facts) => string][]} */
+/** @type {Fact[]} */
 const FACTS = [
   ["Size", ({ radius }) => `radius ${radius.toFixed(1)}`],
   ["Diet", ({ diet }) => `${percent(diet)} meat`],
@@ -19,6 +22,16 @@ const FACTS = [
   ["Offspring", ({ offspring }) => whole(offspring)],
   ["Kills", ({ kills }) => whole(kills)],
 ];
+
+/** A gene's value in its own unit. @param {import("./model.js").Gene} gene @param {number} value */
+export function geneText({ unit }, value) {
+  if (unit === "rad") return `${whole((value * 180) / Math.PI)}°`;
+  return unit === "share" ? percent(value) : unit === "degrees" ? `${whole(value)}°` : value.toFixed(1);
+}
+
+/** Its genes, by the names in the server's table. @param {Facts} facts @param {import("./model.js").Model} model */
+export const genesOf = (facts, { about }) =>
+  Object.fromEntries((about?.genes ?? []).map(({ name }) => [name, Number(/** @type {any} */ (facts)[name])]));
 
 /** @type {Record<string, string>} */
 const KIN = { child: "its child", parent: "its parent", sibling: "its sibling", likest: "its closest kin" };
@@ -40,8 +53,9 @@ function causeOf({ cause, tick = 0, killer = 0 }) {
 export class Inspector {
   #card = byId("inspector");
   #net = new Net(find("net", HTMLCanvasElement), byId("net-note"));
-  #portrait = new Surface(find("portrait", HTMLCanvasElement), () => this.show());
-  #values = FACTS.map(() => make("dd", {}, "–"));
+  /** @type {{describe: Fact[1], value: HTMLElement}[]} */
+  #rows = [];
+  #listed = "";
 
   /**
    * @param {import("./model.js").Model} model
@@ -50,7 +64,7 @@ export class Inspector {
   constructor(model, selection) {
     this.model = model;
     this.selection = selection;
-    byId("facts").append(...FACTS.map(([name], index) => make("div", {}, make("dt", {}, name), this.#values[index])));
+    this.portrait = new Portrait(model, find("portrait", HTMLCanvasElement));
     byId("deselect").addEventListener("click", () => selection.choose(null));
     byId("follow-kin").addEventListener("click", () => selection.facts?.kin && selection.seek(selection.facts.kin.id));
     for (const option of /** @type {const} */ (["slow", "bloodline"])) {
@@ -64,26 +78,50 @@ export class Inspector {
     selection.addEventListener("change", () => this.show());
   }
 
+  /** Choosing a speed ends slow motion, so the box must not go on claiming it. */
+  speedChosen() {
+    if (this.selection.id === null || !this.selection.slow || this.model.run.slowed) return;
+    this.selection.slow = false;
+    find("slow", HTMLInputElement).checked = false;
+    this.selection.announce();
+  }
+
+  /** Until the server has told of this very creature, the card holds nothing but its number. */
   show() {
     const { id, facts, thought, weights } = this.selection;
     this.#card.hidden = id === null;
-    if (!facts) return;
-    const known = facts.radius !== undefined;
-    setText(byId("creature-name"), `${known ? guildOf(facts.diet) : "Creature"} #${facts.id}`);
-    setText(byId("creature-line"), known ? `${facts.species} · ${descent(facts)}` : "");
-    for (const [index, [, describe]] of FACTS.entries()) setText(this.#values[index], known ? describe(facts) : "–");
-    this.#showDeath(facts);
+    if (id === null) return;
+    const known = facts?.radius === undefined ? null : facts;
+    const title = `${known ? guildOf(known.diet) : "Creature"} #${facts?.id ?? id}`;
+    setText(byId("creature-name"), known?.name ? `${known.name}, ${title.toLowerCase()}` : title);
+    setText(byId("creature-line"), known ? `${known.species} · ${descent(known)}` : facts ? "" : "Asking the server…");
+    this.#listFacts();
+    for (const { describe, value } of this.#rows) setText(value, known ? describe(known) : "–");
+    this.#showDeath(facts?.death, facts?.kin);
     this.#net.show(this.model.about?.senses ?? [], thought, weights);
-
-    const context = this.#portrait.begin();
-    context.transform(10, 0, 0, 10, 34, 22);
-    const energy = Math.max(facts.energy / facts.capacity, 0);
-    if (known)
-      paintSwimmer(context, { hue: facts.hue, fierce: fierceness(facts.diet), stroke: 1, energy, close: true });
+    this.portrait.show(known && genesOf(known, this.model));
   }
 
-  /** @param {Facts} facts */
-  #showDeath({ death, kin }) {
+  /** The usual facts, and then a row for each newer gene that this world has. */
+  #listFacts() {
+    const added = this.model.about?.genes.filter((gene) => gene.added) ?? [];
+    const listed = `facts ${added.map(({ name }) => name)}`;
+    if (listed === this.#listed) return;
+    this.#listed = listed;
+    /** @type {Fact[]} */
+    const genes = added.map((gene) => [
+      gene.name[0].toUpperCase() + gene.name.slice(1),
+      (facts) => geneText(gene, genesOf(facts, this.model)[gene.name]),
+    ]);
+    const all = [...FACTS, ...genes];
+    this.#rows = all.map(([, describe]) => ({ describe, value: make("dd") }));
+    byId("facts").replaceChildren(
+      ...all.map(([name], row) => make("div", {}, make("dt", {}, name), this.#rows[row].value)),
+    );
+  }
+
+  /** @param {Facts["death"]} death @param {Facts["kin"]} kin */
+  #showDeath(death, kin) {
     this.#card.classList.toggle("dead", Boolean(death));
     byId("obituary").hidden = !death;
     if (!death) return;

@@ -1,17 +1,20 @@
 /** The terrarium page: its parts, wired together. */
 
 import { Camera } from "../camera.js";
-import { byId, find } from "../dom.js";
+import { byId, find, once } from "../dom.js";
 import { listenForGestures } from "../gestures.js";
 import { listenForKeys } from "../keys.js";
 import { Link } from "../link.js";
 import { CONNECTING, RECONNECTING } from "../run.js";
-import { toast } from "../toasts.js";
+import { complain, toast } from "../toasts.js";
 import { makeCharts, showCharts } from "./charts.js";
 import { Controls } from "./controls.js";
+import { Director } from "./director.js";
+import { Framing } from "./framing.js";
 import { Inspector } from "./inspector.js";
-import { announce, paintLegend, showMasthead } from "./masthead.js";
+import { announce, Masthead } from "./masthead.js";
 import { Model } from "./model.js";
+import { News } from "./news.js";
 import { Selection } from "./selection.js";
 import { shortcuts } from "./shortcuts.js";
 import { Stage } from "./stage.js";
@@ -19,16 +22,19 @@ import { offerWorlds } from "./worlds.js";
 
 /** Milliseconds between updates of figures and charts, which nobody can read any faster. */
 const READING_PACE = 200;
-const narrow = matchMedia("(width < 860px)");
 
 export const model = new Model();
 export const camera = new Camera();
 export const stage = new Stage(find("stage", HTMLCanvasElement), camera);
 export const link = new Link("/ws", { onFrame, onOpen, onClose });
-export const selection = new Selection(model, camera, (message) => link.tell(message));
+export const framing = new Framing(camera, () => (selection.kept = true));
+export const selection = new Selection(model, framing, (message) => link.tell(message));
 export const charts = makeCharts();
+export const director = new Director(model, link, framing);
 const controls = new Controls(model, link);
 const inspector = new Inspector(model, selection);
+const masthead = new Masthead(model, camera);
+const news = new News(model, link);
 const files = offerWorlds(model, link, camera);
 
 /** Loaded when first wanted, so that a plain visit pays nothing for it. @type {import("./study/study.js").Study | null} */
@@ -66,6 +72,8 @@ function onFrame(frame) {
   files.absorb(frame.run);
   if (frame.run.notice) toast(frame.run.notice, { tone: "error" });
   announce(happened);
+  if ("speed" in frame.run && !("inControl" in frame.run)) inspector.speedChosen();
+  if (frame.about) study?.show();
   if (frame.about || "paused" in frame.run || "speed" in frame.run) lastReading = 0;
   offline = "";
   fresh = unread = true;
@@ -81,6 +89,7 @@ function onOpen() {
 function onClose(reason) {
   offline = reason || RECONNECTING;
   model.run.inControl = false;
+  model.run.ticksPerSecond = 0;
 }
 
 /** @param {number} now */
@@ -88,10 +97,8 @@ function animate(now) {
   requestAnimationFrame(animate);
   link.acknowledge();
   const moved = model.flock.glide(now);
-  const pose = selection.following && selection.pose();
-  // The followed creature goes in the middle of what the inspector leaves in view.
-  const [aside, above] = narrow.matches ? [0, camera.height * 0.22] : [120, 0];
-  if (pose) camera.glide(pose.x + aside / camera.goalZoom, pose.y + above / camera.goalZoom);
+  selection.frame();
+  director.frame(now);
   camera.advance(now - lastPaint);
   lastPaint = now;
 
@@ -109,8 +116,9 @@ function animate(now) {
 /** @param {number} now */
 function updateReadings(now) {
   lastReading = now;
-  showMasthead(model, offline);
-  if (model.counts.latest > model.counts.tick) openBooks();
+  masthead.show(offline, director.subject?.why ?? "");
+  news.show();
+  if (model.counts.rewound) openBooks();
   study?.show();
   controls.show();
   if (!unread) return;
@@ -134,10 +142,23 @@ function toggle(id, apply, pressed = true) {
   set(pressed);
 }
 
+/** @param {boolean} on */
+function roam(on) {
+  if (on) selection.choose(null);
+  byId("roam").ariaPressed = String(on);
+  director.set(on);
+}
+
+function lookElsewhere() {
+  selection.release();
+  roam(false);
+}
+
 toggle("trails", (pressed) => (stage.showTrails = pressed));
 toggle("cone", (pressed) => (stage.showCone = pressed));
-toggle("show-charts", (pressed) => (byId("charts").hidden = !pressed), !narrow.matches);
+toggle("show-charts", (pressed) => (byId("charts").hidden = !pressed), false);
 toggle("follow", (pressed) => selection.follow(pressed), false);
+toggle("roam", roam, false);
 byId("show-study").addEventListener("click", async () => (await openBooks()).toggleDrawer());
 for (const button of byId("dossier-tabs").querySelectorAll("button")) {
   button.addEventListener("click", async () => (await openBooks()).dossier.toggle(button.dataset.page ?? ""));
@@ -145,25 +166,35 @@ for (const button of byId("dossier-tabs").querySelectorAll("button")) {
 selection.addEventListener("change", () => {
   byId("follow").ariaPressed = String(selection.following);
   stage.dirty = true;
+  if (selection.id === null) return;
+  byId("hint").hidden = true;
+  roam(false);
+});
+byId("clip").onclick = once(async () => {
+  byId("view").hidePopover();
+  await import("./clip.js").then(({ saveClip }) => saveClip(stage, model.counts.tick)).catch(complain);
 });
 byId("fit").addEventListener("click", () => {
-  selection.follow(false);
+  lookElsewhere();
   camera.fit();
 });
 
 listenForGestures(byId("stage"), {
   pan(dx, dy) {
-    selection.follow(false);
+    lookElsewhere();
     camera.pan(dx, dy);
   },
   brush: (x, y) => Boolean(study?.brush.drag(x, y)),
-  zoom: (factor, x, y) => (selection.following ? camera.zoomAt(factor) : camera.zoomAt(factor, x, y)),
+  zoom(factor, x, y) {
+    roam(false);
+    if (selection.following) camera.zoomAt(factor, framing.middle.x, framing.middle.y);
+    else camera.zoomAt(factor, x, y);
+  },
   press({ clientX, clientY, pointerType }) {
-    if (study?.brush.active) return () => study?.brush.dab(clientX, clientY);
+    if (study?.brush.active) return study.brush.press(clientX, clientY);
     const id = selection.nearest(clientX, clientY, pointerType === "touch" ? 40 : 26);
     return () => selection.choose(id);
   },
 });
 listenForKeys(shortcuts(controls.transport, camera, selection));
-paintLegend();
 requestAnimationFrame(animate);

@@ -4,45 +4,73 @@ import { byId, find, Surface, setText } from "../dom.js";
 import { whole } from "../numbers.js";
 import { showRun } from "../run.js";
 import { toast } from "../toasts.js";
-import { paintSprout, paintSwimmer } from "./swimmer.js";
+import { lookOf } from "./looks.js";
+import { paintSprout } from "./plants.js";
+import { warmthAt } from "./seabed.js";
+import { paintSwimmer } from "./swimmer.js";
 
-const COMPILING = "Compiling the simulation's kernels…\nThe first start takes about 20 seconds. Later ones are quick.";
-const ANNOUNCED = ["hunters", "no-hunters", "genesis", "extinction", "engine"];
+const COMPILING =
+  "Compiling the simulation's kernels…\nThe first start takes about half a minute. Later ones are quick.";
+const ANNOUNCED = ["hunters", "no-hunters", "genesis", "engine"];
+/** The diet of the creature that stands for each count. */
+const KEYS = { grazer: 0, mixed: 0.5, hunter: 1, plant: NaN };
 
-export function paintLegend() {
-  /** @type {[string, number, (context: CanvasRenderingContext2D) => void][]} */
-  const keys = [
-    ["grazer", 4.4, (context) => paintSwimmer(context, { hue: 200, fierce: 0, stroke: 1 })],
-    ["mixed", 4.4, (context) => paintSwimmer(context, { hue: 200, fierce: 0.5, stroke: 1 })],
-    ["hunter", 5.2, (context) => paintSwimmer(context, { hue: 200, fierce: 1, stroke: 1 })],
-    ["plant", 5, paintSprout],
-  ];
-  for (const [name, size, paint] of keys) {
-    /** @type {Surface} */
-    const surface = new Surface(find(`key-${name}`, HTMLCanvasElement), () => {
-      const scale = (size * surface.height) / 22;
-      const context = surface.begin();
-      context.transform(scale, 0, 0, scale, surface.width * 0.56, surface.height / 2);
-      paint(context);
+export class Masthead {
+  #painted = "";
+
+  /** @param {import("./model.js").Model} model @param {import("../camera.js").Camera} camera */
+  constructor(model, camera) {
+    this.model = model;
+    this.camera = camera;
+    this.keys = Object.keys(KEYS).map(
+      (name) => new Surface(find(`key-${name}`, HTMLCanvasElement), () => this.#paintKeys()),
+    );
+  }
+
+  /** @param {string} offline why there is no connection, if there is none @param {string} caption for the banner, if it is free */
+  show(offline, caption) {
+    const { about, now, run, laws } = this.model;
+    showRun(run, offline, Boolean(about), { starting: COMPILING, banner: banner(run) || caption });
+    if (!about || now.tick === undefined) return;
+    setText(byId("world-line"), `${about.preset} · seed ${about.seed} · tick ${whole(now.tick)}`);
+    setText(byId("season"), about.rules["season.strength"] ? `${this.#season()} here` : "");
+    setText(byId("count-grazers"), whole(now.grazers));
+    setText(byId("count-mixed"), whole(now.pop - now.grazers - now.hunters));
+    setText(byId("count-hunters"), whole(now.hunters));
+    setText(byId("count-plants"), whole(now.food));
+    if (JSON.stringify(laws) === this.#painted) return;
+    this.#painted = JSON.stringify(laws);
+    this.#paintKeys();
+    for (const line of byId("legend").querySelectorAll("div")) {
+      const [law, off] = (line.dataset.law ?? "").split(" ");
+      line.hidden = law in laws && laws[/** @type {keyof typeof laws} */ (law)] === Boolean(off);
+    }
+  }
+
+  /** In the middle of the view. Summer travels down, so what lies above is what comes next. */
+  #season() {
+    const { y } = this.camera;
+    const warmth = warmthAt(this.model, y);
+    if (Math.abs(warmth) > Math.SQRT1_2) return warmth > 0 ? "summer" : "winter";
+    return warmthAt(this.model, y - 1) > warmth ? "spring" : "autumn";
+  }
+
+  #paintKeys() {
+    Object.values(KEYS).forEach((diet, index) => {
+      const { width, height } = this.keys[index];
+      const context = this.keys[index].begin();
+      const scale = height / 4.4;
+      context.transform(scale, 0, 0, scale, width * 0.6, height / 2);
+      if (Number.isNaN(diet)) paintSprout(context, this.model.laws.taste ? 45 : undefined);
+      else paintSwimmer(context, lookOf({ diet, taste: 45 }, this.model.laws), { stroke: 1 });
     });
   }
-}
-
-/** @param {import("./model.js").Model} model @param {string} offline why there is no connection, if there is none */
-export function showMasthead({ about, counts, run }, offline) {
-  showRun(run, offline, Boolean(about), { starting: COMPILING, banner: banner(run) });
-  if (!about) return;
-  setText(byId("world-line"), `${about.preset} · seed ${about.seed} · tick ${whole(counts.tick)}`);
-  setText(byId("count-grazers"), whole(counts.grazers));
-  setText(byId("count-mixed"), whole(counts.pop - counts.grazers - counts.hunters));
-  setText(byId("count-hunters"), whole(counts.hunters));
-  setText(byId("count-plants"), whole(counts.food));
 }
 
 /** @param {import("./model.js").Run} run */
 function banner({ paused, slowed, opening, inControl }) {
   if (slowed && !paused) return "Time is slowed while a creature is selected";
-  if (opening && !paused) return "Every brain began as noise. Fast-forwarding to the first hunters…";
+  if (opening && !paused) return "Every brain began as noise. Fast-forwarding until hunting is a way of life…";
   return inControl ? "" : "You are a visitor: watch, and click any creature";
 }
 

@@ -2,6 +2,7 @@
 
 import { unknownRun } from "../run.js";
 import { Flock } from "./flock.js";
+import { lawsOf } from "./looks.js";
 
 /**
  * @typedef {import("../run.js").Run} Run
@@ -16,9 +17,16 @@ import { Flock } from "./flock.js";
  * @property {Record<string, number>} rules
  * @property {number} usualGrowth
  * @property {number} usualFloor
+ * @property {number} usualMutation
  * @property {string[]} senses
+ * @property {string[]} charted the columns of the history
+ * @property {Gene[]} genes those in which its creatures can differ
+ * @property {{name: string, sentence: string, smallestScale: number, largestScale: number}[]} presets
  *
- * @typedef {{number: number, tick: number, kind: string, text: string, source: string}} WorldEvent
+ * @typedef {{name: string, meaning: string, unit: string, low: number, high: number, wraps: boolean, added: boolean}} Gene
+ * @typedef {{columns: number, cells: ArrayBuffer}} Ground a byte a cell, row by row: its zone, plus 4 for rock
+ *
+ * @typedef {{number: number, tick: number, until: number, kind: string, text: string, subject: string, source: string}} WorldEvent
  *
  * @typedef {object} Ghost a future that the world is not in
  * @property {number | null} forked the tick at which it was left; null for one that playing on would repeat
@@ -29,11 +37,15 @@ import { Flock } from "./flock.js";
  * @property {Partial<Run>} run what has changed
  * @property {About} [about]
  * @property {number[]} [counts] missing until the world is built
+ * @property {number[]} now the present, as a row of the history
  * @property {number[]} window the left, top, width and height that 16-bit places span
  * @property {ArrayBuffer} ids
  * @property {ArrayBuffer} places
  * @property {ArrayBuffer} looks
  * @property {ArrayBuffer} plants
+ * @property {ArrayBuffer} sorts
+ * @property {Ground} [ground]
+ * @property {[number, string][]} [names]
  * @property {ArrayBuffer} [kills]
  * @property {{first: number, columns: import("../chart.js").Columns}} [history]
  * @property {WorldEvent[]} [events]
@@ -48,7 +60,14 @@ export class Model {
   run = unknownRun();
   /** @type {About | null} */
   about = null;
-  counts = { tick: 0, pop: 0, food: 0, grazers: 0, hunters: 0, earliest: 0, latest: 0 };
+  counts = { tick: 0, pop: 0, food: 0, grazers: 0, hunters: 0, earliest: 0, latest: 0, rewound: 0, firstEvent: 0 };
+  /** The one source of every count on the page, by the history's names. @type {Record<string, number>} */
+  now = {};
+  laws = lawsOf({});
+  /** @type {Ground | null} */
+  ground = null;
+  /** Of creatures, by id. @type {[number, string][]} */
+  names = [];
   /** @type {import("../chart.js").Columns} */
   history = { tick: [] };
   /** @type {WorldEvent[]} */
@@ -58,6 +77,15 @@ export class Model {
   flock = new Flock();
   /** Every x, then every y; the youngest last. */
   plants = new Float32Array(0);
+  /** A byte for each of those; none where they are all alike. */
+  sorts = new Uint8Array(0);
+
+  /** The history, ending with the present. @returns {import("../chart.js").Columns} */
+  get charted() {
+    return Object.fromEntries(
+      Object.entries(this.now).map(([name, value]) => [name, [...(this.history[name] ?? []), value]]),
+    );
+  }
 
   /**
    * @param {Frame} frame
@@ -70,14 +98,19 @@ export class Model {
     const jumped = Boolean(frame.about && frame.about.epoch !== this.about?.epoch);
     this.about = frame.about ?? this.about;
     this.ghosts = frame.ghosts ?? this.ghosts;
+    this.ground = frame.ground ?? this.ground;
+    this.names = frame.names ?? this.names;
+    if (frame.about) this.laws = lawsOf(frame.about.rules);
     if (jumped) {
       this.flock = new Flock();
       this.events = [];
     }
     if (!frame.counts || !this.about) return { newWorld, happened: [] };
 
-    const [tick, pop, food, grazers, hunters, earliest, latest] = frame.counts;
-    this.counts = { tick, pop, food, grazers, hunters, earliest, latest };
+    const [tick, pop, food, grazers, hunters, earliest, latest, rewound, firstEvent] = frame.counts;
+    this.counts = { tick, pop, food, grazers, hunters, earliest, latest, rewound, firstEvent };
+    this.now = Object.fromEntries(this.about.charted.map((name, index) => [name, frame.now[index]]));
+    this.sorts = new Uint8Array(frame.sorts);
     this.plants = locate(frame.plants, frame.window);
     const [ids, looks] = [new Uint32Array(frame.ids), new Uint8Array(frame.looks)];
     this.flock.update({ ids, looks, places: locate(frame.places, frame.window), tick }, this.about, now);

@@ -14,6 +14,8 @@ const LEVELS = 6;
 const EYES = 24;
 const CHANNELS = 4;
 const LABELS = 112;
+/** Below this height the senses stand in a grid, a row for each eye, and not in one column. */
+const TALL = 330;
 const HINT = "Amber excites, blue inhibits. Hover a neuron to isolate it.";
 
 /** @param {Float32Array} outputs @returns {[string, number, string][]} each muscle's name, value and doing */
@@ -71,12 +73,15 @@ export class Net {
   #layOut(names, { senses, hidden, outputs }) {
     const { width, height } = this.surface;
     const [top, span] = [24, height - 31];
-    const rows = names.length - 1 + (EYES / CHANNELS) * 0.5;
-    /** A gap sets each eye apart. @param {number} index */
-    const row = (index) => index + 0.5 * Math.floor(Math.min(index, EYES) / CHANNELS);
+    const column = names.length - 1 + (EYES / CHANNELS) * 0.5;
+    /** In the column, a gap sets each eye apart. @param {number} index */
+    const place = (index) =>
+      height < TALL
+        ? { x: 62 + 15 * (index % CHANNELS), y: top + (span * (index >> 2)) / ((names.length - 1) >> 2) }
+        : { x: LABELS + 8, y: top + (span * (index + 0.5 * (Math.min(index, EYES) >> 2))) / column };
     const [x, last] = [LABELS + (width - LABELS) * 0.44, width - 62];
     return [
-      names.map((name, index) => ({ x: LABELS + 8, y: top + (span * row(index)) / rows, name, value: senses[index] })),
+      names.map((name, index) => ({ ...place(index), name, value: senses[index] })),
       Array.from(hidden, (value, index) => {
         return { x, y: top + (span * (index + 0.5)) / hidden.length, name: `mind ${index + 1}`, value };
       }),
@@ -103,9 +108,12 @@ export class Net {
   #label(context, [senses, mind, outputs], thought, alone) {
     context.textBaseline = "middle";
     context.textAlign = "right";
-    for (const sense of senses) {
-      context.fillStyle = sense === alone || Math.abs(sense.value) > 0.05 ? "#e2f1ee" : "#7b9699";
-      context.fillText(sense.name, LABELS, sense.y);
+    const tall = this.surface.height >= TALL;
+    for (const [index, { name, value, x, y }] of senses.entries()) {
+      context.fillStyle = senses[index] === alone || Math.abs(value) > 0.05 ? "#e2f1ee" : "#7b9699";
+      if (tall) context.fillText(name, x - 8, y);
+      else if (index % CHANNELS === 0)
+        context.fillText(index < EYES ? name.split(", ")[1] : index === EYES ? "itself" : "other", x - 8, y);
     }
     context.fillStyle = QUIET;
     context.fillText("SENSES", LABELS, 7);

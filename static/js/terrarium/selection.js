@@ -21,6 +21,9 @@
  * @property {number} parent
  * @property {number} founder
  * @property {string} species
+ * @property {number} speciesId
+ * @property {string} name that a person gave it, or ""
+ * @property {number} level
  * @property {boolean} steered
  * @property {Record<keyof Thought, ArrayBuffer>} [thought]
  * @property {{cause: string, tick?: number, killer?: number}} [death]
@@ -28,6 +31,8 @@
  *
  * @typedef {{senses: Float32Array, memory: Float32Array, hidden: Float32Array, outputs: Float32Array}} Thought
  */
+
+const CLOSE_ZOOM = 2.5;
 
 export class Selection extends EventTarget {
   /** @type {number | null} */
@@ -41,30 +46,33 @@ export class Selection extends EventTarget {
   bloodline = false;
   /** Whether the camera goes with it. */
   following = false;
+  /** Whether the camera keeps it in view, which it does until the viewer looks elsewhere. */
+  kept = false;
 
   /**
    * @param {import("./model.js").Model} model
-   * @param {import("../camera.js").Camera} camera
+   * @param {import("./framing.js").Framing} framing
    * @param {(message: object) => void} tell
    */
-  constructor(model, camera, tell) {
+  constructor(model, framing, tell) {
     super();
     this.model = model;
-    this.camera = camera;
+    this.framing = framing;
+    this.camera = framing.camera;
     this.tell = tell;
     document.addEventListener("visibilitychange", () => this.announce());
   }
 
   /** @param {number | null} id */
   choose(id) {
-    Object.assign(this, { id, facts: null, thought: null, weights: new Float32Array(0) });
+    Object.assign(this, { id, kept: true, facts: null, thought: null, weights: new Float32Array(0) });
     this.following &&= id !== null;
     this.announce();
   }
 
-  /** Tells the server and the page. A hidden tab does not slow the world for anyone. */
+  /** Tells the server and the page. A hidden tab, or a dead creature, does not slow the world for anyone. */
   announce() {
-    this.tell({ type: "select", id: this.id, slow: this.slow && !document.hidden });
+    this.tell({ type: "select", id: this.id, slow: this.slow && !document.hidden && !this.facts?.death });
     this.dispatchEvent(new Event("change"));
   }
 
@@ -86,40 +94,63 @@ export class Selection extends EventTarget {
     return found < 0 ? null : flock.ids[found];
   }
 
-  /** For the keyboard: the next younger creature in view, or at first the one nearest the middle. */
+  /** For the keyboard: the next younger creature that no panel hides, or at first the one nearest the middle. */
   next() {
+    const { camera, framing } = this;
     const { flock } = this.model;
     const index = this.id === null ? -1 : flock.find(this.id);
-    const { width, height } = this.camera;
-    this.choose(index < 0 ? this.nearest(width / 2, height / 2, Infinity) : flock.ids[(index + 1) % flock.count]);
+    for (let step = 1; index >= 0 && step < flock.count; step++) {
+      const other = (index + step) % flock.count;
+      if (framing.shows(camera.screenX(flock.x[other]), camera.screenY(flock.y[other])))
+        return this.choose(flock.ids[other]);
+    }
+    this.choose(this.nearest(framing.middle.x, framing.middle.y, Infinity));
   }
 
   /** @param {boolean} following */
   follow(following) {
     if (following && this.id === null) this.next();
     this.following = following && this.id !== null;
-    const pose = this.pose();
-    if (this.following && pose) this.camera.glide(pose.x, pose.y, Math.max(this.camera.zoom, 2.5));
+    if (this.following) this.camera.glide(this.camera.x, this.camera.y, Math.max(this.camera.goalZoom, CLOSE_ZOOM));
     this.dispatchEvent(new Event("change"));
   }
 
-  /** Selects a creature that may be out of sight, and goes to it. @param {number} id */
+  /** The viewer has moved the camera by hand. */
+  release() {
+    this.kept = false;
+    if (this.following) this.follow(false);
+  }
+
+  /** Selects a creature that may be out of sight, and goes with it. @param {number} id */
   seek(id) {
     this.choose(id);
-    if (this.model.flock.find(id) < 0) this.follow(true);
+    this.follow(true);
+  }
+
+  /** At each animation frame. */
+  frame() {
+    const pose = this.pose();
+    if (pose && this.following) this.framing.centre(pose);
+    else if (pose && this.kept) this.framing.keep(pose);
   }
 
   /** @param {import("./model.js").Frame} frame */
   absorb({ selected, weights }) {
     if (!selected || this.id === null || selected.id >>> 0 !== this.id >>> 0) return;
+    const turned = Boolean(selected.death) !== Boolean(this.facts?.death);
     this.facts = selected;
     if (weights) this.weights = new Float32Array(weights);
-    if (selected.thought) {
-      const { senses, memory, hidden, outputs } = selected.thought;
-      const [a, b, c, d] = [senses, memory, hidden, outputs].map((buffer) => new Float32Array(buffer));
-      this.thought = { senses: a, memory: b, hidden: c, outputs: d };
-    }
-    if (selected.kin && this.bloodline) this.seek(selected.kin.id);
+    const { thought } = selected;
+    this.thought = thought
+      ? {
+          senses: new Float32Array(thought.senses),
+          memory: new Float32Array(thought.memory),
+          hidden: new Float32Array(thought.hidden),
+          outputs: new Float32Array(thought.outputs),
+        }
+      : null;
+    if (selected.kin && this.bloodline) this.choose(selected.kin.id);
+    else if (turned) this.announce();
   }
 
   /** Where it is shown, or else was last known to be. */

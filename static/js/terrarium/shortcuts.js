@@ -15,7 +15,7 @@ export function shortcuts(transport, camera, selection) {
   const zoom = (factor) => () => camera.glide(camera.x, camera.y, camera.goalZoom * factor);
   /** @param {number} dx @param {number} dy */
   const pan = (dx, dy) => () => {
-    selection.follow(false);
+    selection.release();
     camera.pan(-60 * dx, -60 * dy);
   };
   const arrows = { arrowleft: pan(-1, 0), arrowright: pan(1, 0), arrowup: pan(0, -1), arrowdown: pan(0, 1) };
@@ -27,9 +27,10 @@ export function shortcuts(transport, camera, selection) {
     { label: "Arrows", does: "Pan (or drag)", keys: arrows },
     { label: "+ −", does: "Zoom (or wheel, or pinch)", keys: { "+": zoom(1.5), "=": zoom(1.5), "-": zoom(1 / 1.5) } },
     { label: "0", does: "Fit the whole world", keys: { 0: press("fit") } },
+    { label: "A", does: "Let the camera find what is worth watching", keys: { a: press("roam") } },
     { label: "T", does: "Trails", keys: { t: press("trails") } },
     { label: "V", does: "The selected creature's cone of vision", keys: { v: press("cone") } },
     { label: "C", does: "Charts", keys: { c: press("show-charts") } },
-    { label: "S", does: "Study: descent, causes, rules, tools and the timeline", keys: { s: press("show-study") } },
+    { label: "S", does: "Study: species, food web, causes, tools and the timeline", keys: { s: press("show-study") } },
   ];
 }

@@ -1,76 +1,87 @@
 /** Swimmers painted ahead of time, so that each costs one `drawImage` a frame. */
 
 import { TAU } from "../numbers.js";
+import { lookOf } from "./looks.js";
 import { fierceness } from "./palette.js";
-import { EXTENT, paintSprout, paintSwimmer } from "./swimmer.js";
+import { EXTENT, paintSwimmer } from "./swimmer.js";
 
-const HUES = 32;
-const DIETS = 5;
-export const STROKES = 6;
+export const STROKES = 4;
 /** Device pixels to a body radius. A sprite shrunk much below its own size would shimmer. */
-const UNITS = [5, 9, 15];
-export const LARGEST_UNIT = 16;
+const UNITS = [3, 6, 11];
+export const LARGEST_UNIT = 12;
+const HUES = 16;
+const MOST_SPRITES = 12_000;
+/** In one frame. Beyond it, a creature makes do with a phase of the tail that is painted already. */
+const MOST_PAINTED = 12;
 
-const DIET_STEP = Uint8Array.from({ length: 256 }, (_, diet) => Math.round(fierceness(diet / 255) * (DIETS - 1)));
+const DIET_STEP = Uint8Array.from({ length: 256 }, (_, diet) => Math.round(3 * fierceness(diet / 255)));
+/** From four bits to three steps. */
+const THIRD = Uint8Array.from({ length: 16 }, (_, bits) => Math.floor((3 * bits) / 16));
 
 /** @param {number} width @param {number} height @param {(context: import("./swimmer.js").Brush) => void} paint */
-function bitmap(width, height, paint) {
+export function bitmap(width, height, paint) {
   const canvas = new OffscreenCanvas(width, height);
   const context = canvas.getContext("2d");
   if (context) paint(context);
   return canvas.transferToImageBitmap();
 }
 
-/** Every hue, diet and phase of the tail at one size, each painted when first needed. */
-class Wardrobe {
-  /** @type {(ImageBitmap | undefined)[]} */
-  #sprites = new Array(HUES * DIETS * STROKES);
+/** @typedef {{unit: number, x: number, y: number}} Cut a sprite's scale, and where the body's centre is in it */
 
-  /** @param {number} unit @param {boolean} solid */
-  constructor(unit, solid) {
-    this.solid = solid;
-    this.unit = unit;
-    /** Where the body's centre is in a sprite. */
-    this.x = Math.ceil(EXTENT.behind * unit);
-    this.y = Math.ceil(EXTENT.aside * unit);
+/** @type {Cut[]} */
+const CUTS = UNITS.map((unit) => ({ unit, x: Math.ceil(EXTENT.behind * unit), y: Math.ceil(EXTENT.aside * unit) }));
+
+/** @param {number} pixels to its radius */
+export const cutFor = (pixels) => CUTS[Number(pixels > 1.25 * UNITS[0]) + Number(pixels > 1.25 * UNITS[1])];
+
+/** Every look that has been seen, in coarse steps of each gene. */
+export class Wardrobe {
+  /** @type {Map<number, (ImageBitmap | undefined)[]>} */
+  #sprites = new Map();
+  #style = "";
+  #painted = 0;
+  #tinted = false;
+  #laws = { taste: false, coat: false, fins: false, armour: false };
+
+  /** Call it before each frame. @param {import("./looks.js").Laws} laws @param {boolean} tinted */
+  open(laws, tinted) {
+    const style = JSON.stringify([laws, tinted]);
+    if (style !== this.#style || this.#sprites.size * STROKES > MOST_SPRITES) this.#sprites.clear();
+    this.#style = style;
+    this.#laws = laws;
+    this.#tinted = tinted;
+    this.#painted = 0;
   }
 
-  /**
-   * Draws at the origin, `unit` pixels to a radius.
-   * @param {CanvasRenderingContext2D} context
-   * @param {number} hue a byte
-   * @param {number} diet a byte
-   * @param {number} stroke below STROKES
-   */
-  stamp(context, hue, diet, stroke) {
-    const hueStep = (hue * HUES) >> 8;
-    const index = (hueStep * DIETS + DIET_STEP[diet]) * STROKES + stroke;
-    this.#sprites[index] ??= this.#paint(hueStep, DIET_STEP[diet], stroke);
-    context.drawImage(this.#sprites[index], -this.x, -this.y);
-  }
+  /** @param {import("./flock.js").Flock} flock @param {number} index @param {Cut} cut @param {number} stroke below STROKES */
+  sprite(flock, index, cut, stroke) {
+    const diet = DIET_STEP[flock.diet[index]];
+    const hueless = diet > 1 && this.#laws.taste && !this.#tinted;
+    const hue = hueless ? 0 : (flock.hue[index] * HUES) >> 8;
+    const coat = THIRD[flock.coatFins[index] >> 4];
+    const fins = THIRD[flock.coatFins[index] & 15];
+    const armour = THIRD[flock.armourEyes[index] >> 4];
+    const key = ((((cut.unit * HUES + hue) * 4 + diet) * 3 + coat) * 3 + fins) * 3 + armour;
+    let strokes = this.#sprites.get(key);
+    if (!strokes) {
+      strokes = [];
+      this.#sprites.set(key, strokes);
+    }
+    const ready = strokes[stroke] ?? (this.#painted >= MOST_PAINTED && strokes.find(Boolean));
+    if (ready) return ready;
 
-  /** @param {number} hue @param {number} diet @param {number} stroke each as its step */
-  #paint(hue, diet, stroke) {
-    const look = { hue: ((hue + 0.5) * 360) / HUES, fierce: diet / (DIETS - 1), stroke: (stroke * TAU) / STROKES };
-    return bitmap(this.x + Math.ceil(EXTENT.ahead * this.unit), 2 * this.y, (context) => {
-      context.setTransform(this.unit, 0, 0, this.unit, this.x, this.y);
-      paintSwimmer(context, { ...look, solid: this.solid });
+    const degrees = ((hue + 0.5) * 360) / HUES;
+    const genes = { diet: 0.1 + (0.7 * diet) / 3, hue: degrees, taste: degrees, coat: 0.1 + 0.4 * coat };
+    const build = { fins: 0.17 + fins / 3, armour: armour && 0.17 + armour / 3 };
+    const look = lookOf({ ...genes, ...build }, this.#laws, this.#tinted ? degrees : undefined);
+    this.#painted++;
+    strokes[stroke] = bitmap(cut.x + Math.ceil(EXTENT.ahead * cut.unit), 2 * cut.y, (context) => {
+      context.setTransform(cut.unit, 0, 0, cut.unit, cut.x, cut.y);
+      paintSwimmer(context, look, { stroke: (stroke * TAU) / STROKES });
     });
+    return strokes[stroke];
   }
 }
-
-const WARDROBES = [false, true].map((solid) => UNITS.map((unit) => new Wardrobe(unit, solid)));
-
-/** @param {number} pixels to its radius @param {boolean} solid */
-export function wardrobeFor(pixels, solid) {
-  const sizes = WARDROBES[Number(solid)];
-  return sizes[Number(pixels > 1.2 * UNITS[0]) + Number(pixels > 1.2 * UNITS[1])];
-}
-
-export const SPROUT = bitmap(64, 64, (context) => {
-  context.setTransform(32, 0, 0, 32, 32, 32);
-  paintSprout(context);
-});
 
 export const FLASH = bitmap(32, 32, (context) => {
   const glow = context.createRadialGradient(16, 16, 0, 16, 16, 16);

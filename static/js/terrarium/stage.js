@@ -1,17 +1,20 @@
 /** Paints the world, in as much detail as the zoom can show: points, sprites or whole bodies. */
 
 import { Surface, stillness } from "../dom.js";
-import { clamp, TAU } from "../numbers.js";
+import { TAU } from "../numbers.js";
 import { Crowd } from "./crowd.js";
-import { Bursts, paintCone, paintRing, paintTrails } from "./effects.js";
+import { Bursts, paintCone, paintNames, paintRing, paintTrails } from "./effects.js";
 import { COOL, Light, MEADOW, WARM } from "./light.js";
-import { BEYOND, fierceness, PLANT } from "./palette.js";
-import { FLASH, LARGEST_UNIT, SPROUT, STROKES, wardrobeFor } from "./sprites.js";
+import { genesInView, lookOf } from "./looks.js";
+import { BEYOND } from "./palette.js";
+import { growth, paintPlants } from "./plants.js";
+import { paintSeason, Seabed } from "./seabed.js";
+import { cutFor, FLASH, LARGEST_UNIT, STROKES, Wardrobe } from "./sprites.js";
 import { paintSwimmer } from "./swimmer.js";
 
-const MOST_SPRITES = 3000;
-const MOST_PLANT_SPRITES = 6000;
-const MOST_CLOSE_UPS = 160;
+const MOST_SPRITES = 3600;
+const MOST_PLANT_SPRITES = 8000;
+const MOST_CLOSE_UPS = 120;
 const TYPICAL_RADIUS = 4;
 /** World units that a plant's glow reaches. Where glows overlap, a meadow shows. */
 const MEADOW_REACH = 52;
@@ -20,6 +23,7 @@ const TICKS_A_STROKE = 14;
 
 export class Stage {
   bursts = new Bursts();
+  seabed = new Seabed();
   showTrails = true;
   showCone = true;
   /** Whether hues stand for something that the viewer chose, which nothing else should then outshine. */
@@ -28,6 +32,7 @@ export class Stage {
   dirty = true;
   #crowd = new Crowd();
   #light = new Light();
+  #wardrobe = new Wardrobe();
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -47,7 +52,7 @@ export class Stage {
   /** CSS pixels to a unit of body. From afar, bodies are drawn larger than life so that their shapes still read. */
   get bodySize() {
     const { zoom } = this.camera;
-    return Math.max(zoom, Math.min(1.6 * zoom, 0.7 + 0.3 * zoom));
+    return Math.max(zoom, Math.min(2 * zoom, 0.7 + 0.3 * zoom));
   }
 
   /**
@@ -59,15 +64,21 @@ export class Stage {
     const { flock, plants } = model;
     const context = this.surface.context;
     this.#inCssPixels();
-    if (flock.count > MOST_SPRITES || plants.length > 2 * MOST_PLANT_SPRITES || camera.zoom < 0.17) {
-      this.#crowd.paint(context, model, camera, this.tinted);
+    const grounded = this.seabed.take(model.ground);
+    const crowded = flock.count > MOST_SPRITES || plants.length > 2 * MOST_PLANT_SPRITES || camera.zoom < 0.17;
+    if (grounded) this.seabed.paint(context, camera);
+    else if (!crowded) this.#paintLight(context, model);
+    if (grounded || !crowded) paintSeason(context, camera, model);
+    if (crowded) {
+      this.#crowd.paint(context, model, camera, { tinted: this.tinted, grounded });
     } else {
-      this.#paintLight(context, model);
-      this.#paintPlants(context, plants);
+      paintPlants(context, model, this);
+      this.#inCssPixels();
       if (this.showTrails && !this.tinted) paintTrails(context, flock, camera, this.surface.density);
       this.bursts.paint(context, camera, flock.clock, bodySize);
-      this.#paintCreatures(context, flock);
+      this.#paintCreatures(context, model);
     }
+    paintNames(context, model, camera, bodySize);
     this.#paintSelection(context, selection);
     this.#paintBeyond(context);
     this.dirty = false;
@@ -105,61 +116,50 @@ export class Stage {
     light.paint(context);
   }
 
-  /** @param {CanvasRenderingContext2D} context @param {Float32Array} plants */
-  #paintPlants(context, plants) {
-    const { camera, bodySize } = this;
-    const count = plants.length / 2;
-    const leafy = camera.zoom > 1.6;
-    context.globalAlpha = 0.8;
-    context.fillStyle = PLANT;
-    for (let index = 0; index < count; index++) {
-      const size = bodySize * (leafy ? 2.6 : 1.05) * (0.3 + 0.7 * growth(index, count));
-      const x = camera.screenX(plants[index]);
-      const y = camera.screenY(plants[count + index]);
-      if (leafy) {
-        this.#place(x, y, Math.round(plants[index] / 4) + 2 * Math.round(plants[count + index] / 4), size);
-        context.drawImage(SPROUT, -1, -1, 2, 2);
-      } else {
-        context.fillRect(x - size, y - size, 2 * size, 2 * size);
-      }
-    }
-    this.#inCssPixels();
-  }
-
-  /** @param {CanvasRenderingContext2D} context @param {import("./flock.js").Flock} flock */
-  #paintCreatures(context, flock) {
-    const { camera, bodySize } = this;
-    const pixels = TYPICAL_RADIUS * bodySize * this.surface.density;
-    const close = (pixels > LARGEST_UNIT || bodySize > 2.2) && flock.count <= MOST_CLOSE_UPS;
+  /** @param {CanvasRenderingContext2D} context @param {import("./model.js").Model} model */
+  #paintCreatures(context, { flock, laws }) {
+    const { camera, bodySize, tinted } = this;
+    const { density } = this.surface;
     const beats = stillness.matches ? 0 : flock.clock / TICKS_A_STROKE;
+    let closeUps = 0;
+    this.#wardrobe.open(laws, tinted);
     for (let index = 0; index < flock.count; index++) {
       const radius = flock.radius[index] * flock.radiusUnit * bodySize;
+      const x = camera.screenX(flock.x[index]);
+      const y = camera.screenY(flock.y[index]);
+      if (Math.max(-x, -y, x - camera.width, y - camera.height) > 4 * radius) continue;
       const energy = Math.min((flock.vigour[index] & 127) / 90, 1);
       const faded = flock.radius[index] & 1;
       const biting = flock.vigour[index] > 127 && !faded;
       const beat = (beats + flock.ids[index] * 0.618) % 1;
-      const wardrobe = close ? null : wardrobeFor(radius * this.surface.density, this.tinted);
-      const unit = wardrobe?.unit ?? 1;
-      this.#place(camera.screenX(flock.x[index]), camera.screenY(flock.y[index]), flock.heading[index], radius / unit);
-      if (wardrobe) {
-        context.globalAlpha = faded ? FADED : this.tinted ? 1 : 0.45 + 0.55 * energy;
-        wardrobe.stamp(context, flock.hue[index], flock.diet[index], Math.floor(beat * STROKES));
-      } else {
-        const [hue, fierce] = [(flock.hue[index] * 360) / 256, fierceness(flock.diet[index] / 255)];
+      const close = (radius * density > LARGEST_UNIT || bodySize > 2) && closeUps++ < MOST_CLOSE_UPS;
+      const cut = cutFor(radius * density);
+      const unit = close ? 1 : cut.unit;
+      this.place(x, y, flock.heading[index], radius / unit);
+      if (close) {
+        const genes = genesInView(flock, index);
         context.globalAlpha = faded ? FADED : 1;
-        paintSwimmer(context, { hue, fierce, stroke: beat * TAU, energy, close, biting, solid: this.tinted });
+        paintSwimmer(context, lookOf(genes, laws, tinted ? genes.hue : undefined), {
+          stroke: beat * TAU,
+          energy,
+          close,
+          biting,
+        });
+      } else {
+        context.globalAlpha = faded ? FADED : tinted ? 1 : 0.6 + 0.4 * energy;
+        context.drawImage(this.#wardrobe.sprite(flock, index, cut, Math.floor(beat * STROKES)), -cut.x, -cut.y);
       }
       if (biting) {
         // A grazer's nip does next to no harm, and must not outshine the hunt.
         context.globalAlpha = 0.12 + (0.88 * flock.diet[index]) / 255;
-        context.drawImage(FLASH, 0.5 * unit, -unit, 2 * unit, 2 * unit);
+        context.drawImage(FLASH, (close ? 1.2 : 0.5) * unit, -unit, 2 * unit, 2 * unit);
       }
     }
     this.#inCssPixels();
   }
 
   /** Puts the origin at a point in CSS pixels, turned and scaled. @type {(...values: number[]) => void} */
-  #place = (x, y, angle, scale) => {
+  place = (x, y, angle, scale) => {
     const { context, density } = this.surface;
     const cos = Math.cos(angle) * scale * density;
     const sin = Math.sin(angle) * scale * density;
@@ -193,10 +193,3 @@ export class Stage {
     if (top > 0.5) for (const y of [0, height - top]) context.fillRect(0, y, width, top);
   }
 }
-
-/**
- * Plants come oldest first, so the last few are seedlings, and grow as others come after them.
- * @param {number} index
- * @param {number} count
- */
-const growth = (index, count) => clamp((count - index) / (0.2 * count), 0, 1);

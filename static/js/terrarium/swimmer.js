@@ -1,121 +1,204 @@
-/** How one creature or plant is painted. A creature faces +x, and its body's radius is 1. */
+/** How one creature is painted. It faces +x, and its body's radius is 1. */
 
 import { mix, TAU } from "../numbers.js";
-import { rimHue } from "./palette.js";
+import { css } from "./palette.js";
 
-/** A swimmer without its fins fits within this many radii of its centre. */
-export const EXTENT = { behind: 2.9, ahead: 1.8, aside: 1.25 };
-
-/** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Brush */
+/** A swimmer fits within this many radii of its centre. */
+export const EXTENT = { behind: 3.5, ahead: 1.9, aside: 2.3 };
 
 /**
- * @typedef {object} Look
- * @property {number} hue in degrees
- * @property {number} fierce 0 for a round grazer, 1 for a pointed hunter
+ * @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Brush
+ * @typedef {import("./looks.js").Look} Look
+ *
+ * @typedef {object} Pose
  * @property {number} stroke the phase of its tail's beat
  * @property {number} [energy] from 0 to 1
  * @property {boolean} [close] whether it is large enough for fine detail
  * @property {boolean} [biting]
- * @property {boolean} [solid] whether the rim takes the fill's hue, when that is what there is to read
  */
 
-/**
- * @param {Brush} context
- * @param {Look} look
- */
-export function paintSwimmer(
-  context,
-  { hue, fierce, stroke, energy = 1, close = false, biting = false, solid = false },
-) {
-  const rim = solid ? hue : rimHue(fierce);
-  if (close) paintFins(context, rim, fierce, stroke);
-  traceBody(context, fierce, stroke, close && biting);
-  const light = mix(20, 52, energy);
-  const fill = context.createRadialGradient(0.25, 0, 0, 0, 0, 1.5);
-  fill.addColorStop(0, `hsl(${hue} 70% ${light + 14}%)`);
-  fill.addColorStop(1, `hsl(${hue} 55% ${light * 0.4}%)`);
-  context.fillStyle = fill;
-  context.fill();
+const SIDES = [-1, 1];
+const BONE = "#e9e4d2";
+
+/** @param {Brush} context @param {Look} look @param {Pose} pose */
+export function paintSwimmer(context, look, { stroke, energy = 1, close = false, biting = false }) {
+  const light = mix(0.6, 1, energy);
+  const sway = 0.3 * Math.sin(stroke - 1);
   context.lineJoin = "round";
-  context.lineWidth = close ? 0.14 : mix(0.36, 0.42, fierce);
-  context.strokeStyle = `hsl(${rim} ${mix(72, 100, fierce)}% ${mix(48, 63, energy)}%)`;
-  context.stroke();
-  if (close) paintEyes(context, fierce);
+  context.lineCap = "round";
+  paintFins(context, look, stroke, light, close);
+  if (look.armour > 0.3) paintSpines(context, look);
+  if (look.fierce > 0.4 && close) paintTeeth(context, look.fierce, biting);
+
+  const body = bodyPath(look.fierce, sway, close && biting);
+  const shading = context.createRadialGradient(0.25, 0, 0.1, 0, 0, 1.5);
+  shading.addColorStop(0, css(look.fill, 1, 1.25 * light));
+  shading.addColorStop(1, css(look.fill, 1, 0.7 * light));
+  context.fillStyle = shading;
+  context.fill(body);
+
+  context.save();
+  context.clip(body);
+  if (look.armour > 0.1) paintPlates(context, look, close);
+  if (look.marks >= 0) paintMarks(context, look, light, close);
+  context.restore();
+
+  context.lineWidth = close ? mix(0.07, 0.11, look.fierce) : mix(0.26, 0.38, look.fierce);
+  context.strokeStyle = css(look.accent, close ? 0.85 : 1, light);
+  context.stroke(body);
+  if (close) paintEyes(context, look);
 }
 
-/**
- * A tadpole, which diet sharpens into a barbed arrowhead.
- * @param {Brush} context
- * @param {number} fierce
- * @param {number} stroke
- * @param {boolean} agape
- */
-function traceBody(context, fierce, stroke, agape) {
-  const nose = mix(1.05, 1.6, fierce);
-  const brow = { x: mix(1.05, 1.15, fierce), y: mix(0.5, 0.25, fierce) };
-  const cheek = { x: mix(0.65, 0.3, fierce), y: mix(0.88, 0.68, fierce) };
-  const flank = { x: mix(0.1, -0.95, fierce), y: mix(0.88, 1.05, fierce) };
-  const hip = { x: mix(-0.6, -0.5, fierce), y: mix(0.88, 0.5, fierce) };
-  const waist = { x: mix(-1.1, -0.85, fierce), y: 0.22 };
-  const [sway, bend, flick] = [0.1 * Math.sin(stroke), 0.45 * Math.sin(stroke - 1), 0.5 * Math.sin(stroke - 2.4)];
-  const gape = agape ? 0.36 : 0;
-
-  context.beginPath();
-  context.moveTo(nose, gape);
-  context.bezierCurveTo(brow.x, brow.y + gape / 2, cheek.x, cheek.y, flank.x, flank.y);
-  context.quadraticCurveTo(hip.x, hip.y, waist.x, sway + waist.y);
-  context.quadraticCurveTo(-1.8, bend, -2.7, flick);
-  context.quadraticCurveTo(-1.8, bend, waist.x, sway - waist.y);
-  context.quadraticCurveTo(hip.x, -hip.y, flank.x, -flank.y);
-  context.bezierCurveTo(cheek.x, -cheek.y, brow.x, -brow.y - gape / 2, nose, -gape);
-  if (agape) context.lineTo(nose - 0.75, 0);
-  context.closePath();
+/** A drop, which a meat diet draws out into a spear with jaws. @param {number} fierce @param {number} sway @param {boolean} agape */
+function bodyPath(fierce, sway, agape) {
+  const nose = mix(1.08, 1.65, fierce);
+  const brow = { x: mix(1.08, 1.25, fierce), y: mix(0.55, 0.3, fierce) };
+  const width = mix(0.92, 0.76, fierce);
+  const gape = agape ? mix(0.16, 0.42, fierce) : 0.1 * fierce;
+  const path = new Path2D();
+  path.moveTo(nose, gape);
+  path.bezierCurveTo(brow.x, brow.y + gape / 2, 0.6, width, 0.05, width);
+  path.bezierCurveTo(-0.7, width, -1.1, 0.3 + sway * 0.4, -1.8, sway + 0.1);
+  path.lineTo(-1.8, sway - 0.1);
+  path.bezierCurveTo(-1.1, sway * 0.4 - 0.3, -0.7, -width, 0.05, -width);
+  path.bezierCurveTo(0.6, -width, brow.x, -brow.y - gape / 2, nose, -gape);
+  path.lineTo(nose - (agape ? mix(0.25, 0.8, fierce) : 0.6 * fierce), 0);
+  path.closePath();
+  return path;
 }
 
-/** @param {Brush} context @param {number} rim @param {number} fierce @param {number} stroke */
-function paintFins(context, rim, fierce, stroke) {
-  const flick = 0.5 * Math.sin(stroke - 2.4);
-  context.fillStyle = `hsl(${rim} 80% 62% / 0.26)`;
-  context.beginPath();
-  for (const side of [-1, 1]) {
-    const beat = 0.22 * Math.sin(stroke + side);
-    context.moveTo(0.25, side * 0.6);
-    context.quadraticCurveTo(0.1, side * (1.4 + beat), mix(-0.85, -1.5, fierce) + beat, side * (1.4 + beat));
-    context.quadraticCurveTo(-0.5, side * 0.95, -0.5, side * 0.4);
-    context.moveTo(-1, 0);
-    context.quadraticCurveTo(-1.9, 0.45 * Math.sin(stroke - 1) + side * 0.75, -2.9, flick * 1.2);
-  }
-  context.fill();
-}
+/** @param {Brush} context @param {Look} look @param {number} stroke @param {number} light @param {boolean} close */
+function paintFins(context, { accent, fins, fierce }, stroke, light, close) {
+  const root = 0.3 * Math.sin(stroke - 1);
+  const flick = 0.45 * Math.sin(stroke - 2.2);
+  const length = mix(0.45, 1.6, fins);
+  const outline = new Path2D();
+  const rays = new Path2D();
+  for (const side of SIDES) {
+    const beat = 0.16 * Math.sin(stroke + side);
+    const tip = { x: mix(-0.25, -1.25, fins) - 0.3 * fierce + beat, y: side * (mix(1.15, 2.05, fins) + beat) };
+    outline.moveTo(0.45, side * 0.6);
+    outline.quadraticCurveTo(mix(0.45, 0, fierce), tip.y * mix(0.95, 0.7, fierce), tip.x, tip.y);
+    outline.quadraticCurveTo(mix(-0.75, -0.4, fierce), tip.y * 0.6, -0.35, side * 0.5);
 
-/** @param {Brush} context @param {number} fierce */
-function paintEyes(context, fierce) {
-  const [x, y] = [mix(0.5, 0.52, fierce), mix(0.4, 0.3, fierce)];
-  for (const [colour, size, ahead] of /** @type {const} */ ([
-    ["#f2fffa", 0.2, 0],
-    ["#04121a", 0.11, 0.06],
-  ])) {
-    context.fillStyle = colour;
-    for (const side of [-1, 1]) {
-      context.beginPath();
-      context.ellipse(x + ahead, side * y, size, size * mix(1, 0.6, fierce), -side * 0.5, 0, TAU);
-      context.fill();
+    const lobe = { x: -1.7 - length, y: root + flick * length * 0.6 + side * length * 0.62 };
+    outline.moveTo(-1.55, root);
+    outline.quadraticCurveTo(-1.75 - length * 0.25, mix(root, lobe.y, 0.85), lobe.x, lobe.y);
+    outline.quadraticCurveTo(
+      lobe.x + 0.15 * length,
+      mix(root, lobe.y, 0.4),
+      -1.75 - length * mix(0.7, 0.35, fierce),
+      root + flick * 0.4,
+    );
+    for (const share of close ? [0.55, 0.8, 1] : []) {
+      rays.moveTo(0.1, side * 0.7);
+      rays.lineTo(mix(-0.5, tip.x, share * share), tip.y * share * 0.95);
+      rays.moveTo(-1.7, root);
+      rays.lineTo(mix(-1.7, lobe.x, 0.4 + 0.55 * share), mix(root, lobe.y, share * share * 0.92));
     }
   }
+  context.fillStyle = css(accent, close ? 0.42 : 0.6, light);
+  context.fill(outline);
+  context.lineWidth = 0.04;
+  context.strokeStyle = css(accent, 0.55, light);
+  context.stroke(rays);
+}
+
+/** @param {Brush} context @param {Look} look */
+function paintSpines(context, { armour, fierce }) {
+  const length = 0.85 * (armour - 0.15);
+  context.fillStyle = BONE;
+  context.beginPath();
+  for (const side of SIDES) {
+    for (const [x, girth] of [
+      [0.45, 0.8],
+      [-0.1, 0.88],
+      [-0.62, 0.68],
+      [-1.08, 0.38],
+    ]) {
+      const y = girth * mix(1, 0.82, fierce);
+      context.moveTo(x + 0.2, side * (y - 0.1));
+      context.lineTo(x - 0.35 * length, side * (y + length));
+      context.lineTo(x - 0.2, side * (y - 0.15));
+    }
+  }
+  context.fill();
+}
+
+/** @param {Brush} context @param {Look} look @param {boolean} close */
+function paintPlates(context, { armour }, close) {
+  context.strokeStyle = BONE;
+  context.globalAlpha *= 0.15 + 0.55 * armour;
+  context.lineWidth = mix(close ? 0.04 : 0.1, 0.2, armour);
+  context.beginPath();
+  for (let plate = 0; plate < 1 + 4 * armour; plate++) {
+    const x = 1.3 - 0.36 * plate;
+    context.moveTo(x + 1.25 * Math.cos(2.1), 1.25 * Math.sin(2.1));
+    context.arc(x, 0, 1.25, 2.1, TAU - 2.1);
+  }
+  context.stroke();
+  context.globalAlpha /= 0.15 + 0.55 * armour;
 }
 
 /**
- * Three leaves, within a radius of 1.
- * @param {Brush} context
+ * One to four spots, or bars: as many as the plants that it likes have leaves, less two, and as round or pointed.
+ * @param {Brush} context @param {Look} look @param {number} light @param {boolean} close
  */
-export function paintSprout(context) {
-  for (let leaf = 0; leaf < 3; leaf++) {
+function paintMarks(context, { accent, marks }, light, close) {
+  const count = (marks % 4) + 1;
+  const size = (close ? 0.27 : 0.4) - 0.035 * count;
+  context.fillStyle = css(accent, 0.95, light);
+  context.beginPath();
+  for (let mark = 0; mark < count; mark++) {
+    const x = -0.3 + 0.38 * ((count - 1) / 2 - mark);
+    if (marks < 4) {
+      context.moveTo(x + size, 0);
+      context.arc(x, 0, size, 0, TAU);
+    } else {
+      context.moveTo(x + size, 0);
+      context.lineTo(x - 0.2, 0.55);
+      context.lineTo(x - 0.3 * size, 0);
+      context.lineTo(x - 0.2, -0.55);
+    }
+  }
+  context.fill();
+}
+
+/** @param {Brush} context @param {number} fierce @param {boolean} agape */
+function paintTeeth(context, fierce, agape) {
+  const nose = mix(1.08, 1.65, fierce);
+  const gape = agape ? mix(0.16, 0.42, fierce) : 0.1 * fierce;
+  context.fillStyle = "#fffaf0";
+  context.beginPath();
+  for (const side of SIDES) {
+    for (const back of [0, 0.22, 0.44]) {
+      const y = side * gape * (1 - back);
+      context.moveTo(nose - back, y + side * 0.04);
+      context.lineTo(nose - back + (back ? -0.08 : 0.2), y - side * 0.17);
+      context.lineTo(nose - back - 0.2, y + side * 0.04);
+    }
+  }
+  context.fill();
+}
+
+/** Eyes that see wide sit at the sides, and eyes that see far are large. @param {Brush} context @param {Look} look */
+function paintEyes(context, { fierce, fov, range }) {
+  const angle = 0.2 + 0.3 * fov;
+  const size = 0.09 + (0.2 * range) / 220;
+  const x = mix(0.78, 0.95, fierce) * Math.cos(angle);
+  const y = mix(0.78, 0.62, fierce) * Math.sin(angle);
+  for (const [colour, share, outward] of /** @type {const} */ ([
+    [fierce > 0.5 ? "#ffe9b0" : "#f2fffa", 1, 0],
+    ["#04121a", 0.58, 0.3],
+  ])) {
+    context.fillStyle = colour;
     context.beginPath();
-    context.moveTo(0, 0);
-    context.quadraticCurveTo(0.5, 0.55, 1, 0);
-    context.quadraticCurveTo(0.5, -0.55, 0, 0);
-    context.fillStyle = ["#9bbd4f", "#7fae4b", "#8db94e"][leaf];
+    for (const side of SIDES) {
+      const across = x + outward * size * Math.cos(fov / 2);
+      const down = side * (y + outward * size * Math.sin(fov / 2));
+      context.moveTo(across + size * share, down);
+      context.ellipse(across, down, size * share, size * share * mix(1, 0.65, fierce), -side * 0.4, 0, TAU);
+    }
     context.fill();
-    context.rotate(TAU / 3);
   }
 }

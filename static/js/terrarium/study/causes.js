@@ -1,20 +1,28 @@
-/** Why the population changed: births and deaths by cause, how bodies were spread, the cycle, and what happened. */
+/** Why the population changed over a span: the server's account, the flows behind it, and what happened. */
 
 import { Chart } from "../../chart.js";
-import { byId, find, make, setText } from "../../dom.js";
-import { percent, short, whole } from "../../numbers.js";
-import { complain } from "../../toasts.js";
-import { colourOf, isRoutine, marksOf, populationChart, showCharts } from "../charts.js";
+import { byId, find, make, setText, showText } from "../../dom.js";
+import { short, whole } from "../../numbers.js";
+import { compareFutures, marksOf, populationChart, showCharts } from "../charts.js";
 import { GRAZER, HUNTER } from "../palette.js";
+import { Feed } from "./feed.js";
 import { PhasePlot, Spread } from "./plots.js";
+import { Replays } from "./replays.js";
 
-/** @typedef {import("../../chart.js").Columns} Columns */
+/**
+ * @typedef {import("../../chart.js").Columns} Columns
+ *
+ * @typedef {object} Explanation
+ * @property {number} since
+ * @property {number} start
+ * @property {number} end
+ * @property {{name: string, before: number, during: number}[]} flows
+ * @property {string[]} story
+ * @property {number[]} suspects
+ */
 
-const DEATHS = { starved: "starved", preyed: "were killed", aged: "died of old age", culled: "were culled" };
 /** Rows over which a rate is taken. */
 const WINDOW = 5;
-/** Rows within which a fall counts as one crash. */
-const CRASH_ROWS = 60;
 
 /** From totals so far to counts in 100 ticks. @param {Columns} totals */
 function ratesOf({ tick, ...totals }) {
@@ -23,37 +31,10 @@ function ratesOf({ tick, ...totals }) {
   for (const [name, column] of Object.entries(totals)) {
     rates[name] = column.map((total, row) => {
       const from = Math.max(row - WINDOW, 0);
-      return row && (100 * (total - column[from])) / (tick[row] - tick[from]);
+      return row && (100 * (total - column[from])) / Math.max(tick[row] - tick[from], 1);
     });
   }
   return rates;
-}
-
-/** The worst fall from a peak, and how those who died in it died. @param {number[]} pop @param {Columns} totals */
-function worstFall(pop, totals) {
-  let [from, to, worst] = [0, 0, 0];
-  for (let row = 1; row < Math.min(pop.length, totals.tick.length); row++) {
-    for (let peak = row - 1; peak >= Math.max(row - CRASH_ROWS, 0); peak--) {
-      // A handful halving is no crash, and a slow drift before one is no part of it.
-      const fall = (pop[peak] - pop[row]) / (pop[peak] + 50) - (0.2 * (row - peak)) / CRASH_ROWS;
-      if (fall > worst) [from, to, worst] = [peak, row, fall];
-    }
-  }
-  if (from === to) return "The population has not crashed yet.";
-  // If most of it came at once, only that moment, or the everyday deaths around it would outnumber its own.
-  const drops = pop.slice(from, to).map((count, row) => count - pop[from + row + 1]);
-  const brink = drops.findIndex((drop) => drop > (pop[from] - pop[to]) / 2);
-  if (brink >= 0) [from, to] = [from + brink, from + brink + 1];
-  const tolls = Object.entries(DEATHS).map(([name, words]) => ({
-    words,
-    count: totals[name][to] - totals[name][from],
-  }));
-  const deaths = tolls.reduce((sum, { count }) => sum + count, 0);
-  const fall = `The worst crash was from ${whole(pop[from])} to ${whole(pop[to])}, between ticks ${whole(totals.tick[from])} and ${whole(totals.tick[to])}.`;
-  if (!deaths) return fall;
-  const shares = tolls.filter(({ count }) => count >= deaths / 200).sort((a, b) => b.count - a.count);
-  const how = shares.map(({ words, count }) => `${percent(count / deaths)} ${words}`).join(", ");
-  return `${fall} ${whole(totals.births[to] - totals.births[from])} were born and ${whole(deaths)} died: ${how}.`;
 }
 
 export class Causes {
@@ -64,55 +45,114 @@ export class Causes {
     { key: "aged", label: "old age", colour: "#8fb8ff", format: whole },
     { key: "culled", label: "culled", colour: "#e9a6ff", format: whole },
   ]);
-  #population = populationChart(byId("chart-study"));
+  population = populationChart(byId("chart-study"));
+  /** What is asked about; with no span, the sharpest change. @type {import("../../chart.js").Span | null} */
+  span = null;
+  species = 0;
   #diets = new Spread(byId("spread-diet"), "Diet over time", [245, 207, 122]);
   #sizes = new Spread(byId("spread-size"), "Radius over time", [143, 184, 255]);
   #phase = new PhasePlot(byId("phase"));
-  #withSpecies = find("feed-species", HTMLInputElement);
-  #listed = "";
+  #who = find("why-who", HTMLSelectElement);
+  #ends = [find("why-from", HTMLInputElement), find("why-to", HTMLInputElement)];
+  #world = "";
 
-  /** @param {import("./study.js").Page} page @param {import("./scrubber.js").Scrubber} scrubber */
-  constructor({ model, link }, scrubber) {
-    this.model = model;
-    this.link = link;
-    this.scrubber = scrubber;
-    this.#withSpecies.addEventListener("change", () => this.#showFeed());
+  /** @param {import("./study.js").Page} page @param {import("./scrubber.js").Scrubber} scrubber @param {() => void} renew */
+  constructor(page, scrubber, renew) {
+    this.model = page.model;
+    this.feed = new Feed(page.model, scrubber);
+    this.replays = new Replays(page);
+    /** @param {import("../../chart.js").Span | null} span */
+    const pick = (span) => {
+      this.span = span;
+      this.species = Number(this.#who.value);
+      this.replays.clear();
+      renew();
+    };
+    this.population.onDrag = pick;
+    this.vital.onDrag = pick;
+    this.#who.onchange = () => pick(this.span);
+    for (const input of this.#ends) {
+      input.onchange = () => {
+        const [from, to] = this.#ends.map(({ valueAsNumber }) => Math.max(Math.round(valueAsNumber) || 0, 0));
+        pick([Math.min(from, to), Math.max(from, to)]);
+      };
+    }
+    byId("why-sharpest").onclick = () => pick(null);
+    byId("why-zoom").onclick = () => {
+      const [from, to] = this.population.picked ?? [0, 0];
+      const margin = Math.max(to - from, 200);
+      for (const chart of [this.population, this.vital])
+        Object.assign(chart, { zoom: [Math.max(from - margin, 0), to + margin] }).draw();
+    };
   }
 
-  async refresh() {
-    const { totals, diets, sizes } = await this.link.command("causes");
+  /** @param {import("./pages.js").Ask} ask */
+  async refresh(ask) {
     const { history, about } = this.model;
-    // Just after the history is thinned, the two can be out of step for a frame.
-    if (totals.tick[1] === history.tick[1]) setText(byId("crash"), worstFall(history.pop, totals));
-    showCharts([this.#population], this.model);
-    Object.assign(this.vital, { columns: ratesOf(totals), marks: marksOf(this.model) }).draw();
+    if (this.#world && about?.world !== this.#world) Object.assign(this, { span: null, species: 0 });
+    this.#world = about?.world ?? "";
+    const [start, end] = this.span ?? [];
+    const [{ totals, diets, sizes }, { species }] = await Promise.all([
+      ask("causes"),
+      ask("list-species", { extinct: true }),
+    ]);
+    this.#offerSpecies(species);
+    const question = { start, end, species: this.species || null };
+    this.#explain(await ask("why", question).catch((/** @type {Error} */ refusal) => refusal.message));
+
+    showCharts([this.population], this.model);
+    showText(byId("futures"), compareFutures(this.model));
+    Object.assign(this.vital, { columns: ratesOf(totals), marks: marksOf(this.model) })
+      .focusOn(this.#world, null)
+      .draw();
     const radii = ["creature.minRadius", "creature.maxRadius"].map((name) => short(about?.rules[name] ?? 0));
     this.#diets.show(new Uint8Array(diets), totals.tick, ["plants", "meat"]);
     this.#sizes.show(new Uint8Array(sizes), totals.tick, radii);
     this.#phase.show(history.grazers, history.hunters);
-    this.#showFeed();
+    this.feed.show();
   }
 
-  #showFeed() {
-    const { events, counts, run } = this.model;
-    const shown = events.filter((event) => this.#withSpecies.checked || !isRoutine(event)).reverse();
-    const state = JSON.stringify([shown.length, shown[0], counts.earliest, run.inControl]);
-    if (state === this.#listed) return;
-    this.#listed = state;
-    byId("feed").replaceChildren(
-      ...shown.map((event) => {
-        const button = make("button", { className: "link", title: "Rewind to just before this" }, whole(event.tick));
-        button.disabled = !run.inControl || event.tick <= counts.earliest;
-        button.addEventListener("click", () => this.scrubber.rewind(event.tick - 1).catch(complain));
-        const item = make(
-          "li",
-          {},
-          button,
-          make("span", {}, event.text, event.source ? ` (From: ${event.source}.)` : ""),
-        );
-        item.style.borderColor = colourOf(event);
-        return item;
-      }),
+  /** @param {{id: number, name: string}[]} species */
+  #offerSpecies(species) {
+    if (!species.some(({ id }) => id === this.species)) this.species = 0;
+    if (document.activeElement === this.#who) return;
+    const named = species.toSorted((a, b) => a.name.localeCompare(b.name));
+    this.#who.replaceChildren(
+      new Option("everyone", "0"),
+      ...named.map(({ id, name }) => new Option(name, String(id))),
     );
+    this.#who.value = String(this.species);
+  }
+
+  /** @param {Explanation | string} account or why there is none */
+  #explain(account) {
+    const found = typeof account === "string" ? null : account;
+    setText(byId("crash"), found ? found.story.join(" ") : String(account));
+    this.population.picked = found ? [found.start, found.end] : null;
+    this.vital.picked = this.population.picked;
+    for (const [index, input] of this.#ends.entries()) {
+      if (found && document.activeElement !== input) input.valueAsNumber = index ? found.end : found.start;
+    }
+    const flows = found?.flows.filter(({ before, during }) => before || during) ?? [];
+    /** @param {string} title @param {string[]} cells */
+    const row = (title, cells) =>
+      make("tr", {}, make("th", { scope: "row" }, title), ...cells.map((cell) => make("td", {}, cell)));
+    byId("flows").hidden = !flows.length;
+    byId("flows").replaceChildren(
+      make(
+        "tr",
+        {},
+        ...["in 100 ticks", ...flows.map(({ name }) => name)].map((name) => make("th", { scope: "col" }, name)),
+      ),
+      row(
+        "before",
+        flows.map(({ before }) => (found && found.since < found.start ? short(before) : "–")),
+      ),
+      row(
+        "during",
+        flows.map(({ during }) => short(during)),
+      ),
+    );
+    this.replays.offer(found?.suspects ?? [], { end: found?.end ?? 0, species: this.species || null });
   }
 }

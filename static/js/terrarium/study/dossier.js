@@ -1,6 +1,6 @@
-/** The inspector's second column: why the creature acts as it does, its family, and hands on it. */
+/** The inspector's further pages: why the creature acts as it does, its family, and hands on it. */
 
-import { byId } from "../../dom.js";
+import { byId, find } from "../../dom.js";
 import { complain } from "../../toasts.js";
 import { Explanation } from "./explanation.js";
 import { Family } from "./family.js";
@@ -9,18 +9,26 @@ import { Pages } from "./pages.js";
 import { exportFile } from "./tools.js";
 
 export class Dossier {
-  /** @param {import("./study.js").Page} page @param {import("./brush.js").Brush} brush */
-  constructor(page, brush) {
-    const { link, selection, model } = page;
+  /**
+   * @param {import("./study.js").Page} page
+   * @param {import("./brush.js").Brush} brush
+   * @param {{lookUp: (species: number) => void, keep: (id: number) => Promise<void>}} go
+   */
+  constructor(page, brush, go) {
+    const { link, selection } = page;
     this.selection = selection;
     this.helm = new Helm(page);
     this.explanation = new Explanation(page);
-    this.pages = new Pages(
-      "dossier",
-      { why: this.explanation, family: new Family(page), handle: { refresh() {} } },
-      model,
-    );
-    selection.addEventListener("change", () => selection.id === null && this.pages.open(""));
+    this.pages = new Pages("dossier", { why: this.explanation, family: new Family(page), handle: {} }, page);
+    selection.addEventListener("change", () => {
+      if (selection.id === null) this.pages.open("");
+      this.show();
+    });
+    const name = find("creature-called", HTMLInputElement);
+    name.onchange = () => {
+      link.command("name", { of: "creature", id: selection.facts?.id, text: name.value }).catch(complain);
+      name.blur();
+    };
 
     /** @type {Record<string, (id: number) => unknown>} */
     const actions = {
@@ -28,6 +36,8 @@ export class Dossier {
       clone: (id) => link.command("clone", { id }),
       move: () => brush.choose("move"),
       "cull-one": (id) => link.command("cull", { id }),
+      favourite: go.keep,
+      "its-species": () => go.lookUp(selection.facts?.speciesId ?? 0),
       "export-creature": (id) => exportFile(link, { what: "creature", id }),
     };
     for (const [button, act] of Object.entries(actions)) {
@@ -45,7 +55,8 @@ export class Dossier {
   }
 
   show() {
-    this.pages.subject = `${this.selection.facts?.id}`;
+    const name = find("creature-called", HTMLInputElement);
+    if (document.activeElement !== name) name.value = this.selection.facts?.name ?? "";
     this.pages.tend();
     byId("take-over").ariaPressed = String(this.helm.holds());
   }

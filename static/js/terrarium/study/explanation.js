@@ -22,25 +22,50 @@ const signed = (value, strength) =>
     .padStart(2, "0")}`;
 
 /**
- * For each muscle, how much each sense adds to its raw output: the net is run again with that one sense at zero.
+ * Each muscle's raw output in parts that add up to it: one for each sense, one for memory and one for the bias.
+ * A neuron's activity is shared among its inputs as they make up its sum, which is what integrated gradients give.
  * @param {import("../selection.js").Thought} thought
  * @param {Float32Array} weights
+ * @param {string[]} names of the senses
+ * @returns {{name: string, push: number}[][]}
  */
-export function influences({ senses, memory }, weights) {
+export function attribute({ senses, memory, hidden }, weights, names) {
   const size = memory.length;
   const inputs = [...senses, ...memory, 1];
-  const sums = Array.from(memory, (_, to) =>
-    inputs.reduce((sum, value, from) => sum + value * weights[from * size + to], 0),
-  );
-  return PUSHES.map((pair, muscle) =>
-    Array.from(senses, (value, sense) => {
-      const push = sums.reduce((total, sum, to) => {
-        const lost = Math.tanh(sum) - Math.tanh(sum - value * weights[sense * size + to]);
-        return total + lost * weights[inputs.length * size + to * PUSHES.length + muscle];
-      }, 0);
-      return { sense, push, way: pair[push < 0 ? 1 : 0] };
-    }).sort((a, b) => Math.abs(b.push) - Math.abs(a.push)),
-  );
+  const sources = [
+    ...names.map((name) => (name === "constant" ? "bias" : name)),
+    ...Array(size).fill("memory"),
+    "bias",
+  ];
+  const slopes = Array.from(hidden, (activity, to) => {
+    const sum = inputs.reduce((total, value, from) => total + value * weights[from * size + to], 0);
+    return Math.abs(sum) < 1e-4 ? 1 : activity / sum;
+  });
+  return PUSHES.map((_, muscle) => {
+    const toMuscle = (/** @type {number} */ neuron) => weights[inputs.length * size + neuron * PUSHES.length + muscle];
+    const parts = new Map([["bias", toMuscle(size)]]);
+    inputs.forEach((value, from) => {
+      const gain = slopes.reduce((total, slope, to) => total + weights[from * size + to] * slope * toMuscle(to), 0);
+      parts.set(sources[from], (parts.get(sources[from]) ?? 0) + value * gain);
+    });
+    return Array.from(parts, ([name, push]) => ({ name, push }));
+  });
+}
+
+/**
+ * The strongest that push the way it goes, the strongest against, and all the rest as one.
+ * @param {{name: string, push: number}[]} parts
+ * @param {number} output
+ */
+function ranked(parts, output) {
+  const way = output < 0 ? -1 : 1;
+  const order = parts.filter(({ push }) => Math.abs(push) >= 0.005).sort((a, b) => way * (b.push - a.push));
+  const named = [
+    ...order.filter(({ push }) => way * push > 0).slice(0, DRIVERS),
+    ...order.filter(({ push }) => way * push < 0).slice(-1),
+  ];
+  const rest = parts.filter((part) => !named.includes(part)).reduce((sum, { push }) => sum + push, 0);
+  return [...named, { name: "everything else", push: rest }];
 }
 
 export class Explanation {
@@ -52,7 +77,7 @@ export class Explanation {
   );
   #muscles = PUSHES.map(() => [
     make("dt"),
-    ...Array.from({ length: DRIVERS }, () => make("dd", {}, make("span"), make("span"))),
+    ...Array.from({ length: DRIVERS + 2 }, () => make("dd", {}, make("span"), make("span"))),
   ]);
 
   /** @param {import("./study.js").Page} page */
@@ -67,10 +92,19 @@ export class Explanation {
     });
   }
 
-  async refresh() {
+  subject() {
+    const { id, facts } = this.page.selection;
+    return `${id} ${Boolean(facts)} ${Boolean(facts?.death)}`;
+  }
+
+  /** @param {import("./pages.js").Ask} ask */
+  async refresh(ask) {
     const { facts } = this.page.selection;
-    if (!facts || facts.death) return;
-    this.reflexes = { ...(await this.page.link.command("reflexes", { id: facts.id })), fov: facts.fov };
+    const alive = facts && !facts.death;
+    this.reflexes = alive ? { ...(await ask("reflexes", { id: facts.id })), fov: facts.fov } : null;
+    byId("why-alive").hidden = !alive;
+    byId("why-gone").hidden = Boolean(alive);
+    this.showThought();
     this.#drawMaps();
   }
 
@@ -87,13 +121,16 @@ export class Explanation {
       row.cells[sector + 1].style.background = signed(value, 0.4 * Math.tanh(Math.abs(value)));
     }
     const doings = muscles(thought.outputs);
-    influences(thought, weights).forEach((ranked, muscle) => {
+    attribute(thought, weights, names).forEach((parts, muscle) => {
       const [title, ...lines] = this.#muscles[muscle];
-      setText(title, `${doings[muscle][0]}: ${doings[muscle][2]}`);
+      const output = thought.outputs[muscle];
+      const told = (/** @type {number} */ push) => `${PUSHES[muscle][push < 0 ? 1 : 0]} ${Math.abs(push).toFixed(2)}`;
+      setText(title, `${doings[muscle][0]}: ${doings[muscle][2]}, from ${told(output)} in all`);
+      const shown = ranked(parts, output);
       lines.forEach((line, rank) => {
-        const { sense, push, way } = ranked[rank];
-        setText(line.children[0], names[sense]);
-        setText(line.children[1], `${way} ${Math.abs(push).toFixed(2)}`);
+        const { name, push } = shown[rank] ?? { name: "", push: 0 };
+        setText(line.children[0], name);
+        setText(line.children[1], name && told(push));
         line.style.background = `linear-gradient(90deg, ${signed(push, 0.16)} ${100 * Math.tanh(Math.abs(push) / 4)}%, #0000 0)`;
       });
     });
@@ -105,6 +142,7 @@ export class Explanation {
     this.maps.forEach((surface, index) => {
       const context = surface.begin();
       const radius = Math.min(surface.width / 2 / Math.sin(reflexes.fov / 2), surface.height - 18);
+      if (radius <= 0) return; // it is out of view, and has no size
       context.translate(surface.width / 2, radius + 2);
       context.rotate(-TAU / 4);
       /** @type {number[][]} */

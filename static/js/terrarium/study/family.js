@@ -8,33 +8,60 @@ import { percent, whole } from "../../numbers.js";
  * @typedef {{ancestors: Ancestor[], children: number[], childCount: number, species: {name: string, born: number}[]}} Kin
  */
 
+/** What the line leaves out. @param {Ancestor[]} ancestors @param {number} generation the creature's own */
+function gaps(ancestors, generation) {
+  const earliest = ancestors.at(-1)?.generation ?? generation;
+  const thinned =
+    ancestors.length < generation - earliest ? "The far past is thinned: only some generations are kept. " : "";
+  return thinned + (earliest ? `Nobody before generation ${whole(earliest)} is on record.` : "");
+}
+
 export class Family {
   #shown = "";
 
   /** @param {import("./study.js").Page} page */
-  constructor({ link, selection }) {
-    this.link = link;
+  constructor({ selection }) {
     this.selection = selection;
   }
 
-  async refresh() {
+  subject() {
+    return `${this.selection.id} ${this.selection.facts?.founder}`;
+  }
+
+  /** @param {import("./pages.js").Ask} ask */
+  async refresh(ask) {
     const facts = this.selection.facts;
-    if (!facts?.founder) return;
+    if (facts?.founder === undefined) {
+      this.#shown = "";
+      byId("family").replaceChildren(make("p", {}, "Nothing is known of its family."));
+      return;
+    }
     /** @type {Kin} */
-    const kin = await this.link.command("family", { id: facts.id });
+    const kin = await ask("family", { id: facts.id });
     const state = JSON.stringify([facts.id, kin]);
     if (state === this.#shown) return;
     this.#shown = state;
 
     const { ancestors, children, childCount, species } = kin;
     const founding =
-      facts.founder === facts.id ? "It is a founder of this world." : `All from founder #${facts.founder}.`;
+      facts.founder === facts.id
+        ? "It is a founder of this world."
+        : facts.founder
+          ? `All from founder #${facts.founder}.`
+          : "";
     byId("family").replaceChildren(
       make("h3", {}, "Parent"),
-      make("p", {}, ...(facts.parent ? this.#name(facts.parent, ancestors[0]?.alive) : ["None on record."])),
+      make(
+        "p",
+        {},
+        ...(facts.parent
+          ? this.#name(facts.parent, ancestors[0]?.id === facts.parent && ancestors[0].alive)
+          : ["None on record."]),
+      ),
       make("h3", {}, `Living children: ${childCount}`),
       make("p", {}, ...children.flatMap((id) => this.#name(id, true))),
       make("h3", {}, `Line of descent: ${ancestors.length} on record`),
+      make("p", { className: "quiet" }, gaps(ancestors, facts.generation)),
       make("ol", { id: "ancestors", tabIndex: 0 }, ...ancestors.map((each) => this.#ancestor(each))),
       make("h3", {}, "Species by species"),
       make(

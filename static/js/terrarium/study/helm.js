@@ -2,6 +2,9 @@
 
 import { complain } from "../../toasts.js";
 
+/** @param {EventTarget | null} target */
+const takesArrows = (target) => target instanceof Element && target.matches("select, input:not([type=checkbox])");
+
 export class Helm {
   /** The creature that this page took over. @type {number | null} */
   #id = null;
@@ -43,7 +46,7 @@ export class Helm {
 
   #present() {
     const { run, counts } = this.model;
-    return run.inControl && counts.tick === counts.latest;
+    return run.inControl && !counts.rewound;
   }
 
   #letGo() {
@@ -54,7 +57,7 @@ export class Helm {
   /** @param {KeyboardEvent} event @param {boolean} down */
   #onKey(event, down) {
     if (!down && this.#held.delete(event.key) && this.holds()) this.#steer();
-    if (!down || !event.key.startsWith("Arrow") || !this.holds() || event.target instanceof HTMLInputElement) return;
+    if (!down || !event.key.startsWith("Arrow") || !this.holds() || takesArrows(event.target)) return;
     event.preventDefault();
     if (this.#held.has(event.key)) return;
     this.#held.add(event.key);

@@ -32,11 +32,12 @@ export class Knobs {
     });
   }
 
-  async refresh() {
+  /** @param {import("./pages.js").Ask} ask */
+  async refresh(ask) {
     const world = this.model.about?.world ?? "";
     if (world !== this.#world) {
       /** @type {Knob[]} */
-      const knobs = await this.link.command("knobs");
+      const knobs = await ask("knobs");
       this.#fields = knobs.map((knob) => this.#field(knob));
       byId("knobs").replaceChildren(...this.#fields.map(({ row }) => row));
       this.#world = world;

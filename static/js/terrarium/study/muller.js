@@ -9,7 +9,7 @@ const AXIS = 15;
 
 /**
  * Parents come before their daughters, which are painted over them.
- * @param {import("./descent.js").Taxonomy} taxonomy
+ * @param {import("./spotlight.js").Taxonomy} taxonomy
  * @returns {Band[]}
  */
 function bandsOf({ species, surveys }) {
@@ -65,7 +65,7 @@ export class Muller {
     });
   }
 
-  /** @param {import("./descent.js").Taxonomy} taxonomy @param {number[]} highlight */
+  /** @param {import("./spotlight.js").Taxonomy} taxonomy @param {number[]} highlight */
   show(taxonomy, highlight) {
     this.bands = bandsOf(taxonomy);
     this.#ticks = taxonomy.surveys.map(({ tick }) => tick);

@@ -18,18 +18,17 @@ export class Scrubber {
     byId("fork").addEventListener("click", () => link.command("fork").catch(complain));
   }
 
-  /** @param {number} tick */
-  async rewind(tick) {
+  /** @param {number} tick @param {boolean} [before] whether to stop short of what happened then */
+  async rewind(tick, before = false) {
     if (!this.model.run.paused) await this.link.command("pause");
-    await this.link.command("rewind", { tick: Math.max(tick, 0) });
+    await this.link.command("rewind", { tick, before });
   }
 
   /** @param {boolean} wanted it also shows unasked whenever the world is in its past */
   show(wanted) {
     const { tick, earliest, latest } = this.model.counts;
-    const rewound = tick < latest;
+    const rewound = Boolean(this.model.counts.rewound);
     byId("timeline").hidden = !wanted && !rewound;
-    document.body.classList.toggle("timeline", wanted || rewound);
     if (!wanted && !rewound) return;
     for (const id of ["fork", "to-present"]) byId(id).toggleAttribute("data-idle", !rewound);
     Object.assign(this.slider.input, { min: earliest, max: latest });

@@ -1,14 +1,19 @@
 /** The study drawer, and everything else that goes deeper than watching. */
 
 import { byId } from "../../dom.js";
+import { Ancestors } from "./ancestors.js";
 import { Brush } from "./brush.js";
 import { Causes } from "./causes.js";
 import { Descent } from "./descent.js";
 import { Dossier } from "./dossier.js";
+import { FoodWeb } from "./food-web.js";
+import { Guide } from "./guide.js";
 import { Knobs } from "./knobs.js";
 import { Pages } from "./pages.js";
 import { Scrubber } from "./scrubber.js";
+import { Spotlight } from "./spotlight.js";
 import { wireTools } from "./tools.js";
+import { Yours } from "./yours.js";
 
 /**
  * @typedef {object} Page the parts of the page that the study works with
@@ -20,40 +25,63 @@ import { wireTools } from "./tools.js";
  */
 
 export class Study {
-  #topic = "descent";
+  #topic = "guide";
 
   /** @param {Page} page */
   constructor(page) {
     this.page = page;
     this.brush = new Brush(page);
     this.scrubber = new Scrubber(page);
-    this.descent = new Descent(page);
-    this.causes = new Causes(page, this.scrubber);
-    this.dossier = new Dossier(page, this.brush);
-    const tools = { refresh() {}, leave: () => this.brush.choose("") };
+    this.spotlight = new Spotlight(page);
+    const renew = () => this.pages.renew();
+    /** @param {number} id */
+    const lookUp = (id) => {
+      this.spotlight.chosen = id;
+      this.open("guide");
+      renew();
+    };
+    /** @param {number} id */
+    const explain = (id) => {
+      this.causes.species = id;
+      this.open("causes");
+    };
+    this.guide = new Guide(page, this.spotlight, { lookUp, explain });
+    this.web = new FoodWeb(page, lookUp);
+    this.descent = new Descent(page, this.spotlight);
+    this.causes = new Causes(page, this.scrubber, renew);
+    this.ancestors = new Ancestors(page);
+    this.yours = new Yours(page);
+    this.dossier = new Dossier(page, this.brush, { lookUp, keep: (id) => this.yours.keep(id) });
+    const { guide, web, descent, causes, ancestors: contests, yours } = this;
+    const tools = { leave: () => this.brush.choose("") };
+    /** @type {Pages} */
     this.pages = new Pages(
       "study",
-      { descent: this.descent, causes: this.causes, rules: new Knobs(page), tools },
-      page.model,
+      { guide, web, descent, causes, contests, yours, rules: new Knobs(page), tools },
+      page,
     );
     for (const button of byId("study-tabs").querySelectorAll("button")) {
-      button.addEventListener("click", () => {
-        this.#topic = button.dataset.page ?? "";
-        this.pages.open(this.#topic);
-      });
+      button.addEventListener("click", () => this.open(button.dataset.page ?? ""));
     }
+    byId("close-study").addEventListener("click", () => this.open(""));
+    byId("unfold").addEventListener("click", () => this.open(""));
     wireTools(page);
   }
 
-  toggleDrawer() {
-    const opening = !this.pages.current;
-    byId("show-study").ariaPressed = String(opening);
-    document.body.classList.toggle("studying", opening);
-    this.pages.open(opening ? this.#topic : "");
+  /** @param {string} topic or "" to close the drawer */
+  open(topic) {
+    this.#topic = topic || this.#topic;
+    byId("show-study").ariaPressed = String(Boolean(topic));
+    document.body.classList.toggle("studying", Boolean(topic));
+    this.pages.open(topic);
     this.show();
   }
 
-  /** A few times a second. */
+  toggleDrawer() {
+    this.open(this.pages.current ? "" : this.#topic);
+  }
+
+  /** A few times a second, and at once when time has jumped. */
   show() {
     this.scrubber.show(Boolean(this.pages.current));
     this.pages.tend();
@@ -65,6 +93,6 @@ export class Study {
   }
 
   reconnected() {
-    this.descent.paintWorld();
+    this.spotlight.shine();
   }
 }

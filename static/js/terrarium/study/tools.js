@@ -27,7 +27,11 @@ export function wireTools({ model, link, camera, stage }) {
   });
 
   const picker = find("creature-file", HTMLInputElement);
-  byId("release").addEventListener("click", () => picker.click());
+  byId("release").addEventListener("click", () => {
+    const copies = find("copies", HTMLInputElement);
+    if (copies.checkValidity()) picker.click();
+    else complain("Copies must be a whole number from 1 to 1,000.");
+  });
   picker.addEventListener("change", () => {
     const [file, count] = [picker.files?.[0], find("copies", HTMLInputElement).valueAsNumber];
     if (file)

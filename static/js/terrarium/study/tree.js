@@ -2,9 +2,8 @@
 
 import { make, Surface, setText } from "../../dom.js";
 import { whole } from "../../numbers.js";
-import { guildOf } from "../palette.js";
 
-/** @typedef {import("./descent.js").Species} Species */
+/** @typedef {import("./spotlight.js").Species} Species */
 
 const ROW = 24;
 
@@ -38,7 +37,7 @@ export class Tree {
     this.surface = new Surface(canvas, () => this.#draw());
   }
 
-  /** @param {import("./descent.js").Taxonomy} taxonomy @param {number} chosen @param {boolean} deadEnds */
+  /** @param {import("./spotlight.js").Taxonomy} taxonomy @param {number} chosen @param {boolean} deadEnds */
   show({ species, surveys }, chosen, deadEnds) {
     const trunk = new Set();
     for (const { id, parent, count } of species.toReversed()) if (count || trunk.has(id)) trunk.add(id).add(parent);
@@ -58,13 +57,12 @@ export class Tree {
   }
 
   /** @param {Species} species @param {boolean} chosen */
-  #button({ id, name, count, diet, born, extinct }, chosen) {
+  #button({ id, name, count, description, born, extinct }, chosen) {
     const button =
       this.#buttons.get(id) ?? make("button", { onclick: () => this.onChoose(id) }, make("i"), make("span"));
-    const guild = `${guildOf(diet).toLowerCase().replace(" feeder", "")}${count === 1 || (diet >= 0.2 && diet <= 0.6) ? "" : "s"}`;
     setText(button.children[0], name);
-    setText(button.children[1], count ? `${whole(count)} ${guild}` : "extinct");
-    button.title = `${name}: from tick ${whole(born)}${extinct === null ? "" : ` to ${whole(extinct)}`}`;
+    setText(button.children[1], count ? `${whole(count)} alive` : "extinct");
+    button.title = `${description} From tick ${whole(born)}${extinct === null ? "" : ` to ${whole(extinct)}`}.`;
     button.ariaPressed = String(chosen);
     button.classList.toggle("living", count > 0);
     return button;

@@ -1,0 +1,186 @@
+/** The ground: rippled sand, grassy meadow, dark kelp and boulders, under the light of the season. */
+
+import { contextOf, make } from "../dom.js";
+import { scatter } from "../drawing.js";
+import { clamp, TAU } from "../numbers.js";
+import { along, GROUNDS, WATER } from "./palette.js";
+
+const ROCK = 4;
+/** Pixels of the map that is painted once, and stretched under everything. */
+const MOST_PIXELS = 2_500_000;
+/** The zoom from which marks and boulders are drawn afresh, so that they are sharp. */
+const SHARP_FROM = 1.1;
+const MARKS = ["rgb(200 225 225 / 9%)", "rgb(90 190 150 / 13%)", "rgb(50 125 125 / 17%)"];
+
+/** @typedef {{left: number, top: number, right: number, bottom: number}} Cells a box of them, which may cross an edge */
+
+export class Seabed {
+  map = make("canvas");
+  #cells = new Uint8Array(0);
+  #columns = 0;
+  #rows = 0;
+  #zoned = false;
+  /** @type {import("./model.js").Ground | null} */
+  #ground = null;
+
+  /** @param {import("./model.js").Ground | null} ground @returns {boolean} whether there is anything but open water */
+  take(ground) {
+    if (ground !== this.#ground) {
+      this.#ground = ground;
+      this.#cells = new Uint8Array(ground?.cells ?? new ArrayBuffer(0));
+      this.#columns = ground?.columns ?? 1;
+      this.#rows = this.#cells.length / this.#columns;
+      this.#zoned = this.#cells.some((cell) => cell & 3);
+      if (this.#cells.length) this.#paintMap();
+    }
+    return this.#cells.length > 0;
+  }
+
+  /** @param {CanvasRenderingContext2D} context in CSS pixels @param {import("../camera.js").Camera} camera */
+  paint(context, camera) {
+    const { width, height, zoom, worldWidth, worldHeight } = camera;
+    const corner = camera.toWorld(0, 0);
+    for (let x = -corner.x * zoom; x < width; x += worldWidth * zoom) {
+      for (let y = -corner.y * zoom; y < height; y += worldHeight * zoom) {
+        context.drawImage(this.map, x - 0.5, y - 0.5, worldWidth * zoom + 1, worldHeight * zoom + 1);
+      }
+    }
+    if (zoom < SHARP_FROM) return;
+    const [wide, tall] = [worldWidth / this.#columns, worldHeight / this.#rows];
+    const [left, top] = [Math.floor(corner.x / wide) - 2, Math.floor(corner.y / tall) - 2];
+    context.save();
+    context.transform(wide * zoom, 0, 0, tall * zoom, -corner.x * zoom, -corner.y * zoom);
+    this.#paintDetail(context, {
+      left,
+      top,
+      right: left + width / zoom / wide + 4,
+      bottom: top + height / zoom / tall + 4,
+    });
+    context.restore();
+  }
+
+  /** @param {number} column @param {number} row either may lie beyond an edge */
+  #place(column, row) {
+    return ((row + this.#rows) % this.#rows) * this.#columns + ((column + this.#columns) % this.#columns);
+  }
+
+  #paintMap() {
+    const [columns, rows] = [this.#columns, this.#rows];
+    const scale = clamp(Math.floor(Math.sqrt(MOST_PIXELS / this.#cells.length)), 1, 16);
+    Object.assign(this.map, { width: columns * scale, height: rows * scale });
+    const context = contextOf(this.map, { alpha: false });
+    context.scale(scale, scale);
+    context.drawImage(this.#shades(scale < 4), -1, -1);
+    if (scale >= 4) this.#paintDetail(context, { left: -2, top: -2, right: columns + 2, bottom: rows + 2 });
+  }
+
+  /** A pixel for each cell, blurred, with a border from across the edges. @param {boolean} withRock */
+  #shades(withRock) {
+    const image = new ImageData(this.#columns + 2, this.#rows + 2);
+    const shades = Array.from({ length: 19 }, (_, sum) => (this.#zoned ? along(GROUNDS, sum / 18) : [6, 19, 26]));
+    for (let row = -1, at = 0; row <= this.#rows; row++) {
+      for (let column = -1; column <= this.#columns; column++, at += 4) {
+        let sum = 0;
+        for (let near = 0; near < 9; near++) {
+          sum += this.#cells[this.#place(column + (near % 3) - 1, row + Math.floor(near / 3) - 1)] & 3;
+        }
+        image.data.set(withRock && this.#cells[this.#place(column, row)] & ROCK ? [70, 64, 84] : shades[sum], at);
+        image.data[at + 3] = 255;
+      }
+    }
+    const canvas = make("canvas", { width: image.width, height: image.height });
+    contextOf(canvas).putImageData(image, 0, 0);
+    return canvas;
+  }
+
+  /** @param {CanvasRenderingContext2D} context with a cell as its unit @param {Cells} box */
+  #paintDetail(context, { left, top, right, bottom }) {
+    const marks = MARKS.map(() => new Path2D());
+    /** @type {[number, number, number][]} */
+    const boulders = [];
+    for (let row = top; row < bottom; row++) {
+      for (let column = left; column < right; column++) {
+        const place = this.#place(column, row);
+        const cell = this.#cells[place];
+        if (cell & ROCK) boulders.push([column + 0.5, row + 0.5, place]);
+        else if (this.#zoned) traceMark(marks[cell], cell, column + scatter(place), row + scatter(place + 0.3), place);
+      }
+    }
+    context.lineCap = "round";
+    for (const [zone, path] of marks.entries()) {
+      context.lineWidth = zone === 2 ? 0.09 : 0.045;
+      context.strokeStyle = MARKS[zone];
+      context.stroke(path);
+    }
+    context.fillStyle = `${WATER}70`;
+    context.beginPath();
+    for (const [x, y, key] of boulders) traceBoulder(context, x + 0.1, y + 0.16, 0.86, key);
+    context.fill();
+    for (const [x, y, key] of boulders) paintBoulder(context, x, y, key);
+  }
+}
+
+/** A ripple, a tuft or a frond. @param {Path2D} path @param {number} zone @param {number} x @param {number} y @param {number} key */
+function traceMark(path, zone, x, y, key) {
+  const lean = scatter(key + 0.6) - 0.5;
+  if (zone === 0) {
+    path.moveTo(x - 0.55, y + 0.12);
+    path.bezierCurveTo(x - 0.2, y - 0.16, x + 0.15, y + 0.14, x + 0.5 + lean * 0.5, y - 0.14);
+  } else if (zone === 1) {
+    for (const blade of [-1, 0, 1]) {
+      path.moveTo(x + blade * 0.05, y);
+      path.quadraticCurveTo(x + blade * 0.08, y - 0.2, x + blade * 0.18 + lean * 0.2, y - 0.36 + 0.08 * blade * blade);
+    }
+  } else if (lean > -0.15) {
+    path.moveTo(x, y + 0.7);
+    path.bezierCurveTo(x + 0.4, y + 0.2, x - 0.35, y - 0.3, x + 0.15 + lean * 0.5, y - 0.9);
+  }
+}
+
+/** @param {CanvasRenderingContext2D} context @param {number} x @param {number} y @param {number} radius @param {number} key */
+function traceBoulder(context, x, y, radius, key) {
+  for (let corner = 0; corner < 7; corner++) {
+    const angle = key + (corner * TAU) / 7;
+    const reach = radius * (0.82 + 0.3 * scatter(key + corner * 0.11));
+    context[corner ? "lineTo" : "moveTo"](x + reach * Math.cos(angle), y + reach * Math.sin(angle));
+  }
+  context.closePath();
+}
+
+/** @param {CanvasRenderingContext2D} context @param {number} x @param {number} y @param {number} key */
+function paintBoulder(context, x, y, key) {
+  const tone = scatter(key + 0.9);
+  for (const [radius, lift, lightness] of [
+    [0.74, 0, 17],
+    [0.52, 0.1, 24],
+  ]) {
+    context.fillStyle = `hsl(${250 + 35 * tone} 13% ${lightness + 7 * tone}%)`;
+    context.beginPath();
+    traceBoulder(context, x - lift, y - lift, radius, key);
+    context.fill();
+  }
+}
+
+/** From -1 in the depth of winter to 1 at the height of summer. @param {import("./model.js").Model} model @param {number} y */
+export function warmthAt({ about, counts }, y) {
+  return about ? Math.sin(TAU * (y / about.height - counts.tick / about.rules["season.year"])) : 0;
+}
+
+/**
+ * Summer is a band of warm light, and winter a band of shade.
+ * @param {CanvasRenderingContext2D} context @param {import("../camera.js").Camera} camera @param {import("./model.js").Model} model
+ */
+export function paintSeason(context, camera, model) {
+  const strength = model.about?.rules["season.strength"];
+  if (!strength) return;
+  const light = context.createLinearGradient(0, 0, 0, camera.height);
+  for (let stop = 0; stop <= 24; stop++) {
+    const warmth = Math.sqrt(strength) * warmthAt(model, camera.toWorld(0, (camera.height * stop) / 24).y);
+    light.addColorStop(
+      stop / 24,
+      warmth > 0 ? `rgb(255 226 140 / ${0.13 * warmth})` : `rgb(0 6 40 / ${-0.5 * warmth})`,
+    );
+  }
+  context.fillStyle = light;
+  context.fillRect(0, 0, camera.width, camera.height);
+}
