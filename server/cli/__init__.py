@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import Any
 
 import typer
 
@@ -11,6 +12,7 @@ from ..common.startup import spare_the_collector
 from .agent import agent
 from .bench import bench
 from .classroom import classroom
+from .experiments import experiments
 from .forager import forager
 from .game import game
 from .knobs import knobs
@@ -29,11 +31,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (serve, worlds, lessons, run, knobs, sweep, bench, mcp, agent):
+for _command in (serve, worlds, lessons, run, knobs, sweep, experiments, bench, mcp, agent):
     app.command()(_command)
 app.command("class")(classroom)
 for _name, _group in {"game": game, "life": life, "forager": forager, "pen": pen}.items():
     app.add_typer(_group, name=_name)
+
+
+def _with_bare_flags(command: Any) -> Any:
+    """Typer's help would show a flag as if it took a value: `--paused <bool>`."""
+    for parameter in command.params:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for child in getattr(command, "commands", {}).values():
+        _with_bare_flags(child)
+    return command
 
 
 def main() -> None:
@@ -44,7 +56,7 @@ def main() -> None:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["serve", *arguments]
     try:
-        app(arguments, prog_name="terrarium")
+        _with_bare_flags(typer.main.get_command(app))(arguments, prog_name="terrarium")
     except InputError as error:
         print(f"terrarium: {error}", file=sys.stderr)
         sys.exit(2)

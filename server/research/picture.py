@@ -124,7 +124,7 @@ def _ground(scene: Scene, window: _Window) -> Image.Image:
         for corner, count, side in zip(window.corner, (width, height), scene.size, strict=True)
     )
     cells = np.ix_((down * scene.rock.shape[0]).astype(int), (across * scene.rock.shape[1]).astype(int))
-    cell = window.scale * scene.size[0] / scene.rock.shape[1] / coarse
+    cell = float(window.scale * scene.size[0] / scene.rock.shape[1] / coarse)
     image = Image.new("RGB", (len(across), len(down)), _WATER)
     if scene.zones is not None:
         image = Image.fromarray(_GROUNDS[scene.zones[cells]]).filter(ImageFilter.GaussianBlur(0.7 * cell))

@@ -96,9 +96,6 @@ class ReefTwin(Twin):
             ]
             yield 1 - rock.index(1) / 3 if any(rock) else 0
 
-    def agility(self, me):
-        return 1 / (1 + self.rules.size_inertia * me.size)
-
     def move(self, me, outputs):
         x, y, me.biting = me.x, me.y, outputs[2] > 0
         super().move(me, outputs)

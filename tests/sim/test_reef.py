@@ -23,7 +23,7 @@ LAWS_OFF = {
     "all on": {},
     "any size or flavour": {"grazing.niche": 0, "grazing.tolerance": 0, "hunting.window": 0, "hunting.mouth": 180},
     "blind and numb": {"senses.blindAbove": 0.2, "senses.feel": 0, "coat.camouflage": 0, "senses.threatGain": 0},
-    "short lives": {"creature.maxAge": 60, "creature.ageVariance": 50, "carrion.rot": 2, "size.inertia": 2},
+    "short lives": {"creature.maxAge": 60, "creature.ageVariance": 50, "carrion.rot": 2},
 }
 
 

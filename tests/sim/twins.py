@@ -69,9 +69,6 @@ class Twin:
         inner = min(me.energy / self.capacity(me), 1), min(me.speed / self.top_speed(me), 1), me.age / self.lifespan(me)
         return [*inner, math.sin(0.1 * me.age + me.phase), 1]
 
-    def agility(self, me):
-        return 1
-
     def within_jaws(self, me):
         return [other for other in self.creatures if other is not me]
 
@@ -107,7 +104,7 @@ class Twin:
 
     def move(self, me, outputs):
         me.thrust = 1 / (1 + math.exp(-outputs[1]))
-        me.heading += math.tanh(outputs[0]) * self.rules.creature_turnRate * self.agility(me)
+        me.heading += math.tanh(outputs[0]) * self.rules.creature_turnRate
         me.speed += 0.35 * (me.thrust * self.top_speed(me) - me.speed)
         me.x = (me.x + math.cos(me.heading) * me.speed) % self.size[0]
         me.y = (me.y + math.sin(me.heading) * me.speed) % self.size[1]

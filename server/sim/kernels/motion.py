@@ -7,7 +7,7 @@ from ...native.maths import TAU, cosine, sine, tanh, wrap_lanes
 from ..ground import Ground
 from ..state import Life
 from .body import top_speed
-from .scratch import BITE, DIET, EFFORT, HEADING, PACE, RADIUS, SIZE, SPEED, THRUST, TURN, Scratch, X, Y
+from .scratch import BITE, DIET, EFFORT, HEADING, PACE, RADIUS, SPEED, THRUST, TURN, Scratch, X, Y
 from .terrain import slide
 
 AGILITY = 0.35  # the share of its gap to the wanted speed that a creature closes each tick
@@ -24,7 +24,7 @@ def steer(life: Life, count: int, scratch: Scratch) -> None:
 
 @inline
 def move(rules: Record, ground: Ground, rows: Array) -> None:
-    turn = tanh(load(rows, TURN, 0)) / (1.0 + rules.size_inertia * load(rows, SIZE, 0))
+    turn = tanh(load(rows, TURN, 0))
     thrust = 0.5 + 0.5 * tanh(0.5 * load(rows, THRUST, 0))  # the sigmoid
     heading = wrap_lanes(load(rows, HEADING, 0) + turn * rules.turn_rate, TAU)
 

@@ -133,7 +133,6 @@ _ADDED = (
     Knob("size.store", 0, 0, 3, "power", "Capacity grows with this power of radius."),
     Knob("size.burn", 0, 0, 3, "power", "Upkeep grows with this power of radius."),
     Knob("size.lifespan", 0, 0, 10, "ratio", "Further lifespan for each unit of size."),
-    Knob("size.inertia", 0, 0, 10, "ratio", "Further time that a turn takes, for each unit of size."),
     Knob("fins.speed", 0, 0, 2, "ratio", "Share of top speed that the largest fins add over the smallest."),
     _share("fins.cost", 0, "Share of upkeep that goes with the cube of the fins' sweep."),
     _share("armour.shield", 0, "How far full armour blunts a bite; the damage left is squared."),
