@@ -112,8 +112,11 @@ def measure(trial: Trial) -> Figures:
             wait_for(lambda: all(each.get("tick") == grown for each in http.get("/api/class").json()["pupils"]), 600)
         http.patch("/api/class", json={"locked": []})
 
-        for hog, name in ((False, f"{count} pupils"), (True, "The others, with one at max and extremes")):
+        process = psutil.Process(server.process.pid)
+        for hog, name in ((False, f"{count} pupils"), (True, "Beside one at max and extremes")):
+            process.cpu_percent()
             asyncio.run(_lesson_time(server, pupils, seconds, hog))
+            yield f"{name}: the server's work", "cores", process.cpu_percent() / 100
             ticks, frames = zip(*(pupil.rates() for pupil in pupils[hog:]), strict=True)
             waits = [wait for pupil in pupils[hog:] for wait in pupil.waits]
             yield f"{name}: slowest world", "ticks/s", min(ticks)
@@ -121,4 +124,4 @@ def measure(trial: Trial) -> Figures:
             yield f"{name}: answers, 99%", "ms", 1000 * float(np.quantile(waits, 0.99))
         creatures = [each["pop"] for each in http.get("/api/class").json()["pupils"]]
         yield "A pupil's world", "creatures", float(np.median(creatures))
-        yield "The class's server", "MB", psutil.Process(server.process.pid).memory_info().rss / 1e6
+        yield "The class's server", "MB", process.memory_info().rss / 1e6
