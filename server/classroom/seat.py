@@ -15,6 +15,7 @@ from ..saves.store import Store
 from .worlds import PupilWorld, Report, log
 
 MOST_VIEWERS = 6  # the pupil's tabs, the teacher's and the projector
+_AUTOSAVE_EVERY = 60.0  # seconds; an edit is still saved at once
 
 
 class Seat:
@@ -28,7 +29,7 @@ class Seat:
         last = self._store.resume(kind.opener, log.warning)
         self.resumed = last is not None
         opening = Opening(last.world, last.session) if last else first
-        self.runner = Runner(kind, opening, Autosaver(self._store), share=self._share)
+        self.runner = Runner(kind, opening, Autosaver(self._store, _AUTOSAVE_EVERY), share=self._share)
         self.hub = Hub(self.runner, MOST_VIEWERS)
 
     def look(self) -> "asyncio.Future[Any]":

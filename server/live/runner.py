@@ -58,6 +58,7 @@ class Runner:
         self._share = share
         self._frames = _SHARED_FRAMES if share else FRAMES_A_SECOND
         self._slice = _SHARED_SLICE if share else _SLICE
+        self._leeway = 0.02 if share else 0.004  # seconds; a scene may come early, to share a turn with ticks
         self.pace.wakes = _SHARED_FRAMES if share else self.pace.wakes
         self.holder: object = None
         self.on_scene: Callable[[], object] = lambda: None
@@ -193,7 +194,8 @@ class Runner:
         """A viewer is ready for a newer scene. Without one, none is made."""
         if not self._asked:
             self._asked = True
-            self._jobs.put(lambda: None)
+            if not self._share or self.pace.wanted_rate < _SHARED_FRAMES:  # or else its next turn is soon enough
+                self._jobs.put(lambda: None)
 
     def attend(self, interests: Set[Hashable], watched: bool, lingering: bool) -> None:
         """What the viewers now want, between them."""
@@ -236,10 +238,11 @@ class Runner:
 
     def _turn(self) -> None:
         self._work_queue(self._idle_time())
-        with self._faults():
-            self._advance()
-        with self._faults():
-            self._publish()
+        with self._share.turn if self._share else contextlib.nullcontext():
+            with self._faults():
+                self._advance()
+            with self._faults():
+                self._publish()
         if self._share:
             self._share.charge(running=self.pace.wanted_rate > 0 or self.pace.steps > 0)
         while self._resting and not self.pace.steps:
@@ -309,7 +312,7 @@ class Runner:
     def _publish(self) -> None:
         started = time.monotonic()
         self._stale |= self._trouble() != self.scene.run["trouble"]
-        if not (self._asked and self._stale and started >= self._next_scene - 0.004):
+        if not (self._asked and self._stale and started >= self._next_scene - self._leeway):
             return
         self._asked = self._stale = False
         self.scene = Scene(self._stage and self._stage.habitat.view(self._interests), self._run_state())

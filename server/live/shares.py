@@ -1,5 +1,6 @@
 """Sharing the cores among many worlds in one process. Each is charged for all the time that its thread uses."""
 
+import threading
 import time
 
 from ..common.cores import usable_cores
@@ -12,6 +13,8 @@ _COMMANDS_WAIT_BEYOND = 0.3  # seconds of debt
 class Cores:
     def __init__(self) -> None:
         self.shares: set[Share] = set()
+        # Thirty threads at once would keep the event loop waiting for the interpreter's lock, so they take turns.
+        self.turns = threading.Semaphore(usable_cores())
         self._spare = 0.7 * max(usable_cores() - 1, 1)  # the event loop needs one
         self._allowance = self._spare
         self._reckoned = 0.0
@@ -31,6 +34,7 @@ class Share:
     def __init__(self, cores: Cores) -> None:
         self.last_ran = 0.0
         self.free_at = 0.0  # when its debt will be paid, by the monotonic clock
+        self.turn = cores.turns
         self._cores = cores
         self._used: float | None = None
         cores.shares.add(self)
