@@ -6,19 +6,21 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import msgpack
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from .common.commands import Command, Query, parse_command
 from .common.errors import InputError
+from .live.feed import Encodings, Feed, packed
 from .live.habitat import ViewCommand, parse_message
 from .live.runner import PERSON, Runner, Scene
 
 MAX_VIEWERS = 256
 _UNACKNOWLEDGED = 2  # frames in flight to one viewer
 _WAITING_COMMANDS = 64
+_MOST_FRAMES = 3800  # a second, to all viewers together
+_WOKEN_AT_ONCE = 12
 VISITORS_ONLY_WATCH = "Visitors may watch and inspect; changing anything takes the token in the server's link."
 
 log = logging.getLogger("terrarium")
@@ -36,7 +38,10 @@ class Hub:
     def __init__(self, runner: Runner, most_viewers: int = MAX_VIEWERS) -> None:
         self.runner = runner
         self._most_viewers = most_viewers
+        self.encodings = Encodings()
         self._viewers: set[_Viewer] = set()
+        self._shown_at = 0.0
+        self._asking = False
 
     @property
     def watched(self) -> bool:
@@ -64,22 +69,42 @@ class Hub:
                 viewer.dismissal.set_result(reason)
 
     def gather_wishes(self) -> None:
-        interests = frozenset(viewer.encoder.interest for viewer in self._viewers)
-        lingering = any(viewer.encoder.lingering and viewer.in_control for viewer in self._viewers)
+        interests = frozenset(viewer.feed.encoder.interest for viewer in self._viewers)
+        lingering = any(viewer.feed.encoder.lingering and viewer.in_control for viewer in self._viewers)
         self.runner.attend(interests, self.watched, lingering)
 
     def _on_scene(self, loop: asyncio.AbstractEventLoop) -> None:
         with contextlib.suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(self._wake_all)
 
+    def ask(self) -> None:
+        """For a newer scene. A crowd gets fewer, so that the event loop has time left for commands."""
+        if not self._asking:
+            if (wait := self._shown_at + len(self._viewers) / _MOST_FRAMES - time.monotonic()) < 0.002:
+                self.runner.ask()
+            else:
+                self._asking = True
+                asyncio.get_running_loop().call_later(wait, self._ask_now)
+
+    def _ask_now(self) -> None:
+        self._asking = False
+        self.runner.ask()
+
     def _wake_all(self) -> None:
-        for viewer in self._viewers:
+        self._shown_at = time.monotonic()
+        self._wake(list(self._viewers))
+
+    def _wake(self, viewers: list["_Viewer"]) -> None:
+        """A few at each turn of the event loop, so that an answer need not wait behind everyone's frame."""
+        for viewer in viewers[:_WOKEN_AT_ONCE]:
             viewer.wake.set()
+        if rest := viewers[_WOKEN_AT_ONCE:]:
+            asyncio.get_running_loop().call_soon(self._wake, rest)
 
 
 class _Viewer:
     def __init__(self, hub: Hub, socket: WebSocket, sender: Sender) -> None:
-        self.encoder = hub.runner.kind.encoder()
+        self.feed = Feed(hub.runner.kind.encoder(), sender.in_control, hub.encodings)
         self.in_control = sender.in_control
         self.dismissal: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._sender = sender
@@ -89,7 +114,7 @@ class _Viewer:
         self._unacknowledged = 0
         # A scene made before this viewer came may be hours old, so it waits for the next.
         self._shown: Scene | None = hub.runner.scene if hub.runner.scene.view else None
-        self._run: dict[str, Any] = {}
+        self._starved = False  # whether a frame is waiting for an acknowledgement
 
     async def attend(self) -> None:
         tasks = [asyncio.create_task(loop()) for loop in (self._send_frames, self._receive, self._answer, self._leave)]
@@ -106,8 +131,7 @@ class _Viewer:
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):
             await self._socket.close(1008, reason)
 
-    async def _send(self, message: dict[str, Any]) -> None:
-        data = msgpack.packb(message, unicode_errors="replace")
+    async def _send(self, data: bytes) -> None:
         with contextlib.suppress(WebSocketDisconnect, RuntimeError):  # it has closed, which `_receive` will find
             await self._socket.send_bytes(data)
 
@@ -118,17 +142,12 @@ class _Viewer:
                 if scene is not self._shown:
                     self._shown = scene
                     self._unacknowledged += 1
-                    await self._send(self._frame(scene))
+                    await self._send(self.feed.frame(scene))
                     continue
-                self._runner.ask()
+                self._hub.ask()
+            self._starved = self._unacknowledged >= _UNACKNOWLEDGED
             await self.wake.wait()
             self.wake.clear()
-
-    def _frame(self, scene: Scene) -> dict[str, Any]:
-        run = scene.run | {"inControl": self.in_control}
-        news = {key: value for key, value in run.items() if key not in self._run or self._run[key] != value}
-        self._run = run
-        return {"type": "frame", "run": news} | (self.encoder.frame(scene.view) if scene.view else {})
 
     async def _receive(self) -> None:
         while (received := await self._socket.receive())["type"] == "websocket.receive":
@@ -142,7 +161,8 @@ class _Viewer:
                 if message.get("type") == "ack":
                     acknowledged = self._unacknowledged > 0
                     self._unacknowledged = max(self._unacknowledged - 1, 0)
-                    self.wake.set()
+                    if self._starved:
+                        self.wake.set()
                 elif isinstance(command := parse_command(message, self._runner.commands), ViewCommand):
                     self._adjust_view(command)
                 elif self.in_control or isinstance(command, Query):
@@ -153,14 +173,16 @@ class _Viewer:
                 await self._commands.put((ref, error))
             # A flood from one socket must not starve the others, and a pupil's must not even slow them.
             spent = min(time.thread_time() - started, 0.05) if self._sender.permit else 0
-            await asyncio.sleep(0 if spent == 0 or acknowledged else 0.004 + 20 * spent)
+            if not acknowledged:
+                await asyncio.sleep(0.004 + 20 * spent if spent else 0)
 
     def _adjust_view(self, command: ViewCommand) -> None:
-        wishes = self.encoder.interest, self.encoder.lingering
-        command.adjust(self.encoder)
-        if wishes != (self.encoder.interest, self.encoder.lingering):
+        encoder = self.feed.encoder
+        wishes = encoder.interest, encoder.lingering
+        self.feed.adjust(command)
+        if wishes != (encoder.interest, encoder.lingering):
             self._hub.gather_wishes()
-        elif self._run and (self._runner.pace.wanted_rate < 30 or not self._runner.ready):
+        elif self.feed.begun and (self._runner.pace.wanted_rate < 30 or not self._runner.ready):
             self._shown = None  # no newer scene is on its way, so show this one again
             self.wake.set()
 
@@ -180,6 +202,6 @@ class _Viewer:
             except Exception as error:
                 log.exception("A command failed.")
                 outcome = {"error": f"The command failed on an internal error ({error!r:.200})."}
-            await self._send({"type": "reply", "ref": ref} | outcome)
+            await self._send(packed({"type": "reply", "ref": ref} | outcome))
             if not self.in_control:
                 await asyncio.sleep(4 * (time.monotonic() - started))  # a visitor's questions must not hog the world

@@ -77,7 +77,10 @@ class Halt(Exception):
 
 
 class FrameEncoder(Protocol):
-    """One viewer's way of looking, and what that viewer has been sent. Only the event loop calls it."""
+    """One viewer's way of looking, and what that viewer has been sent. Only the event loop calls it.
+
+    It is copied shallowly between viewers who share frames, so it must rebind attributes, never change them in place.
+    """
 
     interest: Hashable = None  # what the view must hold for this viewer, beyond what it holds for all
     lingering: bool = False  # whether the viewer asks for slow motion
