@@ -18,6 +18,7 @@ from ..common.numbers import MAX_SEED
 from ..sim import interventions
 from ..sim.commands import EDITS, Edit
 from ..sim.founders import Founders
+from ..sim.genome import Genome
 from ..sim.recipe import Recipe, make_recipe
 from ..sim.rules import make_rules
 from ..sim.tables.knobs import KNOBS
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 64 * 1024
 MOST_GROUPS = 6
+_TRIAL_TICKS = 1000
 
 Place = Sequence[str | int]  # keys, and places in lists, from the top of the file
 
@@ -61,7 +63,7 @@ class _World(_Part):
     scale: float = 1
     knobs: Knobs = {}
     founders: Annotated[list[dict[str, float]], Field(max_length=20)] = []
-    clones: Annotated[int, Field(ge=0, le=1000)] = 0  # of the first founder, in place of them all
+    clones: Annotated[int, Field(ge=0, le=1000)] = 0  # of one ancestor, in place of the founders
     edits: Annotated[list[dict[str, Any]], Field(max_length=50)] = []
     locked: list[str] = []
 
@@ -110,17 +112,33 @@ class Lesson(_Part):
         return make_recipe(world.preset, seed % (MAX_SEED + 1), world.scale, world.knobs | group.knobs, founders)
 
     def create(self, group: Group, seed: int) -> "Simulation":
-        from ..sim.engine import Simulation
-
-        sim = Simulation.create(self.recipe(group, seed))
-        if self.world.clones and sim.pop:
-            ancestor = interventions.genome_of(sim, int(sim.creatures()["id"][0]))
+        sim = self._founded(group, seed)
+        if self.world.clones:
+            ancestor = self._ancestor(seed)
             everywhere = 0, 0, 20 * sim.rules["world.width"]  # a disc that wraps round many times
             interventions.release(sim, ancestor, "Ancestors", everywhere, self.world.clones)
             sim.cull(np.arange(sim.pop) < sim.pop - self.world.clones)
+        self._shape(sim, group)
+        return sim
+
+    def _founded(self, group: Group, seed: int) -> "Simulation":
+        from ..sim.engine import Simulation
+
+        return Simulation.create(self.recipe(group, seed))
+
+    def _shape(self, sim: "Simulation", group: Group) -> None:
         for edit in (*self.world.edits, *group.edits):
             _edit(edit).apply(sim, "lesson")
-        return sim
+
+    def _ancestor(self, seed: int) -> Genome:
+        """The most fertile creature of a short trial, since most random brains cannot feed themselves."""
+        trial = self._founded(self.groups[-1], seed)
+        self._shape(trial, self.groups[-1])
+        trial.step(_TRIAL_TICKS)
+        if not trial.pop:
+            raise InputError(f"Nobody in this lesson's world lives to tick {_TRIAL_TICKS}, so there is nobody to clone.")
+        creatures = trial.creatures()
+        return interventions.genome_of(trial, int(creatures["id"][creatures["offspring"].argmax()]))
 
     def locked(self) -> list[str]:
         """What it names, and whatever tells its groups apart."""

@@ -106,8 +106,8 @@ class Stage:
         try:
             if self._is_present(incoming):  # doing it twice must not bury the world that Undo would bring back
                 origin = origin or self._origin
-                if (past := self.habitat.past()).facts:
-                    incoming.recall(past)
+                if not arrival.session.facts.get("past"):
+                    incoming.recall(self.habitat.past())
             else:
                 self.shelve(arrival.reason)
             self._pace.welcome(arrival.session.facts.get("pace"), paused)
