@@ -179,3 +179,20 @@ def test_it_runs_by_itself_and_pauses(server, viewer):
     still = server.status()
     time.sleep(0.2)
     assert (server.status(), still["paused"], still["ticksPerSecond"]) == (still, True, 0)
+
+
+def test_a_long_rewind_shows_its_progress_and_gives_way_to_a_newer_one(serve):
+    server = serve("--preset", "classic", "--seed", 1, "--scale", 4, "--paused")
+    with server.viewer() as viewer:
+        seen = {}
+        for ticks in (700, 299):
+            goal = server.status()["tick"] + ticks
+            viewer.command("step", ticks=ticks)
+            viewer.until(lambda frame, goal=goal: frame["counts"][0] == goal)
+            seen[goal] = server.status()
+        assert viewer.command("rewind", tick=998, gradually=True)["result"] == [998]
+        frame = viewer.until(lambda _: viewer.run["steps"])
+        assert frame["counts"][0] + viewer.run["steps"] == 998
+        viewer.command("rewind", tick=700, gradually=True)
+        viewer.until(lambda frame: frame["counts"][0] == 700 and not viewer.run["steps"])
+        assert server.status() == seen[700]

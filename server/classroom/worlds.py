@@ -65,6 +65,7 @@ class PupilWorld(Measured):
     def __init__(self, sim: Simulation, locked: Callable[[], Collection[str]]) -> None:
         super().__init__(sim)
         self.timeline.budget = REWIND_BUDGET
+        self.timeline.spill = None
         self._locked = locked
         self._edits = 0
 

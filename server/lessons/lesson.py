@@ -136,7 +136,9 @@ class Lesson(_Part):
         self._shape(trial, self.groups[-1])
         trial.step(_TRIAL_TICKS)
         if not trial.pop:
-            raise InputError(f"Nobody in this lesson's world lives to tick {_TRIAL_TICKS}, so there is nobody to clone.")
+            raise InputError(
+                f"Nobody in this lesson's world lives to tick {_TRIAL_TICKS}, so there is nobody to clone."
+            )
         creatures = trial.creatures()
         return interventions.genome_of(trial, int(creatures["id"][creatures["offspring"].argmax()]))
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Hashable, Sequence, Set
 from dataclasses import dataclass
 from io import BufferedIOBase
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from ..common.commands import Change, Command, Query
 from ..common.errors import InputError
@@ -23,6 +23,11 @@ class Habitat(Protocol):
     def horizon(self) -> int:
         """The furthest tick that it has reached: beyond `tick` while it is rewound."""
         return self.tick
+
+    @property
+    def rewound(self) -> bool:
+        """Whether it has a future that a change would give up."""
+        return False
 
     @property
     def label(self) -> str:
@@ -70,6 +75,12 @@ class Habitat(Protocol):
     def close(self) -> None:
         """Let go of threads and processes: it has been replaced, or the server is stopping."""
         return
+
+
+class Underway(NamedTuple):
+    """What a change answers when it leaves ticks for the runner to step, between which other commands are heard."""
+
+    ticks: int
 
 
 class Halt(Exception):

@@ -61,6 +61,10 @@ class Pace:
         flags = {name: getattr(self, name) for name in ("paused", "chosen", "halted", "may_open", "stop_at")}
         return flags | {"speed": "max" if math.isinf(self.speed) else self.speed}
 
+    def shown(self) -> dict[str, Any]:
+        """To viewers."""
+        return {"speed": self.setting()["speed"], "opening": self.opening, "slowed": self.slowed, "steps": self.steps}
+
     def adopt(self, setting: object) -> bool:
         """Become as `setting` once said, if this is what it gave."""
         try:

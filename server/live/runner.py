@@ -16,7 +16,7 @@ from ..common.errors import InputError
 from ..saves.library import Library
 from ..saves.session import Session
 from .autosaver import Autosaver
-from .habitat import Builder, Habitat, Halt, Kind, Ping, Replacement
+from .habitat import Builder, Habitat, Halt, Kind, Ping, Replacement, Underway
 from .library_commands import LIBRARY_COMMANDS, EndVisit, Open, Shelve, Undoably
 from .pace import CONTROLS, Control, Pace, Pause, RunTo, Step
 from .shares import Share
@@ -359,10 +359,12 @@ class Runner:
 
     def _change(self, change: Change, source: str, undoable: bool = False) -> object:
         stage = self._staged
-        tick = stage.habitat.tick
+        before = stage.habitat.tick, stage.habitat.rewound
         result = stage.change(change, source, undoable)
-        if change.erases or stage.habitat.tick != tick:
+        if change.erases or isinstance(result, Underway) or (stage.habitat.tick, stage.habitat.rewound) != before:
             self._break_hold()
+        if isinstance(result, Underway) and result.ticks:
+            Step.model_construct(ticks=result.ticks).apply(self.pace)
         return result
 
     def _replace(self, arrival: Arrival, paused: bool = False) -> None:
@@ -385,14 +387,7 @@ class Runner:
         return self._fault or self.autosaver.trouble
 
     def _run_state(self) -> dict[str, Any]:
-        pace = self.pace
-        return self.pulse() | {
-            "speed": "max" if math.isinf(pace.speed) else pace.speed,
-            "opening": pace.opening,
-            "held": self.holder is not None,
-            "slowed": pace.slowed,
-            "notice": self._notice,
-            "trouble": self._trouble(),
-            "shelved": self._stage and self._stage.shelved,
-            "visiting": self._stage.visiting if self._stage else "",
-        }
+        stage = self._stage
+        worlds = {"shelved": stage and stage.shelved, "visiting": stage.visiting if stage else ""}
+        words = {"notice": self._notice, "trouble": self._trouble()}
+        return self.pulse() | self.pace.shown() | worlds | words | {"held": self.holder is not None}

@@ -87,7 +87,7 @@ class Stage:
     def change(self, change: Change, source: str, undoable: bool = False) -> object:
         """A change that gives up a future, or much of the present, shelves the world first."""
         habitat = self.habitat
-        forking = change.forks and habitat.horizon > habitat.tick
+        forking = change.forks and habitat.rewound
         if self._waiting and change.forks:
             if habitat.would_alter(change):
                 self._stay()
@@ -184,7 +184,7 @@ class Stage:
 
     def _is_present(self, other: Habitat) -> bool:
         habitat = self.habitat
-        if self.faulted or not other.tick == habitat.tick == habitat.horizon:
+        if self.faulted or habitat.rewound or other.tick != habitat.tick:
             return False
         return other.summary().state == habitat.summary().state
 

@@ -4,6 +4,7 @@ import copy
 import json
 import secrets
 from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -13,8 +14,11 @@ from .commands import Edit
 from .engine import Simulation
 
 BUDGET = 256 * 2**20  # bytes, for keyframes and the log together
+DISK_BUDGET = 6 * 2**30  # instead, for a world whose keyframes are over a quarter of that
 KEYFRAME_EVERY = 1000  # ticks
 _MOST_REPLAY = 10_000_000  # creature-ticks between keyframes, once thinned: a few seconds
+
+Spill = Callable[[dict[str, Any], int], dict[str, Any] | None]  # moves a body of this size to disk, if it can
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +60,9 @@ class Ghost(NamedTuple):
 class Timeline:
     """Step and edit the simulation only through this."""
 
-    def __init__(self, sim: Simulation, budget: int = BUDGET) -> None:
+    def __init__(self, sim: Simulation, budget: int = BUDGET, spill: Spill | None = None) -> None:
         self.sim = sim
+        self.spill = spill
         self.end: Keyframe | None = None  # the furthest that the world has been, while it is not there
         self.ghost: Ghost | None = None
         self.budget = budget
@@ -116,6 +121,7 @@ class Timeline:
     def rehearsal(self) -> "Timeline":
         """A copy with the same future, edits to come included, that keeps no past."""
         twin = copy.copy(self)
+        twin.spill = None
         twin.sim, twin.log, twin.keyframes, twin.budget = self.sim.copy(), self.log.copy(), [], 0
         return twin
 
@@ -129,13 +135,17 @@ class Timeline:
 
     def seek(self, tick: int) -> None:
         """Go to a tick, as it was after that tick's edits."""
+        self.step(self.approach(tick))
+
+    def approach(self, tick: int) -> int:
+        """Go as near as takes no replay. Returns how many ticks are then left to step."""
         if not self.keyframes:
-            raise InputError("This world is too large to rewind.")
+            raise InputError("This world is too large to rewind in the room that there is.")
         if not self.earliest <= tick <= self.latest:
             raise InputError(f"The timeline reaches from tick {self.earliest} to {self.latest}, not to {tick}.")
         if tick == self.sim.tick:
             self._replay()
-            return
+            return 0
         self.end = self.end or self._keyframe()
         keyframes = [*self.keyframes, self.end]
         keyframe = keyframes[bisect_right(keyframes, tick, key=lambda each: each.tick) - 1]
@@ -143,7 +153,7 @@ class Timeline:
             self.sim.adopt(unpack(keyframe.body))
             self._made = keyframe.edits
             self._replay()
-        self.step(tick - self.sim.tick)
+        return tick - self.sim.tick
 
     def seek_start(self) -> None:
         """Go to the earliest tick, as it was before that tick's edits."""
@@ -182,12 +192,20 @@ class Timeline:
 
     def _mark(self) -> None:
         keyframes = self.keyframes
-        if self._keyframe_size() > self.budget / 4:
-            keyframes.clear()
-        else:
+        budget = self.budget
+        if self._keyframe_size() <= budget / 4:
             keyframes.append(self._keyframe())
+        elif self.spill:
+            budget = DISK_BUDGET
+            keyframe = self._keyframe()
+            if body := self.spill(keyframe.body, keyframe.size):
+                keyframes.append(replace(keyframe, body=body))
+            else:
+                del keyframes[:1]  # which makes room for the next
+        else:
+            keyframes.clear()
         # One keyframe's room stays free, for `end`.
-        while len(keyframes) > 1 and self.size + keyframes[-1].size > self.budget:
+        while len(keyframes) > 1 and self.size + keyframes[-1].size > budget:
             del keyframes[self._least_missed()]
             self._trim_log()
         while len(keyframes) > 1 and self._log_size > self.budget / 8:

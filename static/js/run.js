@@ -10,6 +10,7 @@ import { byId, setText, showText } from "./dom.js";
  * @property {number | "max"} speed
  * @property {number | null} opening the speed of a young world's fast start
  * @property {boolean} slowed
+ * @property {number} steps ticks that were asked for, or that a rewind has to replay, and have yet to run
  * @property {boolean} held an agent has paused it, and is stepping it
  * @property {number} ticksPerSecond
  * @property {string} notice
@@ -26,7 +27,17 @@ export const RECONNECTING = "The server is not answering. Reconnecting…";
 /** @returns {Run} as it stands before the first frame */
 export function unknownRun() {
   const flags = { ready: false, paused: false, inControl: false, slowed: false, held: false };
-  return { ...flags, speed: 1, opening: null, ticksPerSecond: 0, notice: "", trouble: "", visiting: "", shelved: null };
+  return {
+    ...flags,
+    speed: 1,
+    steps: 0,
+    opening: null,
+    ticksPerSecond: 0,
+    notice: "",
+    trouble: "",
+    visiting: "",
+    shelved: null,
+  };
 }
 
 /**

@@ -8,6 +8,7 @@ from terrarium import InputError
 from terrarium.habitats.evolution.commands import Fork, Rewind
 from terrarium.habitats.evolution.habitat import Evolution
 from terrarium.saves.envelope import checksum
+from terrarium.saves.spill import spilled
 from terrarium.sim import commands as edits
 from terrarium.sim.timeline import Timeline
 from tests.helpers import hash_of, world
@@ -114,3 +115,19 @@ def test_a_world_too_large_for_the_budget_says_so():
     timeline.step(10)
     with pytest.raises(InputError, match="too large to rewind"):
         timeline.seek(5)
+
+
+def test_a_world_too_large_for_memory_rewinds_from_disk_within_that_budget(data_folder, monkeypatch):
+    monkeypatch.setattr("terrarium.sim.timeline.DISK_BUDGET", 5_000_000)
+    sim = world(scale=0.6)
+    timeline, hashes = Timeline(sim, 100_000, spilled), {}
+    for _ in range(20):
+        timeline.step(450)
+        hashes[sim.tick] = hash_of(sim)
+        assert timeline.size <= 5_000_000
+    assert 1 < len(timeline.keyframes) < 10
+    assert not any(keyframe.body["weights"].flags.owndata for keyframe in timeline.keyframes)
+    for tick in (tick for tick in hashes if tick >= timeline.earliest):
+        timeline.seek(tick)
+        assert hash_of(sim) == hashes[tick]
+    assert list(data_folder.iterdir()) == []

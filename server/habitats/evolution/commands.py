@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ...common.commands import Change, Query
 from ...common.errors import InputError
-from ...live.habitat import Habitat, Replacement, ViewCommand
+from ...live.habitat import Habitat, Replacement, Underway, ViewCommand
 from ...sim.archive import pack
 from ...sim.commands import EDITS
 from ...sim.fields import Coordinate, Id, Length
@@ -65,10 +65,13 @@ class Rewind(Change):
     forks = False
     tick: Id | None = None  # None is the furthest that the world has been
     before: bool = False  # whether to stop short of that tick's edits
+    gradually: bool = False  # whether a long replay may go on after the answer, until a newer one takes its place
 
-    def apply(self, habitat: "Evolution", source: str) -> None:
+    def apply(self, habitat: "Evolution", source: str) -> Underway | None:
         timeline = habitat.timeline
-        habitat.seek(timeline.latest if self.tick is None else max(self.tick, timeline.earliest), self.before)
+        tick = timeline.latest if self.tick is None else max(self.tick, timeline.earliest)
+        left = habitat.seek(tick, self.before, self.gradually)
+        return Underway(left) if self.gradually else None
 
 
 class Fork(Change):

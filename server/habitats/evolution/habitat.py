@@ -8,6 +8,7 @@ from ...live.habitat import Habitat
 from ...saves import Save
 from ...saves.cards import Summary
 from ...saves.session import Session
+from ...saves.spill import spilled
 from ...saves.worldfile import save_of, to_save
 from ...sim.archive import unpack
 from ...sim.commands import Edit, Steer
@@ -28,12 +29,13 @@ from .view_maker import ViewMaker
 
 OPENING_SPEED = 3
 OPENING_TICKS = 6000  # by then hunters are overdue, and hurrying would only hide the grazers
+_REPLAYED_AT_ONCE = 500_000  # creature-ticks: about a sixth of a second
 
 
 class Evolution(Habitat):
     def __init__(self, sim: Simulation) -> None:
         self.sim = sim
-        self.timeline = Timeline(sim)
+        self.timeline = Timeline(sim, spill=spilled)
         self.trials = Trials()
         self._views = ViewMaker(self.timeline)
         hunted = any(event.kind == "hunters" for event in sim.event_log.events)
@@ -48,6 +50,10 @@ class Evolution(Habitat):
         return self.timeline.latest
 
     @property
+    def rewound(self) -> bool:
+        return self.timeline.end is not None
+
+    @property
     def label(self) -> str:
         return label_of(self.sim.preset, int(self.sim.tally["seed"]))
 
@@ -59,13 +65,19 @@ class Evolution(Habitat):
     def step(self, ticks: int) -> None:
         self.timeline.step(ticks)
 
-    def seek(self, tick: int, before: bool = False) -> None:
+    def seek(self, tick: int, before: bool = False, gradually: bool = False) -> int:
+        """With `gradually`, a long replay is left to the caller. Returns its ticks."""
+        left = 0
         if before and tick == self.timeline.earliest:
             self.timeline.seek_start()
         else:
-            self.timeline.seek(tick - before)
+            left = self.timeline.approach(tick - before)
+        if not gradually or left * self.sim.pop <= _REPLAYED_AT_ONCE:
+            self.timeline.step(left)
+            left = 0
         self._views.after_seek()
         self._young = False
+        return left
 
     def apply(self, change: Change, source: str) -> object:
         ghost = self.timeline.ghost

@@ -21,7 +21,7 @@ export class Scrubber {
   /** @param {number} tick @param {boolean} [before] whether to stop short of what happened then */
   async rewind(tick, before = false) {
     if (!this.model.run.paused) await this.link.command("pause");
-    await this.link.command("rewind", { tick, before });
+    await this.link.command("rewind", { tick, before, gradually: true });
   }
 
   /** @param {boolean} wanted it also shows unasked whenever the world is in its past */
@@ -33,11 +33,10 @@ export class Scrubber {
     for (const id of ["fork", "to-present"]) byId(id).toggleAttribute("data-idle", !rewound);
     Object.assign(this.slider.input, { min: earliest, max: latest });
     const reach = earliest < latest ? `now; back to ${whole(earliest)}` : "nothing to rewind yet";
-    this.slider.show(
-      tick,
-      rewound ? `tick ${whole(tick)} of ${whole(latest)}; any change forks it` : reach,
-      `tick ${tick}`,
-    );
+    const left = rewound ? this.model.run.steps : 0;
+    const state = left ? `replaying, ${whole(left)} ticks to go` : "any change forks it";
+    const goal = tick + left;
+    this.slider.show(goal, rewound ? `tick ${whole(goal)} of ${whole(latest)}; ${state}` : reach, `tick ${goal}`);
     this.slider.text.classList.toggle("altered", rewound);
     this.#mark(earliest, latest);
   }
