@@ -68,7 +68,8 @@ async def game_ladder(caller: Caller, token: Token) -> Reply:
 @GAME.changing
 async def game_start(caller: Caller, token: Token, challenge: Name, difficulty: Difficulty = None) -> Reply:
     """Open a graded attempt, with fresh hidden seeds and a budget of ticks. Without one, play is free practice."""
-    return dict(await _ask(caller, "POST /attempts", token, challenge=challenge, difficulty=difficulty))
+    body: dict[str, Any] = {"challenge" if difficulty is None else "ladder": challenge, "difficulty": difficulty}
+    return dict(await _ask(caller, "POST /attempts", token, **body))
 
 
 @GAME.changing

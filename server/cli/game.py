@@ -67,7 +67,8 @@ def start(
     _: AlwaysJson = False,
 ) -> None:
     """Open a graded attempt."""
-    _play(lambda service, me: service.start(me, {"challenge": challenge or name, "difficulty": difficulty}))
+    body = {"challenge" if difficulty is None else "ladder": challenge or name, "difficulty": difficulty}
+    _play(lambda service, me: service.start(me, body))
 
 
 @game.command()

@@ -20,6 +20,7 @@ from .judge import Work
 from .ledger import Db, Ledger, Row
 from .reef.families import REEF_FAMILIES
 from .refusal import NO_TOKEN, Refusal
+from .tutorial import TUTORIAL
 from .workshop import Workshop
 
 Reply = dict[str, Any]
@@ -103,11 +104,14 @@ class Game:
         opening = requests.parse(requests.Opening, body)
         if not (name := opening.named()):
             raise InputError("Name a challenge, or a ladder ref.")
-        challenge = challenge_named(name)
-        if opening.difficulty is not None and name in catalogue.FAMILIES:
+        # The tutorial has always ignored a difficulty. Only its inference now takes one, as Vivarium's does.
+        scalable = opening.ladder or name == "inference" or name not in TUTORIAL
+        if opening.difficulty is not None and scalable and ":" not in name:
             if not 0 <= opening.difficulty <= 1:
                 raise InputError(f"The difficulty must be from 0 to 1, not {opening.difficulty:g}.")
             challenge = catalogue.puzzle(name, catalogue.clamped(opening.difficulty))
+        else:
+            challenge = challenge_named(name)
         self._when_idle(player, lambda db, _: economy.begin_attempt(db, player, challenge))
         return {"started": challenge.id} | describe(challenge)
 

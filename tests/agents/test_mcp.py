@@ -205,8 +205,14 @@ async def test_the_game_is_played_through_tools(client):
     assert len((await call(client, "game_list"))["challenges"]) == 14
     await call(client, "game_start", token=token, challenge="inference")
     job = await call(client, "game_experiment", token=token, ticks=1000, wait=0)
-    assert {"baseline", "altered"} <= set(await call(client, "game_job", jobId=job["jobId"]))
+    assert {"baseline", "altered"} <= set(await call(client, "game_job", jobId=job["jobId"], wait=200))
     assert not (await call(client, "game_guess", token=token, knob="food.energy", value=40))["pass"]
+
+    ref = (await call(client, "game_ladder", token=token))["frontier"][0]["ref"]
+    assert (await call(client, "game_start", token=token, challenge=ref))["ranked"]
+    rating = (await call(client, "game_abandon", token=token))["rating"]["after"]
+    assert (await call(client, "game_leaderboard", by="rating"))["leaderboard"][0]["rating"] == rating
+    assert "seed 7" in (await call(client, "game_story", token=token, ticks=10, wait=200))["story"]
 
     clan = {"founders": [{"count": 60, "diet": 0}]}
     assert "did you mean count?" in await refusal(

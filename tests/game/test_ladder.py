@@ -97,11 +97,15 @@ def test_by_rating_the_established_lead_and_by_tokens_the_order_is_as_it_was(gam
     players = [game.register({"name": name})["id"] for name in ("idle", "new", "old")]
     for player, attempts in zip(players, (0, 1, 5), strict=True):
         for _ in range(attempts):
-            game.start(player, {"challenge": "bloom", "difficulty": 0.9})
+            game.start(player, {"ladder": "bloom", "difficulty": 0.9})
             game.abandon(player)
     assert [each["name"] for each in game.leaderboard()["leaderboard"]] == ["idle", "new", "old"]
     rated = game.leaderboard({"by": "rating"})["leaderboard"]
     assert [(each["name"], each["provisional"]) for each in rated] == [("old", False), ("new", True), ("idle", True)]
+
+
+def test_a_tutorial_challenge_still_ignores_a_difficulty(game):
+    assert game.start(game.local_player(), {"challenge": "bloom", "difficulty": 0.9})["started"] == "bloom"
 
 
 def test_guessing_at_inference_rarely_passes():

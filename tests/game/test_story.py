@@ -38,7 +38,7 @@ def test_a_story_is_free_even_within_an_attempt_and_can_be_watched(serve, join):
     server = serve("--preset", "classic", "--paused")
     player = join(f"{server.url}/game")
     assert "counterfactual" in player.ask("/story")["body"]
-    player.ask("/attempts", {"challenge": "bloom", "difficulty": 0.5})
+    player.ask("/attempts", {"ladder": "bloom", "difficulty": 0.5})
     before = player.ask("/me")
     result = player.result("/story", {"recipe": None, "ticks": 50, "seed": 11, "counterfactual": None})
     assert player.ask("/me") == before
