@@ -85,3 +85,9 @@ def test_a_busy_port_gets_a_clear_message():
         run = terrarium("--port", port)
     assert run.returncode == 2
     assert f"Port {port} is already in use" in run.stderr
+
+
+def test_help_shows_a_flag_as_taking_no_value():
+    shown = terrarium("serve", "--help").stdout
+    assert "--paused" in shown
+    assert "<bool>" not in shown

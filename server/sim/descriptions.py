@@ -1,6 +1,7 @@
 """Species in words, drawn from their measurements alone."""
 
 import math
+from collections import Counter
 
 from .anatomy import GRAINS, HUNTER_ABOVE, LEVEL_CUTS, ZONE_NAMES, Flow
 from .rules import guild_of
@@ -44,10 +45,18 @@ def describe(taxonomy: Taxonomy, rules: Rules, species: Species) -> str:
         sentence += f" of the {homes[0]}"
     if species.diet < 0.5 and rules["grazing.tolerance"] and "taste" in traits:
         return f"{sentence}, with a taste for {FLAVOUR_NAMES[round(traits['taste'] / 45) % 8]} plants."
-    if meals := diet_of(taxonomy, rules, species):
-        food, share = next(iter(meals.items()))
-        return f"{sentence}, with {share:.0%} of its energy from {food}."
+    sorts = Counter[str]()
+    for food, amount in species.meals:
+        sorts[_sort_of(taxonomy, rules, food)] += amount
+    for sort, amount in sorts.most_common(1):
+        sentence += f", with {amount / sorts.total():.0%} of its energy from {sort}"
     return f"{sentence}."
+
+
+def _sort_of(taxonomy: Taxonomy, rules: Rules, food: int) -> str:
+    if prey := taxonomy.species.get(food):
+        return f"{_build({'radius': prey.radius}, rules)[0]} {guild_of(prey.diet)}"
+    return food_name(taxonomy, rules, food)
 
 
 def _build(traits: dict[str, float], rules: Rules) -> list[str]:

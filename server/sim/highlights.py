@@ -36,7 +36,14 @@ def since(sim: "Simulation", tick: int) -> list[Highlight]:
         words = describe(taxonomy, sim.rules, species)
         if species.extinct is None and species.born > tick and species.parent:
             weight += 10 * (species.traits.get("level", 0) >= LEVEL_CUTS[1])
-            found.append((weight, _highlight(species.born, f"{species.name} arose. {words}", species)))
+            found.append(
+                (
+                    weight,
+                    _highlight(
+                        species.born, f"{species.name} arose. Today it is {words[0].lower()}{words[1:]}", species
+                    ),
+                )
+            )
         elif species.extinct is not None and species.extinct > tick:
             text = f"{species.name} died out, having once been {share:.0%} of all creatures."
             found.append((weight / 2, _highlight(species.extinct, text, species)))

@@ -17,7 +17,7 @@ import { clamp, roundUp, short, whole } from "./numbers.js";
  * @typedef {[number, number]} Span from one tick to another
  */
 
-const TOP = 13;
+const TOP = 16;
 const BOTTOM = 15;
 const SIDE = 30;
 const GRID = "rgb(150 215 210 / 12%)";
@@ -240,7 +240,7 @@ export class Chart {
       const width = label ? context.measureText(label).width : Infinity;
       const right = clamp(x + width / 2, width, this.surface.width);
       if (right > free) continue;
-      context.fillText(label ?? "", right, 4.5);
+      context.fillText(label ?? "", right, 6);
       free = right - width - 6;
     }
   }

@@ -11,6 +11,17 @@ def command(page, kind, **details):
     return page.evaluate("([kind, details]) => T.link.command(kind, details)", [kind, details])
 
 
+def click(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name).first.click()
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        click(page, name)
+    return download.value.path().read_bytes()
+
+
 def step(page, ticks):
     goal = page.evaluate("T.model.counts.tick") + ticks
     command(page, "step", ticks=ticks)

@@ -21,6 +21,7 @@ def test_r_steps_and_space_plays_even_from_a_slider_or_a_clicked_button(page, se
     page.get_by_label("Mutation", exact=True).focus()
     page.keyboard.press("Space")
     expect(page.locator("#speed-value")).to_have_text(re.compile(r"1×.* [1-9]\d* ticks/s"))
+    page.get_by_role("button", name="View").click()
     page.get_by_role("button", name="Trails").click()
     page.keyboard.press("Space")
     expect(page.get_by_role("button", name="Play")).to_be_visible()

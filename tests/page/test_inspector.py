@@ -75,6 +75,7 @@ def test_the_card_outlives_the_creature_says_why_and_offers_its_child(page, doom
     expect(page.locator("#cause")).to_have_text(f"Killed by #{doomed['killer']} at tick {doomed['died']:,}.")
     page.get_by_role("button", name="Follow its child").click()
     expect(page.locator("#creature-line")).to_contain_text(f"child of #{doomed['id']}")
+    assert page.evaluate("T.selection.following")
 
 
 def test_the_camera_follows_a_bloodline_by_itself(page, doomed):
@@ -83,4 +84,6 @@ def test_the_camera_follows_a_bloodline_by_itself(page, doomed):
     page.keyboard.press("f")
     step(page, 30)
     page.wait_for_function(f"T.selection.id !== {doomed['id']} && T.selection.facts && !T.selection.facts.death")
-    page.wait_for_function("Math.abs(T.camera.screenX(T.selection.pose().x) - 600) < 1 && T.camera.zoom === 2.5")
+    page.wait_for_function(
+        "Math.abs(T.camera.screenX(T.selection.pose().x) - T.framing.middle.x) < 1 && T.camera.zoom === 2.5"
+    )

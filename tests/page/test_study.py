@@ -11,7 +11,7 @@ from terrarium.sim import interventions
 from terrarium.sim.founders import Founders
 from terrarium.sim.tables.senses import SENSES
 from tests.helpers import CLASSIC, FIXTURES, hash_of, saved, world
-from tests.page.actions import command, serious_findings, step
+from tests.page.actions import click, command, downloaded, serious_findings, step
 
 # Nobody is born, starves or is hurt, so all that happens is what the test does.
 STILL = dict.fromkeys(["creature.startCount", "pop.softCap", "food.max", "pop.injectFloor", "creature.biteDamage"], 0)
@@ -28,17 +28,6 @@ def show(serve, visit, tmp_path):
     return show
 
 
-def click(page, *names):
-    for name in names:
-        page.get_by_role("button", name=name).first.click()
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        click(page, name)
-    return download.value.path().read_bytes()
-
-
 def test_who_descends_from_whom(show):
     sim = world(rules=STILL, founders=[Founders(1, diet=0)])
     for parent in range(1, 60):
@@ -49,12 +38,12 @@ def test_who_descends_from_whom(show):
     elder, daughter = (each.name for each in sim.taxonomy.species.values())
     _, page = show(sim)
 
-    click(page, "Study")
-    expect(page.locator("#tree button")).to_have_text([f"{elder}40 grazers", f"{daughter}20 hunters"])
+    click(page, "Study", "Descent")
+    expect(page.locator("#tree button")).to_have_text([f"{elder}40 alive", f"{daughter}20 alive"])
     click(page, elder)
     page.wait_for_function(f"{LIT_IDS} === '{','.join(map(str, range(1, 41)))}'")
     plot = page.locator("#muller canvas")
-    plot.click(position={"x": 440, "y": 72})  # a daughter opens out of the middle of its parent
+    plot.click(position={"x": 420, "y": 72})  # a daughter opens out of the middle of its parent
     expect(page.locator("#muller .tip")).to_contain_text(f"{daughter}: 33%")
     page.wait_for_function(f"{LIT_IDS} === '{','.join(map(str, range(41, 61)))}'")
 
@@ -81,19 +70,17 @@ def test_why_did_the_population_crash(cause, show, mature):
     sim.step(600)
     _, page = show(sim)
     click(page, "Study", "Causes")
-    expect(page.locator("#crash")).to_contain_text("worst crash")
-    start, words = re.search(
-        r"ticks ([\d,]+) and .* died: \d+% ([a-z ]+)", page.locator("#crash").inner_text()
-    ).groups()
-    assert 2800 <= int(start.replace(",", "")) <= 4020
+    expect(page.locator("#crash")).to_contain_text("What moved first")
+    words = page.locator("#crash").inner_text()
+    assert "by tick 4,020" in words
     rates = page.evaluate("T.study.causes.vital.columns")
     if cause == "famine":
-        assert words == "starved"
+        assert "the energy that plants grew" in words
         assert (rates["births"][-1], max(rates["culled"])) == (0, 0)
         expect(page.locator("#feed")).to_contain_text("4,000food.spawnPerTick was set to 0. (From: command line.)")
         expect(page.locator("#feed")).to_contain_text("Extinction")
     else:
-        assert words == "were culled"
+        assert "the number culled" in words
         assert max(rates["culled"]) == sim.tally["culled"]
     assert page.locator("#scrub-marks i").count() == sum(event.tick >= sim.tick for event in sim.event_log.events)
 
@@ -111,14 +98,14 @@ def test_what_is_this_brain_doing(show):
     page.keyboard.press("n")
     click(page, "Explain its brain")
     expect(page.locator("#eyes tr").nth(1)).to_have_text("plant0.50·····")
-    expect(page.locator("#drivers dt").first).to_have_text("turn: left 98%")
+    expect(page.locator("#drivers dt").first).to_have_text(f"turn: left 98%, from left {3 * np.tanh(1):.2f} in all")
     expect(page.locator("#drivers dd").first).to_have_text(f"plant, far leftleft {3 * np.tanh(1):.2f}")
     page.wait_for_function("T.study.dossier.explanation.reflexes")
     reflexes = page.evaluate("T.study.dossier.explanation.reflexes")
     assert np.sign(reflexes["plant"]).tolist() == [[-1] * 8] * 3 + [[1] * 8] * 3
     assert not np.any([reflexes["prey"], reflexes["predator"]])
     colour = "(x) => [...document.querySelector('#reflexes canvas').getContext('2d').getImageData(x, 40, 1, 1).data]"
-    (left_red, _, left_blue, _), (right_red, _, right_blue, _) = (page.evaluate(colour, x) for x in (38, 58))
+    (left_red, _, left_blue, _), (right_red, _, right_blue, _) = (page.evaluate(colour, x) for x in (44, 64))
     assert (left_blue > left_red, right_red > right_blue) == (True, True)
 
 
@@ -150,6 +137,8 @@ def test_what_if(show):
     [ghost] = page.evaluate("T.charts[0].ghosts")
     assert (ghost["from"], ghost["columns"]["pop"]) == (1199, history)
     assert page.evaluate("T.model.history.pop")[-1] > 2 * history[-1]
+    expect(page.locator("#futures")).to_contain_text(f"{server.status()['grazers']} grazers against {lean['grazers']}")
+    assert page.evaluate("T.study.causes.population.zoom[0]") == 1199
 
 
 def test_a_knob_out_of_bounds_is_refused_and_reset_restores_the_preset(serve, visit):
@@ -203,7 +192,7 @@ def test_a_creature_goes_out_as_a_file_and_comes_back_with_its_name_as_text(enco
     page.locator("#file").set_input_files(
         {"name": "a.json", "mimeType": "text/plain", "buffer": edited.encode(encoding)}
     )
-    click(page, "Study")
+    click(page, "Study", "Descent")
     expect(page.locator("#tree button")).to_contain_text([name])
     assert server.status()["pop"] == 80
 
@@ -219,7 +208,7 @@ def test_exports_and_a_vivarium_save(page):
 
 def test_colouring_by_diet_gives_the_guilds_opposite_hues_until_the_drawer_closes(page):
     inherited = page.evaluate("T.model.flock.hue.slice(0, 20).join()")
-    click(page, "Study")
+    click(page, "Study", "Descent")
     page.get_by_label("Colour by").select_option("diet")
     page.wait_for_function("""() => {
         const { hue, diet, count } = T.model.flock;
@@ -234,6 +223,8 @@ def test_every_page_of_the_study_is_accessible(page):
     click(page, "Study")
     for topic, more in (
         ("Descent", "Explain its brain"),
+        ("Web", "Handle"),
+        ("Yours", "Explain its brain"),
         ("Causes", "Family"),
         ("Rules", "Handle"),
         ("Tools", "Family"),

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from terrarium.lab.live import serving
 from tests.helpers import CLASSIC
-from tests.page.actions import command, loner, on_screen, serious_findings, step
+from tests.page.actions import click, command, loner, on_screen, serious_findings, step
 
 MEAN_COLOUR = """([x, y]) => {
     const { data } = T.stage.surface.context.getImageData(x - 6, y - 6, 12, 12);
@@ -39,7 +39,7 @@ def test_wheel_zooms_about_the_pointer_drag_pans_and_fit_returns(page):
     page.mouse.up()
     assert page.evaluate("T.camera.toWorld(700, 450)") == pytest.approx(under)
     expect(page.locator("#inspector")).to_be_hidden()
-    page.get_by_role("button", name="Fit").click()
+    click(page, "View", "Fit")
     page.wait_for_function("T.camera.zoom === 0.5625 && T.model.flock.count === T.model.counts.pop")
 
 
@@ -70,11 +70,12 @@ def test_charts_cover_the_whole_life_with_hover_values_and_marks(page, mature):
     history = mature("wild").state.statistics.history
     assert page.evaluate("T.model.history.pop") == history["pop"][:401].tolist()
     page.get_by_label("Food growth").press("ArrowLeft")
+    page.keyboard.press("c")
     chart = page.locator("#chart-population")
     box = chart.locator("canvas").bounding_box()
     page.mouse.move(box["x"] + 2, box["y"] + 40)
     expect(chart).to_contain_text("plants 1,000")
-    page.mouse.move(box["x"] + box["width"] - 29, box["y"] + 40)
+    page.mouse.move(box["x"] + box["width"] - 31, box["y"] + 40)
     expect(chart.locator(".tip")).to_contain_text("food.spawnPerTick was set to")
 
 
@@ -86,8 +87,10 @@ def test_reseeding_and_extinction_are_announced_and_the_floor_can_be_switched_of
     page.get_by_label("Genesis floor").uncheck()
     page.wait_for_function("T.model.about.rules['pop.injectFloor'] === 0")
     step(page, 2000)
-    expect(page.locator("#toasts")).to_contain_text("Extinction")
-    page.wait_for_function("T.charts[0].marks.at(-1).text.startsWith('Extinction')")
+    expect(page.locator("#extinct")).to_contain_text("Extinction")
+    page.wait_for_function("T.charts[0].marks.some((mark) => mark.text.startsWith('Extinction'))")
+    click(page, "Add founders")
+    expect(page.locator("#extinct")).to_be_hidden()
 
 
 def test_it_reconnects_after_a_restart(page, server, serve):

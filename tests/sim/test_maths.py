@@ -46,3 +46,12 @@ def test_draws_have_their_distributions(table):
     assert np.quantile(uniform, [0.1, 0.5, 0.9]) == pytest.approx([0.1, 0.5, 0.9], abs=0.005)
     assert np.quantile(normal, [0.02275, 0.5, 0.84134, 0.99865]) == pytest.approx([-2, 0, 1, 3], abs=0.05)
     assert abs(np.corrcoef(uniform[1:], uniform[:-1])[0, 1]) < 0.01
+
+
+def test_exp_matches_libm_and_is_exactly_one_at_zero():
+    @numba.njit
+    def ours(x):
+        return maths.exp(x)
+
+    assert ours(0.0) == 1
+    assert [ours(x) for x in np.linspace(-20, 20, 81)] == pytest.approx(np.exp(np.linspace(-20, 20, 81)), rel=1e-7)

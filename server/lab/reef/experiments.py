@@ -92,9 +92,7 @@ def laws(seed: int, ticks: int, off: str) -> Figures:
 def knocks(seed: int, ticks: int, knock: str) -> Figures:
     sim = _reef(seed, ticks // 2, KNOCKS[knock], 0.5 if knock == "half the side" else 1)
     levels = list(_samples(sim, ticks))
-    return _pyramid_figures(levels) | {
-        "share with hunters": np.mean([second + third > 0 for _, second, third in levels])
-    }
+    return _pyramid_figures(levels) | {"share with hunters": float(np.mean([sum(each[1:]) > 0 for each in levels]))}
 
 
 def culls(seed: int, ticks: int) -> Figures:

@@ -102,7 +102,7 @@ export class Seabed {
       for (let column = left; column < right; column++) {
         const place = this.#place(column, row);
         const cell = this.#cells[place];
-        if (cell & ROCK) boulders.push([column + 0.5, row + 0.5, place]);
+        if (cell & ROCK) boulders.push([column + 0.3 + 0.4 * scatter(place), row + 0.3 + 0.4 * scatter(place + 0.3), place]);
         else if (this.#zoned) traceMark(marks[cell], cell, column + scatter(place), row + scatter(place + 0.3), place);
       }
     }
@@ -112,13 +112,18 @@ export class Seabed {
       context.strokeStyle = MARKS[zone];
       context.stroke(path);
     }
-    context.fillStyle = `${WATER}70`;
+    context.fillStyle = `${WATER}b0`;
     context.beginPath();
-    for (const [x, y, key] of boulders) traceBoulder(context, x + 0.1, y + 0.16, 0.86, key);
+    for (const [x, y, key] of boulders) traceBoulder(context, x + 0.1, y + 0.14, 0.85, key);
     context.fill();
+    // The large lie on top, and in no order of rows, or they would look laid by a mason.
+    boulders.sort((a, b) => heftOf(a[2]) - heftOf(b[2]));
     for (const [x, y, key] of boulders) paintBoulder(context, x, y, key);
   }
 }
+
+/** A few boulders are much larger than the rest. @param {number} key */
+const heftOf = (key) => 0.72 + 0.6 * scatter(key + 0.45) ** 2;
 
 /** A ripple, a tuft or a frond. @param {Path2D} path @param {number} zone @param {number} x @param {number} y @param {number} key */
 function traceMark(path, zone, x, y, key) {
@@ -154,9 +159,9 @@ function paintBoulder(context, x, y, key) {
     [0.74, 0, 17],
     [0.52, 0.1, 24],
   ]) {
-    context.fillStyle = `hsl(${250 + 35 * tone} 13% ${lightness + 7 * tone}%)`;
+    context.fillStyle = `hsl(${225 + 50 * tone} 12% ${lightness - 8 + 9 * heftOf(key) + 3 * tone}%)`;
     context.beginPath();
-    traceBoulder(context, x - lift, y - lift, radius, key);
+    traceBoulder(context, x - lift, y - lift, radius * heftOf(key), key);
     context.fill();
   }
 }

@@ -84,6 +84,12 @@ export class Stage {
     this.dirty = false;
   }
 
+  /** In CSS pixels. The large need less help to be seen, and would crowd the rest. @param {number} radius */
+  #shownRadius(radius) {
+    const { zoom } = this.camera;
+    return radius * zoom + (this.bodySize - zoom) * (0.6 * TYPICAL_RADIUS + 0.4 * radius);
+  }
+
   #inCssPixels() {
     const { context, density } = this.surface;
     context.setTransform(density, 0, 0, density, 0, 0);
@@ -124,7 +130,7 @@ export class Stage {
     let closeUps = 0;
     this.#wardrobe.open(laws, tinted);
     for (let index = 0; index < flock.count; index++) {
-      const radius = flock.radius[index] * flock.radiusUnit * bodySize;
+      const radius = this.#shownRadius(flock.radius[index] * flock.radiusUnit);
       const x = camera.screenX(flock.x[index]);
       const y = camera.screenY(flock.y[index]);
       if (Math.max(-x, -y, x - camera.width, y - camera.height) > 4 * radius) continue;
@@ -181,7 +187,7 @@ export class Stage {
         thought?.senses,
       );
     }
-    paintRing(context, { x, y, radius: (facts?.radius ?? TYPICAL_RADIUS) * this.bodySize * 1.9 + 6, dead });
+    paintRing(context, { x, y, radius: this.#shownRadius(facts?.radius ?? TYPICAL_RADIUS) * 1.9 + 6, dead });
   }
 
   /** A window of another shape than the world has room to spare. @param {CanvasRenderingContext2D} context */

@@ -15,13 +15,14 @@ export const EXTENT = { behind: 3.5, ahead: 1.9, aside: 2.3 };
  * @property {number} [energy] from 0 to 1
  * @property {boolean} [close] whether it is large enough for fine detail
  * @property {boolean} [biting]
+ * @property {number} [rim] the width of its outline, which must be wider for a smaller picture
  */
 
 const SIDES = [-1, 1];
 const BONE = "#e9e4d2";
 
 /** @param {Brush} context @param {Look} look @param {Pose} pose */
-export function paintSwimmer(context, look, { stroke, energy = 1, close = false, biting = false }) {
+export function paintSwimmer(context, look, { stroke, energy = 1, close = false, biting = false, rim = close ? 0.075 : 0.28 }) {
   const light = mix(0.6, 1, energy);
   const sway = 0.3 * Math.sin(stroke - 1);
   context.lineJoin = "round";
@@ -43,7 +44,7 @@ export function paintSwimmer(context, look, { stroke, energy = 1, close = false,
   if (look.marks >= 0) paintMarks(context, look, light, close);
   context.restore();
 
-  context.lineWidth = close ? mix(0.07, 0.11, look.fierce) : mix(0.26, 0.38, look.fierce);
+  context.lineWidth = rim * mix(1, 1.35, look.fierce);
   context.strokeStyle = css(look.accent, close ? 0.85 : 1, light);
   context.stroke(body);
   if (close) paintEyes(context, look);
@@ -71,12 +72,12 @@ function bodyPath(fierce, sway, agape) {
 function paintFins(context, { accent, fins, fierce }, stroke, light, close) {
   const root = 0.3 * Math.sin(stroke - 1);
   const flick = 0.45 * Math.sin(stroke - 2.2);
-  const length = mix(0.45, 1.6, fins);
+  const length = mix(0.7, 1.7, fins);
   const outline = new Path2D();
   const rays = new Path2D();
   for (const side of SIDES) {
     const beat = 0.16 * Math.sin(stroke + side);
-    const tip = { x: mix(-0.25, -1.25, fins) - 0.3 * fierce + beat, y: side * (mix(1.15, 2.05, fins) + beat) };
+    const tip = { x: mix(-0.25, -1.25, fins) - 0.3 * fierce + beat, y: side * (mix(1.25, 2.05, fins) + beat) };
     outline.moveTo(0.45, side * 0.6);
     outline.quadraticCurveTo(mix(0.45, 0, fierce), tip.y * mix(0.95, 0.7, fierce), tip.x, tip.y);
     outline.quadraticCurveTo(mix(-0.75, -0.4, fierce), tip.y * 0.6, -0.35, side * 0.5);
@@ -97,7 +98,7 @@ function paintFins(context, { accent, fins, fierce }, stroke, light, close) {
       rays.lineTo(mix(-1.7, lobe.x, 0.4 + 0.55 * share), mix(root, lobe.y, share * share * 0.92));
     }
   }
-  context.fillStyle = css(accent, close ? 0.42 : 0.6, light);
+  context.fillStyle = css(accent, (close ? 0.5 : 0.68) + 0.2 * fierce, light);
   context.fill(outline);
   context.lineWidth = 0.04;
   context.strokeStyle = css(accent, 0.55, light);
@@ -128,7 +129,7 @@ function paintSpines(context, { armour, fierce }) {
 /** @param {Brush} context @param {Look} look @param {boolean} close */
 function paintPlates(context, { armour }, close) {
   context.strokeStyle = BONE;
-  context.globalAlpha *= 0.15 + 0.55 * armour;
+  context.globalAlpha *= 0.1 + 0.4 * armour;
   context.lineWidth = mix(close ? 0.04 : 0.1, 0.2, armour);
   context.beginPath();
   for (let plate = 0; plate < 1 + 4 * armour; plate++) {
@@ -137,7 +138,7 @@ function paintPlates(context, { armour }, close) {
     context.arc(x, 0, 1.25, 2.1, TAU - 2.1);
   }
   context.stroke();
-  context.globalAlpha /= 0.15 + 0.55 * armour;
+  context.globalAlpha /= 0.1 + 0.4 * armour;
 }
 
 /**

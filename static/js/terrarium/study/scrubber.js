@@ -6,6 +6,8 @@ import { Slider } from "../../slider.js";
 import { complain } from "../../toasts.js";
 import { colourOf, isRoutine } from "../charts.js";
 
+const roomy = matchMedia("(width >= 860px) and (height >= 560px)");
+
 export class Scrubber {
   #marked = "";
 

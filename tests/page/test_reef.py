@@ -1,0 +1,148 @@
+"""The reef on the page: its ground, the field guide, the food web, and what a viewer makes their own."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from terrarium import World
+from tests.helpers import CLASSIC, saved
+from tests.page.actions import click, command, downloaded, serious_findings, step
+
+PAINTED = """async (genes) => {
+    const { lookOf } = await import("/static/js/terrarium/looks.js");
+    const { paintSwimmer } = await import("/static/js/terrarium/swimmer.js");
+    const context = new OffscreenCanvas(120, 100).getContext("2d");
+    context.setTransform(20, 0, 0, 20, 75, 50);
+    paintSwimmer(context, lookOf(genes, T.model.laws), { stroke: 1, close: true });
+    return context.getImageData(0, 0, 120, 100).data.reduce((sum, value, index) => (sum * 31 + value) % 1e9, 0);
+}"""
+OTHERWISE = {"diet": 1, "taste": 180, "coat": 1, "fins": 1, "armour": 1, "fov": 2.6, "range": 220}
+
+
+@pytest.fixture
+def reef(serve, visit, mature, tmp_path):
+    server = serve("--load", saved(mature("reef"), tmp_path / "reef.terrarium"), "--paused")
+    return server, visit(server.url), World.load(tmp_path / "reef.terrarium")
+
+
+def drawn_genes(page):
+    plain = page.evaluate(PAINTED, {"diet": 0})
+    return {gene for gene, value in OTHERWISE.items() if page.evaluate(PAINTED, {"diet": 0, gene: value}) != plain}
+
+
+def test_a_first_start_opens_the_reef_and_a_seed_alone_still_means_wild(serve, visit):
+    page = visit(serve("--paused").url)
+    expect(page.locator("#world-line")).to_contain_text("reef")
+    assert drawn_genes(page) == set(OTHERWISE)
+    command(page, "new", seed=1)
+    expect(page.locator("#world-line")).to_contain_text("wild")
+    assert drawn_genes(page) == {"diet", "fov", "range"}
+
+    click(page, "New world")
+    expect(page.get_by_label("Preset")).to_have_value("reef")
+    page.get_by_label("Size", exact=True).select_option("0.5")
+    page.get_by_label("Preset").select_option("classic")
+    expect(page.get_by_label("Size", exact=True)).to_have_value("1")
+
+
+def test_the_guide_and_the_web_tell_what_was_measured(reef):
+    _, page, world = reef
+    living = world.species.where(world.species["count"] > 0)
+    hunter = living.where(np.argmax(living["count"] * (living["diet"] > 0.6)))
+    click(page, "Study")
+    expect(page.locator("#species-list button")).to_have_count(len(living["id"]))
+    assert serious_findings(page) == []
+    click(page, str(hunter["name"]))
+    expect(page.locator("#species-description")).to_have_text(str(hunter["description"]))
+    food, share = next(iter(world.ask("inspect-species", id=hunter["id"])["eats"].items()))
+    expect(page.locator("#species-eats li").first).to_have_text(f"{share:.0%}{food}")
+    expect(page.locator("#forebears button").first).to_contain_text(str(world.species["name"][0]))
+    page.wait_for_function(f"T.model.flock.radius.filter((byte) => !(byte & 1)).length <= {hunter['count']}")
+    assert serious_findings(page) == []
+
+    page.get_by_label("Its name, which").fill("<b>Zoë</b>")
+    page.keyboard.press("Enter")
+    click(page, "The whole guide")
+    expect(page.locator("#species-list")).to_contain_text("<b>Zoë</b>")
+
+    click(page, "Web")
+    page.wait_for_function("T.study.web.arrows.length")
+    arrows = page.evaluate("T.study.web.arrows.map(({ from, to, energy }) => [to.id, from.id, energy])")
+    meals = {(each["id"], food): energy for each in world.ask("species")["species"] for food, energy in each["meals"]}
+    assert all(meals[eater, food] == energy for eater, food, energy in arrows)
+    assert any(food > 0 for _, food, _ in arrows)
+
+
+def test_a_wall_is_one_event_shows_on_the_page_and_goes_with_a_rewind(reef):
+    _, page, _ = reef
+    rock = "new Uint8Array(T.model.ground.cells).filter((cell) => cell & 4).length"
+    before = page.evaluate(rock)
+    click(page, "Study", "Tools", "Lay rock")
+    page.mouse.move(700, 300)
+    page.mouse.down()
+    page.mouse.move(1100, 500, steps=8)
+    page.mouse.up()
+    page.wait_for_function(f"{rock} > {before} + 40")
+    click(page, "Causes")
+    expect(page.locator("#feed li").filter(has_text="Rock was laid")).to_have_count(1)
+    page.locator("#feed button").first.click()
+    page.wait_for_function(f"{rock} === {before}")
+
+
+def test_a_favourite_and_a_design_can_be_released(reef):
+    server, page, _ = reef
+    page.keyboard.press("n")
+    click(page, "Handle")
+    page.get_by_label("Its name", exact=True).fill("Nemo")
+    page.keyboard.press("Enter")
+    expect(page.locator("#creature-name")).to_contain_text("Nemo, ")
+    click(page, "Keep as a favourite")
+    expect(page.locator("#toasts")).to_contain_text("Nemo is among your favourites")
+    command(page, "new", preset="reef", seed=1, scale=0.5, rules={"creature.startCount": 0})
+    page.reload()
+    click(page, "Study", "Yours")
+    page.locator("#favourites").get_by_role("button", name="Release").click()
+    expect(page.locator("#toasts")).to_contain_text("Released 12")
+    page.get_by_label("diet", exact=True).press("End")
+    click(page, "Release 12")
+    expect(page.locator("#count-hunters")).not_to_have_text("0")
+    assert server.status()["pop"] == 24
+
+
+def test_a_late_viewer_learns_that_hunters_evolved_and_only_once(serve, visit):
+    server = serve("--seed", 1, "--paused")
+    step(visit(server.url), 2500)
+    late = visit(server.url)
+    late.locator("#news-title").click()
+    late.locator("#news li").filter(has_text="Hunters have evolved").get_by_role("button").click()
+    expect(late.locator("#scrub-value")).to_contain_text("of 2,500")
+    click(late, "Back to now")
+    expect(late.locator("#world-line")).to_contain_text("2,500")
+    late.reload()
+    expect(late.locator("#world-line")).to_contain_text("2,500")
+    expect(late.locator("#news")).to_be_hidden()
+
+
+def test_the_camera_roams_by_itself_and_a_clip_is_a_video(page):
+    page.keyboard.press("a")
+    expect(page.locator("#banner")).to_contain_text("a hunter that is on a run")
+    page.wait_for_function("T.camera.zoom > 2.5")
+    click(page, "View")
+    clip = downloaded(page, "Film a clip")
+    assert clip[:4] == b"\x1aE\xdf\xa3" or clip[4:8] == b"ftyp"
+    assert len(clip) > 10_000
+
+
+def test_ancestors_are_tested_and_a_suspect_is_replayed(serve, visit):
+    page = visit(serve(*CLASSIC, "--scale", 0.6, "--paused").url)
+    step(page, 1500)
+    click(page, "Study", "Ancestors", "Test the grazers")
+    expect(page.locator("#contest-words")).to_contain_text("against themselves", timeout=120_000)
+    command(page, "set", rules={"food.spawnPerTick": 0.5})
+    step(page, 400)
+    click(page, "Causes")
+    page.get_by_label("From tick").fill("1500")
+    page.get_by_label("To tick").fill("1900")
+    page.keyboard.press("Enter")
+    click(page, "Replay without it")
+    expect(page.locator("#replay-words")).to_contain_text("it made the difference", timeout=120_000)
