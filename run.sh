@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # ./run.sh [ARGS]   set up if needed, then run `terrarium ARGS`
 # ./run.sh test     set up, then run every check; further arguments go to pytest
+# ./run.sh quick    a subset of the tests that takes under a minute
 # ./run.sh setup    only set up for the checks
 set -euo pipefail
 
@@ -81,6 +82,10 @@ check() {
 if [[ ${1:-} == test ]]; then
   shift
   check "$@"
+elif [[ ${1:-} == quick ]]; then
+  install '[dev]'
+  cd "$root"
+  exec "$venv/bin/python" -m pytest --quiet tests/sim/test_{tick,reef,breeding,commands}.py tests/test_{promises,layout,names}.py "${@:2}"
 elif [[ ${1:-} == setup ]]; then
   install '[dev]'
 else

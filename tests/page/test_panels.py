@@ -8,7 +8,8 @@ from tests.page.actions import click, command
 UNCOVERED = """() => {
     const pose = T.selection.pose();
     const [x, y] = pose ? [T.camera.screenX(pose.x), T.camera.screenY(pose.y)] : [-1, -1];
-    return [[-14, 0], [14, 0], [0, -14], [0, 14]].every(([dx, dy]) => document.elementFromPoint(x + dx, y + dy)?.id === "stage");
+    const around = [[-14, 0], [14, 0], [0, -14], [0, 14]];
+    return around.every(([dx, dy]) => document.elementFromPoint(x + dx, y + dy)?.id === "stage");
 }"""
 CLIPPED = "[...document.querySelectorAll('.dock .slider span')].filter((s) => s.scrollWidth > s.clientWidth).length"
 SIZES = [(1440, 900), (1280, 800), (1024, 700), (844, 390), (915, 412), (375, 553), (390, 844)]

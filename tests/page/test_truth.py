@@ -14,7 +14,8 @@ from tests.page.actions import click, command, step
 PARTS = """async () => {
     const { attribute } = await import("/static/js/terrarium/study/explanation.js");
     const { thought, weights } = T.selection;
-    const sums = attribute(thought, weights, T.model.about.senses).map((parts) => parts.reduce((sum, { push }) => sum + push, 0));
+    const muscles = attribute(thought, weights, T.model.about.senses);
+    const sums = muscles.map((parts) => parts.reduce((sum, { push }) => sum + push, 0));
     return [sums, [...thought.outputs]];
 }"""
 

@@ -20,7 +20,8 @@ def measure(trial: Trial) -> Figures:
         return
     from playwright.sync_api import sync_playwright
 
-    worlds = {"wild": trial.mature_file("wild"), f"scale {trial.large}": trial.mature_file("classic", trial.large)}
+    worlds = {preset: trial.mature_file(preset) for preset in ("reef", "wild")}
+    worlds[f"scale {trial.large}"] = trial.mature_file("classic", trial.large)
     for name, path in worlds.items():
         with serving(trial.folder / "data", "--load", path) as server, sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)

@@ -20,12 +20,12 @@ _STRETCH = 50  # ticks, over which the population hardly changes
 
 
 def measure(trial: Trial) -> Figures:
-    for scale in (1, trial.large):
-        sim = trial.mature("classic", scale)
+    for preset, scale in (("classic", 1), ("classic", trial.large), ("reef", 1)):
+        sim = trial.mature(preset, scale)
         ticks = int(trial.seconds * 1e6) // (sim.pop + 1) + 1
         for phase, cost in profile(sim, ticks).items():
-            yield f"scale {scale}: {phase}", _UNIT, cost
-        yield f"scale {scale}: limit, reading each brain once", _UNIT, _reading_limit(sim, ticks)
+            yield f"{preset}, scale {scale}: {phase}", _UNIT, cost
+        yield f"{preset}, scale {scale}: limit, reading each brain once", _UNIT, _reading_limit(sim, ticks)
     yield "limit, a brain's arithmetic", _UNIT, _arithmetic_limit(int(sim.rules["brain.hidden"]))
 
 
@@ -54,7 +54,9 @@ def _nanoseconds(run: Callable[[int], object], times: int) -> float:
 
 def _reading_limit(sim: Simulation, ticks: int) -> float:
     slots = sim.state.sight.looker_slots[: sim.pop].copy()  # in the order that the tick reads them
-    return _nanoseconds(lambda times: read_brains(sim.state.life.weights, slots, times), ticks) / sim.pop
+    return (
+        _nanoseconds(lambda times: read_brains(sim.state.life.brains.view(np.float32), slots, times), ticks) / sim.pop
+    )
 
 
 def _arithmetic_limit(hidden: int) -> float:

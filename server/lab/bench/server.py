@@ -15,8 +15,8 @@ _CROWD = 50
 
 
 def measure(trial: Trial) -> Figures:
-    headless = trial.mature("wild", threads=None)
-    with serving(trial.folder / "data", "--load", trial.mature_file("wild"), "--paused") as server:
+    headless = trial.mature("reef", threads=None)
+    with serving(trial.folder / "data", "--load", trial.mature_file("reef"), "--paused") as server:
         with server.ready().viewer() as viewer:
             viewer.command("speed", speed="max")
             live, alone = np.mean([_take_turns(viewer, headless, trial.seconds / 2) for _ in range(4)], axis=0)

@@ -33,28 +33,30 @@ def rates(sims: Sequence[Simulation], seconds: float) -> list[tuple[float, float
 
 
 def measure(trial: Trial) -> Figures:
-    sims = [trial.mature("classic", 1, threads) for threads in (1, 2, None)] + [
-        trial.mature("wild", 1, n) for n in (1, 2)
-    ]
-    (_, one), (_, two), (_, chosen), (wild_one, _), (wild_two, _) = rates(sims, trial.seconds)
-    yield "classic, one thread", "creature-ticks/s", one
-    yield "classic, two threads", "creature-ticks/s", two
-    yield "classic, default threads over one", "ratio", chosen / one
-    yield "wild, one thread", "ticks/s", wild_one
-    yield "wild, two threads", "ticks/s", wild_two
+    ours = {}
+    for preset in ("classic", "wild", "reef"):
+        (ticks, one), (_, two), (_, chosen) = rates([trial.mature(preset, 1, n) for n in (1, 2, None)], trial.seconds)
+        ours[preset] = one, two
+        yield f"{preset}, one thread", "creature-ticks/s", one
+        yield f"{preset}, one thread", "ticks/s", ticks
+        yield f"{preset}, two threads", "creature-ticks/s", two
+        yield f"{preset}, two threads over one", "ratio", two / one
+        yield f"{preset}, default threads over the better fixed", "ratio", chosen / max(one, two)
     for name, command in trial.peers.items():
+        preset = name.split()[0] if name.split()[0] in ours else "classic"
         theirs = _peer_rate(name, command, trial.seed)
         yield name, "creature-ticks/s", theirs
-        yield f"classic, one thread over {name}", "ratio", one / theirs
-        yield f"classic, two threads over {name}", "ratio", two / theirs
+        yield f"{preset}, one thread over {name}", "ratio", ours[preset][0] / theirs
+        yield f"{preset}, two threads over {name}", "ratio", ours[preset][1] / theirs
 
 
 def measure_scale(trial: Trial) -> Figures:
-    sims = [trial.mature("classic"), trial.mature("classic", trial.large)]
-    (_, small), (_, large) = rates(sims, trial.seconds)
-    yield f"scale {trial.large}: population", "creatures", sims[1].pop
-    yield f"scale {trial.large}: one thread", "creature-ticks/s", large
-    yield f"scale {trial.large}: cost over scale 1", "ratio", small / large
+    for preset, scale in (("classic", trial.large), ("reef", trial.large_reef)):
+        sims = [trial.mature(preset), trial.mature(preset, scale)]
+        (_, small), (ticks, large) = rates(sims, trial.seconds)
+        yield f"{preset}, scale {scale}: population", "creatures", sims[1].pop
+        yield f"{preset}, scale {scale}: one thread", "ticks/s", ticks
+        yield f"{preset}, scale {scale}: cost over scale 1", "ratio", small / large
 
 
 def measure_bookkeeping(trial: Trial) -> Figures:

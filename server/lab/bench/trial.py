@@ -14,6 +14,10 @@ from ...sim.recipe import make_recipe
 Figures = Iterator[tuple[str, str, float]]  # what was measured, its unit, and one seed's value
 
 
+_MATURE = {"classic": 4000, "wild": 8000, "reef": 8000}  # ticks
+_FULL = 1000  # ticks, by which a large reef has filled up
+
+
 @dataclass
 class Trial:
     """One seed's turn at every section."""
@@ -33,6 +37,11 @@ class Trial:
         return 2 if self.quick else 8
 
     @property
+    def large_reef(self) -> int:
+        """The scale that holds some 100,000 creatures."""
+        return 2 if self.quick else 7
+
+    @property
     def huge(self) -> int:
         return 2 if self.quick else 16
 
@@ -40,7 +49,7 @@ class Trial:
         path = self.folder / f"{preset}-{scale}.terrarium"
         if not path.exists():
             sim = Simulation.create(make_recipe(preset, self.seed, scale), threads=None)
-            sim.step(500 if self.quick else 8000 if preset == "wild" else 4000)
+            sim.step(500 if self.quick else _MATURE[preset] if preset == "classic" or scale == 1 else _FULL)
             saves.write(to_save(sim.parts()), path)
         return path
 
