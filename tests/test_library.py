@@ -13,6 +13,7 @@ from terrarium import World
 from terrarium.habitats import WORLDS
 from terrarium.lab.bench.library import Wanderer
 from terrarium.lab.live import TERRARIUM, wait_for
+from terrarium.sim.tables.presets import PRESETS
 from tests.helpers import CLASSIC, hash_of, saved, world
 from tests.test_autosaver import advance, stop
 
@@ -72,6 +73,13 @@ def test_an_entry_can_be_named_pinned_copied_downloaded_deleted_and_restored(ser
     assert ask(server, "POST", f"{path}/restore")["pinned"]
     listed = subprocess.run([*TERRARIUM, "worlds", "--json"], capture_output=True, check=True).stdout
     assert json.loads(listed)["worlds"] == cards(server)
+
+
+def test_every_preset_is_shelved_with_a_picture(serve):
+    server = serve(*CLASSIC, "--paused")
+    for preset in (*PRESETS, "wild"):
+        command(server, "new", preset=preset, scale=0.6)
+        assert ask(server, "GET", f"/{cards(server)[0]['id']}/picture").startswith(b"\x89PNG")
 
 
 def test_flipping_between_two_worlds_or_making_one_twice_adds_nothing(serve):

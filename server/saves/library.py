@@ -5,6 +5,7 @@ An entry is built aside and renamed into place, so it is whole or absent. Its wo
 
 import contextlib
 import json
+import logging
 import os
 import re
 import secrets
@@ -29,6 +30,8 @@ DELETED_DAYS = 7
 WORLD, PICTURE, _CARD, _SESSION = "world.terrarium", "picture.png", "card.json", "session.terrarium"
 _ID = re.compile(r"[0-9a-f]{12}")
 _REMEMBERED = 100  # removals
+
+log = logging.getLogger("terrarium")
 
 
 class NoSuchWorld(InputError):
@@ -126,7 +129,7 @@ class Library:
                 def fill(folder: Path) -> None:
                     write(save, folder / WORLD)
                     write_session(session, folder / _SESSION)
-                    write_bytes(summary.picture(), folder / PICTURE)
+                    draw_into(folder, summary)
 
                 card = self.add(card, fill)
             return Shelved(card, self._make_room(card))
@@ -281,6 +284,16 @@ def new_card(kind: str, summary: Summary, reason: str) -> Card:
         reason=reason,
         last_open=timestamp(),
     )
+
+
+def draw_into(folder: Path, summary: Summary) -> None:
+    """A world that cannot be drawn is kept all the same."""
+    try:
+        picture = summary.picture()
+    except Exception:
+        log.exception("A world's picture could not be drawn.")
+    else:
+        write_bytes(picture, folder / PICTURE)
 
 
 def link(source: Path, target: Path) -> None:

@@ -16,7 +16,7 @@ from ..common.errors import InputError
 from .cards import Card, Summary, timestamp
 from .envelope import Save
 from .files import read, write_bytes
-from .library import PICTURE, WORLD, Library, link, new_card
+from .library import WORLD, Library, draw_into, link, new_card
 from .store import autosaves_in, is_held
 
 Describe = Callable[[Save], Summary]
@@ -62,7 +62,7 @@ def _strays(data: Path) -> Iterator[tuple[Path, str]]:
 def _take(library: Library, path: Path, card: Card, summary: Summary) -> None:
     def fill(folder: Path) -> None:
         link(path, folder / WORLD)
-        write_bytes(summary.picture(), folder / PICTURE)
+        draw_into(folder, summary)
 
     card = card.changed(last_open=timestamp(path.stat().st_mtime))
     if path.parent.name == "checkpoints":

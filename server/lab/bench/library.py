@@ -198,7 +198,7 @@ def _suffix(world: str) -> str:
 
 
 def measure_kills(trial: Trial) -> Figures:
-    kills = 2 if trial.quick else 200
+    kills = 2 if trial.quick else 50
     with contextlib.closing(Wanderer(trial.folder / "kills", trial.seed)) as user:
         user.watch(HOME)  # whatever must be compiled is compiled first, or no kill would let it finish
         for world in WORLDS:
