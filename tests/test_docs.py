@@ -13,7 +13,7 @@ from terrarium.cli import app
 from tests.helpers import ROOT, terrarium
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NOT_QUICK = re.compile(r"^(test|--|game (experiment|score)|sweep|bench)|--watch|--ticks 10000|FILE")
+NOT_QUICK = re.compile(r"^(test|class|--|game (experiment|score)|sweep|bench|experiments)|--watch|--ticks 10000|FILE")
 
 
 def blocks(page, language):

@@ -126,7 +126,11 @@ def _sharpest(rows: Records) -> tuple[int, int]:
     for length in range(1, min(60, len(rows) - young)):
         changes = abs(logs[young + length :] - logs[young:-length]) - 0.002 * length
         best = max(best, (changes.max(), young + int(changes.argmax()), young + int(changes.argmax()) + length))
-    return best[1], best[2]
+    _, first, last = best
+    steps = abs(np.diff(logs[first : last + 1]))
+    if len(steps) and steps.max() > 0.75 * abs(logs[last] - logs[first]):  # it came at once
+        return first + int(steps.argmax()), first + int(steps.argmax()) + 1
+    return first, last
 
 
 def _sums(rows: Records, starts: Array, ends: Array) -> Sums:

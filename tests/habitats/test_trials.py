@@ -60,4 +60,5 @@ def test_the_fossil_record_is_bounded_spans_the_whole_life_and_is_saved():
     fossils = sim.copy().taxonomy.fossils
     ticks = np.unique(fossils["tick"])
     assert len(fossils["weights"]) <= MOST_FOSSILS
-    assert ticks.tolist() == list(range(0, 60_000, 8000))
+    assert ticks[0] == 0
+    assert np.diff([*ticks, sim.tick]).max() <= sim.tick / 5

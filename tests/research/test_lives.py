@@ -45,14 +45,24 @@ def test_no_life_is_lost_when_thousands_die_at_once(tmp_path):
     assert np.sort(lives["id"]).tolist() == list(range(1, 12_001))
 
 
-def test_selection_is_found_on_diet_and_not_on_hue(recorded):
-    gradients = pd.DataFrame(recorded[1].gradients(["diet", "hue"], born=(500, 2000), guild="grazers")).set_index(
-        "gene"
-    )
-    assert gradients["gradient"]["diet"] < -3 * gradients["error"]["diet"]
+def test_planted_selection_is_found_on_its_gene_alone(tmp_path):
+    world = World("classic", 1, {"mutation.fovStd": 0.5})
+    world.step(2000)
+    with world.record(tmp_path) as lives:
+        for _ in range(50):
+            world.cull(world.creatures["id"][world.creatures["fov"] < 1.6])
+            world.step(40)
+    gradients = pd.DataFrame(lives.gradients(["fov", "hue"])).set_index("gene")
+    assert gradients["gradient"]["fov"] > 5 * gradients["error"]["fov"]
     assert abs(gradients["gradient"]["hue"]) < 3 * gradients["error"]["hue"]
+
+    cohort = pd.DataFrame(lives.table()).query("2500 <= born <= 2600 and cause != 'alive'")
+    slope = np.polyfit(cohort["fov"], cohort["offspring"] / cohort["offspring"].mean(), 1)[0]
+    assert lives.gradients("fov", (2500, 2600))["gradient"] == pytest.approx(
+        slope * cohort["fov"].std(ddof=0), rel=1e-4
+    )
     with pytest.raises(InputError, match="Too few"):
-        recorded[1].gradients(["diet"], born=(9000, 9999))
+        lives.gradients(["diet"], born=(9000, 9999))
 
 
 @pytest.mark.parametrize("survivors_only", [True, False])

@@ -36,9 +36,9 @@ export class Scrubber {
     Object.assign(this.slider.input, { min: earliest, max: latest });
     const reach = earliest < latest ? `now; back to ${whole(earliest)}` : "nothing to rewind yet";
     const left = rewound ? this.model.run.steps : 0;
-    const state = left ? `replaying, ${whole(left)} ticks to go` : roomy.matches && "any change forks it";
+    const state = left ? `; replaying, ${whole(left)} ticks to go` : roomy.matches ? "; any change forks it" : "";
     const goal = tick + left;
-    this.slider.show(goal, rewound ? `tick ${whole(goal)} of ${whole(latest)}; ${state}` : reach, `tick ${goal}`);
+    this.slider.show(goal, rewound ? `tick ${whole(goal)} of ${whole(latest)}${state}` : reach, `tick ${goal}`);
     this.slider.text.classList.toggle("altered", rewound);
     this.#mark(earliest, latest);
   }
