@@ -32,6 +32,7 @@ def test_a_teacher_takes_three_pupils_through_a_lesson(visit, data_folder):
         teacher = visit(f"{server.url}/teacher?token={server.token}", module=None)
         expect(teacher.locator("#invite")).to_contain_text("Join: ")
         link = f"{server.url}/?code={teacher.locator('#invite').inner_text()[-6:]}"
+        teacher.click("#pause")  # three worlds drawn without a graphics card would crowd a small machine
         door = visit(link, 390, 844, module=None, has_touch=True)
         assert serious_findings(door) == []
         pupils = [join(door, MARKUP), *(join(visit(link, 900, 600, module=None), name) for name in ("Bo", "Cy"))]
@@ -40,6 +41,7 @@ def test_a_teacher_takes_three_pupils_through_a_lesson(visit, data_folder):
         teacher.click("#hand-out")
         teacher.locator("dialog select").first.select_option("short")
         teacher.get_by_role("button", name="Hand it out").click()
+        teacher.get_by_role("button", name="Let them go on").click()
         for pupil in pupils:
             pupil.get_by_label("only with mutation on").check()
             pupil.get_by_role("button", name="Next: run").click()

@@ -1,6 +1,7 @@
 """A restless user on a real server, who checks that no world is ever lost: the property test, and the kills."""
 
 import contextlib
+import itertools
 import random
 import sys
 import threading
@@ -70,10 +71,12 @@ class Wanderer:
         self.acts += 1
 
     def step(self, world: str) -> None:
-        start = self.state(world).tick
-        self.command(world, "step", ticks=(ticks := self.chance.randint(1, 40 if world == HOME else 4)))
+        self._step_to(world, self.state(world).tick + self.chance.randint(1, 40 if world == HOME else 4))
+
+    def _step_to(self, world: str, tick: int) -> None:
+        self.command(world, "step", ticks=tick - self.state(world).tick)
         with contextlib.suppress(TimeoutError):  # the bug or the rabbit may have died
-            wait_for(lambda: self.state(world).tick == start + ticks, 30 if world == HOME else 3)
+            wait_for(lambda: self.state(world).tick == tick, 30 if world == HOME else 3)
 
     def edit(self, world: str) -> None:
         self.command(world, "set", rules={"food.energy": self.chance.randint(30, 50)})
@@ -140,9 +143,11 @@ class Wanderer:
         for world, states in self._lives.items():
             oldest = max((place for place, (when, _) in enumerate(states) if when < due), default=0)
             allowed, found = [state for _, state in states[oldest:]], self.state(world)
+            if world != self._unanswered and found not in allowed:
+                found = self._finish_step(found, allowed)
             # An act that was never answered may have happened: then it went on from the last state, or shelved it.
             went_on = found.tick >= states[-1][1].tick or states[-1][1] in self.library().values()
-            self._expect(found in allowed or (world == self._unanswered and went_on), f"{world} came back as {found}.")
+            self._expect(found in allowed or (world == self._unanswered and went_on), f"Not in {allowed}: {found}")
             self._lives[world] = [(0, found)]
         self._unanswered = ""
         self.check_library()
@@ -158,6 +163,15 @@ class Wanderer:
         for id, state in self.library().items():
             self._lives.setdefault(state.world, [])
             self._open(id, state)
+
+    def _finish_step(self, found: State, allowed: list[State]) -> State:
+        """It may have been saved partway through a recent step. Then the rest of that step must give the same state."""
+        for earlier, later in itertools.pairwise(allowed):
+            if earlier.tick < found.tick < later.tick:
+                self._step_to(found.world, later.tick)
+                time.sleep(EDITS_LAST_WITHIN)  # after which this state too must outlast a kill
+                return self.state(found.world)
+        return found
 
     def _open(self, id: str, state: State) -> None:
         self._replace(state.world, lambda: self.http.post(f"/api/library/{id}/open").raise_for_status())
