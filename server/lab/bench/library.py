@@ -7,9 +7,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from http.client import HTTPException
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import httpx2
 from websockets.exceptions import WebSocketException
@@ -22,10 +23,12 @@ EDITS_LAST_WITHIN = 2.0  # seconds
 _NEW: dict[str, dict[str, Any]] = {HOME: {"preset": "classic", "scale": 0.6}, "life": {"random_fill": 0.3}}
 
 
-class State(NamedTuple):
+@dataclass(frozen=True)
+class State:
     world: str
-    tick: int
+    tick: int = field(compare=False)
     hash: str
+    listed: int  # the tick that the library gives, which for the island is its step
 
 
 class Wanderer:
@@ -53,11 +56,11 @@ class Wanderer:
     def state(self, world: str) -> State:
         status = self.server.ready(_suffix(world)[1:]).status(_suffix(world)[1:])
         tick, digest = ("generation", "state_hash") if world == "life" else ("tick", "hash")
-        return State(world, status[tick], status[digest])
+        return State(world, status[tick], status[digest], status["step" if world == "island" else tick])
 
     def library(self) -> dict[str, State]:
         cards = self.http.get("/api/library").raise_for_status().json()["worlds"]
-        return {card["id"]: State(card["world"], card["tick"], card["hash"]) for card in cards}
+        return {card["id"]: State(card["world"], card["tick"], card["hash"], card["tick"]) for card in cards}
 
     def act(self) -> None:
         acts: list[Callable[[str], object]] = [*[self.step, self.new] * 2, self.load, self.open, self.delete]
@@ -143,7 +146,7 @@ class Wanderer:
         for world, states in self._lives.items():
             oldest = max((place for place, (when, _) in enumerate(states) if when < due), default=0)
             allowed, found = [state for _, state in states[oldest:]], self.state(world)
-            if world != self._unanswered and found not in allowed:
+            if found not in allowed:
                 found = self._finish_step(found, allowed)
             # An act that was never answered may have happened: then it went on from the last state, or shelved it.
             went_on = found.tick >= states[-1][1].tick or states[-1][1] in self.library().values()
