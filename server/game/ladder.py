@@ -99,7 +99,7 @@ def _giants(difficulty: float) -> Challenge:
 def _pacifism(difficulty: float) -> Challenge:
     kills, pop = round(slide(0.12, 0.065, difficulty), 3), round(slide(115, 175, difficulty))
     goal = f"At most {kills:g} kills a tick, with at least {pop} alive, in 80% of samples."
-    bounds = {"food.spawnPerTick": (0.5, 20), "retaliation": (0, 1.2), "biteDamage": (9, 60), "carnDigest": (0.5, 1.5)}
+    bounds = {"food.spawnPerTick": (0.5, 20), "retaliation": (0, 2), "biteDamage": (9, 60), "carnDigest": (0.5, 1.5)}
     targets = {"pred": kills, "pop": pop, "frac": 0.8, "cap": 400}
     return _tuning("pacifism", difficulty, goal, goals.pacifism(kills, pop), targets, bounds)
 
