@@ -108,6 +108,7 @@ def test_slow_time_is_ticked_only_while_it_holds(page):
     page.keyboard.press("]")
     expect(page.get_by_label("Slow time")).not_to_be_checked()
     command(page, "pause")
+    page.wait_for_function("T.model.run.paused")
     page.keyboard.press("n")
     page.get_by_label("Slow time").check()
     page.wait_for_function("T.model.run.slowed")
