@@ -22,6 +22,7 @@ from ..common.commands import Command, Query
 from ..common.errors import InputError, unknown
 from ..common.names import checked_name, name_key
 from ..common.numbers import MAX_SEED, chosen_seed
+from ..habitats.evolution.commands import StartContest, StartReplay
 from ..lessons.charted import MEASURES, pooled
 from ..lessons.lesson import Group, Lesson
 from ..live.habitat import Habitat, Replacement
@@ -105,6 +106,8 @@ class Room:
         """What a pupil may send to their own world."""
         if self.register.paused and not isinstance(command, Query):
             raise InputError("Your teacher has paused the class.")
+        if isinstance(command, StartContest | StartReplay):
+            raise InputError("In a class, only the teacher can run trials on copies: they would slow everyone's world.")
         if isinstance(command, Replacement) and (self.register.handout.number or self.register.locked):
             raise InputError("Your teacher chose this world, so it stays. “Start again” gives it to you afresh.")
 

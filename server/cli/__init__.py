@@ -3,7 +3,6 @@
 import io
 import os
 import sys
-from typing import Any
 
 import typer
 
@@ -28,6 +27,7 @@ from .worlds import worlds
 app = typer.Typer(
     help="A live terrarium of evolving creatures. With no command, it serves.",
     add_completion=False,
+    rich_markup_mode=None,  # the boxed help shows a flag as if it took a value
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -38,16 +38,6 @@ for _name, _group in {"game": game, "life": life, "forager": forager, "pen": pen
     app.add_typer(_group, name=_name)
 
 
-def _with_bare_flags(command: Any) -> Any:
-    """Typer's help would show a flag as if it took a value: `--paused <bool>`."""
-    for parameter in command.params:
-        if getattr(parameter, "is_flag", False):
-            parameter.metavar = ""
-    for child in getattr(command, "commands", {}).values():
-        _with_bare_flags(child)
-    return command
-
-
 def main() -> None:
     spare_the_collector()
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -56,7 +46,7 @@ def main() -> None:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments = ["serve", *arguments]
     try:
-        _with_bare_flags(typer.main.get_command(app))(arguments, prog_name="terrarium")
+        app(arguments, prog_name="terrarium")
     except InputError as error:
         print(f"terrarium: {error}", file=sys.stderr)
         sys.exit(2)

@@ -87,7 +87,7 @@ def draw(scene: Scene, pixels: int, window: _Window | None = None, caption: str 
     coats = np.stack([np.interp(creatures["coat"], (0, 0.5, 1), part) for part in _COATS.T], axis=1).astype(int)
     rims = np.interp(fierce, (0, 0.5, 1), (158, 50, 6))
     for outline, coat, hue, rim in zip(outlines, coats.tolist(), creatures["hue"], rims, strict=True):
-        fill = tuple(coat) if scene.has_coats else _hsl(hue, 0.6, 0.4)
+        fill = tuple(coat) if scene.has_coats else _hsl(hue, 0.3, 0.32)
         points = np.ascontiguousarray(outline, complex).view(float).tolist()
         pen.polygon(points, fill)
         pen.line([*points, *points[:2]], _hsl(rim, 0.85, 0.62), max(round(0.9 * larger), 1))

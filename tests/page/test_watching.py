@@ -89,7 +89,7 @@ def test_reseeding_and_extinction_are_announced_and_the_floor_can_be_switched_of
     step(page, 2000)
     expect(page.locator("#extinct")).to_contain_text("Extinction")
     page.wait_for_function("T.charts[0].marks.some((mark) => mark.text.startsWith('Extinction'))")
-    click(page, "Add founders")
+    click(page, "Close", "Add founders")
     expect(page.locator("#extinct")).to_be_hidden()
 
 
@@ -107,7 +107,7 @@ def test_it_reconnects_after_a_restart(page, server, serve):
 def test_a_phone_gets_sharp_pixels_pinch_and_every_control(visit, server):
     page = visit(server.url, 390, 844, device_scale_factor=3, has_touch=True, is_mobile=True)
     assert page.evaluate("T.stage.surface.canvas.width") == 1170
-    for control in page.locator("nav button, .dock button, .dock input").all():
+    for control in page.locator("nav > button, .dock button, .dock input").all():
         expect(control).to_be_in_viewport(ratio=1)
     zoom, touch = page.evaluate("T.camera.zoom"), page.context.new_cdp_session(page)
     for kind, spread in (("touchStart", 40), ("touchMove", 60), ("touchMove", 80), ("touchEnd", 0)):

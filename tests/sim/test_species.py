@@ -38,7 +38,10 @@ def test_the_pedigree_has_the_last_200_ancestors_and_the_founder(known):
         for creature in world_.creatures()[::10]:
             line, found = line_of(int(creature["id"]), parents), family(world_, creature["id"])
             assert len(line) == creature["generation"] > GENERATIONS
-            assert [ancestor["id"] for ancestor in found["ancestors"]] == line[:GENERATIONS]
+            ancestors = [ancestor["id"] for ancestor in found["ancestors"]]
+            assert ancestors[:GENERATIONS] == line[:GENERATIONS]
+            assert ancestors == [each for each in line if each in ancestors]
+            assert ancestors[-1] == line[-1]
             assert creature["founder"] == line[-1] == sim.taxonomy.species[found["species"][-1]["id"]].founder
             assert found["children"] == [i for i in sim.creatures()["id"] if parents[i] == creature["id"]]
 
@@ -47,6 +50,9 @@ def test_pruning_keeps_exactly_the_living_and_those_ancestors(known):
     sim, parents = known
     ids = sim.creatures()["id"].tolist()
     wanted = {*ids, *(ancestor for each in ids for ancestor in line_of(each, parents)[:GENERATIONS])}
+    lines = [line_of(each, parents)[::-1] for each in ids]  # by generation
+    assert max(map(len, lines)) <= 2 * GENERATIONS
+    wanted |= {ancestor for line in lines for ancestor in line[::16]}
     rows = sim.parts().state.life.pedigree[: sim.tally["pedigree_rows"]]
     assert rows["id"].tolist() == sorted(wanted)
     assert len(rows) < len(parents) / 20

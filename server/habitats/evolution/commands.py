@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from ...common.commands import Change, Query
+from ...common.commands import Change
 from ...common.errors import InputError
 from ...live.habitat import Habitat, Replacement, Underway, ViewCommand
 from ...sim.archive import pack
@@ -15,6 +15,7 @@ from ...sim.recipe import make_recipe
 from .colourings import Tint
 from .frames import EvolutionEncoder, Window
 from .saving import maker
+from .trials import LiveQuery
 
 if TYPE_CHECKING:
     from .habitat import Evolution
@@ -81,10 +82,6 @@ class Fork(Change):
 
     def apply(self, habitat: "Evolution", source: str) -> None:
         habitat.timeline.fork()
-
-
-class LiveQuery(Query):
-    """Asks what only a live world knows, so its `answer` takes the habitat and not the simulation."""
 
 
 class StartContest(LiveQuery):

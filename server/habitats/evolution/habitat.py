@@ -21,9 +21,8 @@ from ...sim.state import living
 from ...sim.state_hash import state_hash
 from ...sim.tables.presets import PRESETS
 from ...sim.timeline import Timeline
-from .commands import LiveQuery
 from .past import restore, stored
-from .trials import Trials
+from .trials import LiveQuery, Trials
 from .view import View
 from .view_maker import ViewMaker
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from ...common.commands import Query
 from ...common.errors import InputError
 
 _PATIENCE = 3  # seconds since it was last asked after, for which a trial goes on
@@ -14,6 +15,10 @@ _MOST = 4  # trials of one world, whose viewers may each have one
 _THREAD = ThreadPoolExecutor(1, "trials")
 
 log = logging.getLogger("terrarium")
+
+
+class LiveQuery(Query):
+    """Asks what only a live world knows, so its `answer` takes the habitat and not the simulation."""
 
 
 class _Trial:
