@@ -102,7 +102,8 @@ export class Seabed {
       for (let column = left; column < right; column++) {
         const place = this.#place(column, row);
         const cell = this.#cells[place];
-        if (cell & ROCK) boulders.push([column + 0.3 + 0.4 * scatter(place), row + 0.3 + 0.4 * scatter(place + 0.3), place]);
+        if (cell & ROCK)
+          boulders.push([column + 0.3 + 0.4 * scatter(place), row + 0.3 + 0.4 * scatter(place + 0.3), place]);
         else if (this.#zoned) traceMark(marks[cell], cell, column + scatter(place), row + scatter(place + 0.3), place);
       }
     }

@@ -77,7 +77,11 @@ export class Wardrobe {
     this.#painted++;
     strokes[stroke] = bitmap(cut.x + Math.ceil(EXTENT.ahead * cut.unit), 2 * cut.y, (context) => {
       context.setTransform(cut.unit, 0, 0, cut.unit, cut.x, cut.y);
-      paintSwimmer(context, look, { stroke: (stroke * TAU) / STROKES, close: cut.unit > UNITS[0], rim: 0.85 / cut.unit });
+      paintSwimmer(context, look, {
+        stroke: (stroke * TAU) / STROKES,
+        close: cut.unit > UNITS[0],
+        rim: 0.85 / cut.unit,
+      });
     });
     return strokes[stroke];
   }

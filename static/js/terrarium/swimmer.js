@@ -22,7 +22,11 @@ const SIDES = [-1, 1];
 const BONE = "#e9e4d2";
 
 /** @param {Brush} context @param {Look} look @param {Pose} pose */
-export function paintSwimmer(context, look, { stroke, energy = 1, close = false, biting = false, rim = close ? 0.075 : 0.28 }) {
+export function paintSwimmer(
+  context,
+  look,
+  { stroke, energy = 1, close = false, biting = false, rim = close ? 0.075 : 0.28 },
+) {
   const light = mix(0.6, 1, energy);
   const sway = 0.3 * Math.sin(stroke - 1);
   context.lineJoin = "round";
