@@ -12,7 +12,7 @@ FIELDS = (
     *("tick", "pop", "food", "avgDiet", "dietHist", "avgRadius", "avgVision", "maxGen", "carnFrac", "lineages"),
     *("avgEnergy", "avgAge", "predationRate", "biteRate", "genesisEvents", "grazers", "hunters", "grazerRadius"),
     *("hunterRadius", "births", "starved", "preyed", "aged", "culled", "capped", "seed", "species", "preset", "hash"),
-    *("levels", "clanPop", "clanBiomass"),
+    *("predationByHunters", "predationByOthers", "levels", "clanPop", "clanBiomass"),
 )
 
 _USUAL_SAMPLES = 12

@@ -15,10 +15,13 @@ import numba
 import platformdirs
 from numba.extending import intrinsic
 
+from .compiler import LinkOnlyCompiler
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they need none of numba's reference counting (_nrt).
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": LinkOnlyCompiler}
 # What a kernel may take code or constants from, besides its own file.
 _SOURCES = (
     "native/*.py",
@@ -66,12 +69,12 @@ def kernel(function: F) -> F:
 
 def phase(function: F) -> F:
     """Compile a function that only kernels call. Calling it from Python is not possible."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(F, numba.njit(**_INNER_OPTIONS)(function))
 
 
 def inline(function: F) -> F:
     """Like `phase`, for a small function that should melt into its caller."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    return cast(F, numba.njit(forceinline=True, **_INNER_OPTIONS)(function))
 
 
 def instruction(definition: Callable[..., Any]) -> Callable[..., Any]:

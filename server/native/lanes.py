@@ -77,6 +77,8 @@ for _symbols, _emit in (
 ):
     for _symbol in _symbols:
         _operator(_symbol, _lanes, _lanes, _emit)
+type_callable(operator.neg)(lambda _: lambda x: _lanes if x == _lanes else None)
+lower_builtin(operator.neg, _VectorType)(_lanewise(ir.IRBuilder.fneg))
 _operator(operator.lt, _lanes, _mask, lambda builder, a, b: builder.fcmp_ordered("<", a, b))
 _operator(operator.gt, _lanes, _mask, lambda builder, a, b: builder.fcmp_ordered(">", a, b))
 _operator(operator.ge, _lanes, _mask, lambda builder, a, b: builder.fcmp_ordered(">=", a, b))

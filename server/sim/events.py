@@ -29,10 +29,11 @@ class EventLog:
         self._add(Event(0, tick, tick, kind, text, subject, source, gesture))
 
     def record_rule(self, tick: int, knob: str, values: tuple[float, float], source: str, gesture: int) -> None:
-        event = Event(0, tick, tick, "rule", f"{knob} was set to {values[1]:g}.", knob, source, gesture, values[0])
+        before, after = map(float, values)
+        event = Event(0, tick, tick, "rule", f"{knob} was set to {after:g}.", knob, source, gesture, before)
         if (drag := self._continued_by(event)) and drag.before is not None:
             span = f", until tick {tick:,}" if tick > drag.tick else ""
-            event = replace(event, text=f"{knob} was dragged from {drag.before:g} to {values[1]:g}{span}.")
+            event = replace(event, text=f"{knob} was dragged from {drag.before:g} to {after:g}{span}.")
         self._add(event)
 
     def _continued_by(self, new: Event) -> Event | None:

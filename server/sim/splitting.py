@@ -41,7 +41,9 @@ def genomes(state: State, slots: Array) -> Array:
 
 
 def _distances(a: Array, b: Array) -> Array:
-    return (a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1) - 2 * a @ b.T  # type: ignore[no-any-return]
+    """Squared. `a @ b.T` would wake BLAS's threads, which then spin on the cores that the tick needs."""
+    products = np.einsum("ik,kj->ij", -2 * a, np.ascontiguousarray(b.T))
+    return (a * a).sum(axis=1)[:, None] + (b * b).sum(axis=1) + products  # type: ignore[no-any-return]
 
 
 def by_drift(state: State, members: Array, fewest: int, apart: float) -> Array:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..native.arrays import CACHE_LINE, Array, Records, padded, record, zeros
+from ..native.arrays import CACHE_LINE, MAX_LANES, Array, Records, padded, record, zeros
 from .anatomy import CLANS
 from .ground import Ground, bare_ground
 from .laws import HEREDITY, RULES, heredity_under, rules_row
@@ -25,7 +25,7 @@ HELM = record(i8="id", f4="turn thrust bite")  # raw outputs that stand in for t
 SILENCED = record(u8="senses neurons")  # a bit for each that reads 0, in every brain
 # What eyes need of a thing, and its row. A plant's size is `CARRION` for carrion.
 PLANT_SPOT = record(f4="x y size flavour", u4="item")
-BODY_SPOT = record(f4="x y radius diet size bulk veil", u4="item")
+BODY_SPOT = record(f4="x y radius diet size bulk veil item")
 CARRION = -1
 FLOW = record(i4="species other", i8="amount")  # other: a species that was eaten, or a `Flow`
 FLOW_ROWS = 8192  # over twice the pairs that the living species can make
@@ -57,6 +57,8 @@ class Life(NamedTuple):
     floats: Array  # `creatures` again, as rows of float32, so that one loop can go over every gene
     heredity: Records  # a row for each gene
     silenced: Records  # one row
+    mutations: Array  # scratch: the gap before each of a batch, its deviation, and its deviate's length
+    angles: Array  # scratch: the angle of each deviate, and then its cosine
 
 
 class Statistics(NamedTuple):
@@ -127,6 +129,8 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
             floats=creatures.view(np.float32).reshape(slots, -1),
             heredity=zeros(len(GENES), HEREDITY),
             silenced=zeros(1, SILENCED),
+            mutations=zeros((3, MAX_LANES), np.float64),
+            angles=zeros((1, MAX_LANES), np.float32),
         ),
         plants=zeros(plots, PLANTS.dtype),
         ground=bare_ground(rules),
@@ -145,7 +149,7 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
             body_spots=body_spots,
             body_floats=body_spots.view(np.float32).reshape(1, -1),
             lookers=lookers,
-            looker_slots=zeros(slots, np.uint32),
+            looker_slots=zeros(slots + MAX_LANES, np.uint32),
             squads=zeros(slots // 8 + lookers.bands + 1, SQUAD),
             survey=zeros(1, SURVEY),
             shortlist=zeros(slots, np.uint32),

@@ -40,6 +40,7 @@ def watching(flags, folder):
 def test_by_itself_it_plays_the_example_agents(serve, visit):
     page = visit(serve("--paused", "--scale", 0.3).url + "/island", module="island")
     expect(page.locator("#world-line")).to_have_text(re.compile("island-v1 · seed .* the example agents"))
+    page.get_by_label("Play", exact=True).click()
     page.wait_for_function("T.show.world.tick > 0")
     page.get_by_label("Pause").click()
     page.get_by_role("button", name="New world").click()

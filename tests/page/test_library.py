@@ -35,7 +35,7 @@ def test_a_double_click_makes_one_world_and_the_library_has_the_last(world, serv
 def test_naming_pinning_copying_and_deleting_can_be_undone(page, server):
     command(page, "new", seed=1)
     page.click("#show-library")
-    names = page.get_by_label("Name")
+    names = page.get_by_role("dialog").get_by_label("Name")
     names.fill("<b>mine</b>")
     names.press("Enter")
     expect(page.locator("#library-news")).to_contain_text("Renamed to “<b>mine</b>”")

@@ -231,5 +231,5 @@ def test_every_page_of_the_study_is_accessible(page):
     ):
         click(page, topic, more)
         expect(page.locator(f"#{topic.lower()}").locator("canvas, input, button").first).to_be_visible()
-        expect(page.locator("#dossier section:visible :is(td, button, p)").first).to_be_visible()
+        expect(page.locator("#dossier section:visible :is(td, button, p):not([hidden])").first).to_be_visible()
         assert serious_findings(page) == []

@@ -104,6 +104,8 @@ class ReefTwin(Twin):
             me.y = y if self.under(self.ground.rock, me.x, me.y) else me.y
 
     def within_jaws(self, me):
+        if me.diet < self.rules.hunting_leastDiet:
+            return []
         widest = math.radians(self.rules.hunting_mouth)
         return [other for other, _, angle in self.around(me, self.creatures) if abs(angle) <= widest]
 

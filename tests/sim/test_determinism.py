@@ -44,6 +44,7 @@ def test_batching_does_not_matter(batches):
 STRICT = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}
 
 
+@pytest.mark.timeout(900)  # it compiles every kernel again, with checks
 def test_no_bound_of_a_knob_and_no_accepted_input_indexes_outside_an_array():
     tests = [
         "tests/sim/test_rules.py",

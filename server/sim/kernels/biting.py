@@ -25,7 +25,8 @@ def bite(rules: Record, tally: Record, life: Life, sight: Sight, flows: Records)
         prefetch(life.creatures, life.roster[min(number + 32, tally.pop - 1)], 0)
         biter = life.creatures[slot]
         biters[count] = slot
-        count += (biter.biting != 0) & (biter.body_gap <= (biter.radius + rules.bite_range + biter.speed + stride) ** 2)
+        near = biter.body_gap <= (biter.radius + rules.bite_range + biter.speed + stride) ** 2
+        count += (biter.biting != 0) & near & (biter.diet >= rules.hunting_least_diet)
     for number in range(count):
         soon, later = biters[min(number + 4, count - 1)], biters[min(number + 8, count - 1)]
         _fetch_surroundings(sight, life.creatures, soon, later)
@@ -57,11 +58,12 @@ def _nearest_body(rules: Record, creatures: Records, sight: Sight, biter: Record
             for number in range(first, end):
                 if gap_between(grid, biter, spots[number]) > margin * margin:
                     continue
-                other = creatures[spots[number].item]
+                slot = int(spots[number].item)
+                other = creatures[np.uint64(slot)]
                 gap = gap_between(grid, biter, other)
                 wins = gap < best or (gap == best and other.id < best_id)
                 if wins and other.id != biter.id and other.cause == Cause.ALIVE and _faces(rules, biter, other):
-                    found, best, best_id = spots[number].item, gap, other.id
+                    found, best, best_id = slot, gap, other.id
     return found
 
 

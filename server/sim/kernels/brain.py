@@ -1,86 +1,100 @@
 """One step of each member's recurrent net: h = tanh(Wᵢ·senses + Wₕ·h + b), out = Wₒ·h + c."""
 
+from typing import Any, TypeAlias
+
 import numpy as np
 
 from ...native.arrays import Array, Record
 from ...native.jit import inline, phase
-from ...native.lanes import LANES, Lanes, fused, lane, load, store
+from ...native.lanes import LANES, fused, lane, load, spread, store
 from ...native.maths import tanh
 from ..state import Life
-from ..tables.senses import MOST_SENSES, MUSCLES, SENSES
+from ..tables.senses import MUSCLES
 from .fetching import PrefetchCursor, fetch_some
 from .scratch import TURN, Scratch
 
-_USUAL_SIZE = 14  # hidden neurons
+_ABREAST = 4  # members at a time: a sum must wait for its last term, and meanwhile the others can go on
+Four: TypeAlias = tuple[Any, Any, Any, Any]  # a value for each of them
 
 
 @inline
-def think(rules: Record, life: Life, count: int, scratch: Scratch, cursor: PrefetchCursor) -> PrefetchCursor:
-    """Leaves the new hidden states in `scratch.sums` and the raw outputs in the muscle rows.
-
-    The presets' own shapes are spelt out, so that the compiler unrolls their loops.
-    """
-    size, senses, grain = rules.brain_hidden, rules.brain_senses, rules.brain_grain
-    if size == _USUAL_SIZE and senses == SENSES and not grain:
-        return _think(life, life.weights, 1.0, SENSES, _USUAL_SIZE, count, scratch, cursor)
-    if size == _USUAL_SIZE and senses == MOST_SENSES and grain:
-        return _think(life, life.brains, grain, MOST_SENSES, _USUAL_SIZE, count, scratch, cursor)
-    return _think(life, life.weights, 1.0, senses, size, count, scratch, cursor)
+def think(rules: Record, life: Life, count: int, scratch: Scratch, cursor: PrefetchCursor) -> None:
+    """Leaves the new hidden states in `scratch.sums` and the raw outputs in the muscle rows."""
+    if rules.brain_grain:
+        _think(rules, life, life.brains, rules.brain_grain, count, scratch, cursor)
+    else:
+        _think(rules, life, life.weights, 1.0, count, scratch, cursor)
 
 
 @inline
 def _think(
-    life: Life,
-    weights: Array,
-    unit: float,
-    senses: int,
-    size: int,
-    count: int,
-    scratch: Scratch,
-    cursor: PrefetchCursor,
-) -> PrefetchCursor:
-    """`weights` count in `unit`s. The loops are apart so that the processor can work on several members at once."""
+    rules: Record, life: Life, weights: Array, unit: float, count: int, scratch: Scratch, cursor: PrefetchCursor
+) -> None:
+    """`weights` count in `unit`s. Lanes past the last neuron add up other weights, and nothing reads them."""
     rows, sums, hidden = scratch.rows, scratch.sums, life.hidden
-    for k in range(count):
-        slot = scratch.slots[k]
+    senses, size, wide = rules.brain_senses, rules.brain_hidden, sums.shape[1]
+    nothing = spread(-0.0)  # adding it changes no bit of any number
+    for k in range(0, count, _ABREAST):
+        slots = _four(scratch.slots, k)
+        memories = slots[0] * wide, slots[1] * wide, slots[2] * wide, slots[3] * wide
         for first in range(0, size, LANES):
-            # Lanes past `size` add up their neighbours' weights, and nothing reads them.
-            total = load(weights, slot, (senses + size) * size + first)
+            totals = _load(weights, slots, (senses + size) * size + first)
             for source in range(senses):
-                total = _add(total, rows.flat[source * LANES + k], weights, slot, source * size + first)
-            cursor = fetch_some(cursor)
-            memory = hidden[slot, 0] * load(weights, slot, senses * size + first)
-            for source in range(1, size):
-                memory = _add(memory, hidden[slot, np.uint64(source)], weights, slot, (senses + source) * size + first)
-            store(sums, k, first, (total + memory) * unit)
-            cursor = fetch_some(cursor)
-
-    for k in range(count):
-        for first in range(0, size, LANES):
-            store(sums, k, first, tanh(load(sums, k, first)))
-        if weights.itemsize > 1:
-            cursor = fetch_some(cursor)
+                totals = _add(totals, _four(rows, source * LANES + k), weights, slots, source * size + first)
+                cursor = fetch_some(cursor)
+            recalled = nothing, nothing, nothing, nothing
+            for source in range(size):
+                signals = _pick(hidden, memories, source)
+                recalled = _add(recalled, signals, weights, slots, (senses + source) * size + first)
+            for member in range(_ABREAST):
+                store(sums, k + member, first, tanh((totals[member] + recalled[member]) * unit))
     if life.silenced[0].neurons:
         _silence_neurons(life.silenced[0].neurons, size, sums)
 
     outputs = (senses + size + 1) * size
-    for k in range(count):
-        slot = scratch.slots[k]
-        total = load(weights, slot, outputs + size * MUSCLES)
+    for k in range(0, count, _ABREAST):
+        slots = _four(scratch.slots, k)
+        thoughts = k * wide, (k + 1) * wide, (k + 2) * wide, (k + 3) * wide
+        totals = _load(weights, slots, outputs + size * MUSCLES)
         for source in range(size):
-            total = _add(total, sums[k, source], weights, slot, outputs + source * MUSCLES)
-        for muscle in range(MUSCLES):
-            rows[TURN + muscle, k] = lane(total * unit, muscle)
-        cursor = fetch_some(cursor)
-    return cursor
+            totals = _add(totals, _pick(sums, thoughts, source), weights, slots, outputs + source * MUSCLES)
+        for member in range(_ABREAST):
+            for muscle in range(MUSCLES):
+                rows[TURN + muscle, k + member] = lane(totals[member] * unit, muscle)
 
 
 @inline
-def _add(total: Lanes, signal: float, weights: Array, slot: int, place: int) -> Lanes:
+def _pick(array: Array, places: Four, offset: int) -> Four:
+    flat = array.flat
+    return flat[places[0] + offset], flat[places[1] + offset], flat[places[2] + offset], flat[places[3] + offset]
+
+
+@inline
+def _four(array: Array, first: int) -> Four:
+    return _pick(array, (0, 1, 2, 3), first)
+
+
+@inline
+def _load(weights: Array, slots: Four, place: int) -> Four:
+    return (
+        *(load(weights, slots[0], place), load(weights, slots[1], place)),
+        *(load(weights, slots[2], place), load(weights, slots[3], place)),
+    )
+
+
+@inline
+def _add(totals: Four, signals: Four, weights: Array, slots: Four, place: int) -> Four:
     """Brains of float32 round the product before the sum, as those of the first release did."""
+    a, b, c, d = _load(weights, slots, place)
     if weights.itemsize == 1:
-        return fused(signal, load(weights, slot, place), total)
-    return total + signal * load(weights, slot, place)
+        return (
+            *(fused(signals[0], a, totals[0]), fused(signals[1], b, totals[1])),
+            *(fused(signals[2], c, totals[2]), fused(signals[3], d, totals[3])),
+        )
+    return (
+        *(totals[0] + signals[0] * a, totals[1] + signals[1] * b),
+        *(totals[2] + signals[2] * c, totals[3] + signals[3] * d),
+    )
 
 
 @phase

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ...native.arrays import Array, Record
 from ...native.jit import inline
-from ...native.lanes import Lanes, Mask, gather, load, magnitude, maximum, minimum, spread, sqrt, store, where
+from ...native.lanes import Lanes, Mask, fused, gather, load, magnitude, maximum, minimum, spread, sqrt, store, where
 from ...native.maths import tanh
 from ..state import BODY_SPOT, CARRION, Sight
 from ..tables.senses import CHANNELS, SECTORS
@@ -43,10 +41,10 @@ def _plain_plant(slots: Lanes, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, 
 @inline
 def _plain_body(slots: Lanes, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, None]:
     """A creature's own place lies in no sector."""
-    return gap, where(slots != np.int32(spot.item), gap, FAR), None
+    return gap, where(slots != spot.item, gap, FAR), None
 
 
-_nearest_plants, _nearest_bodies = looking(_plain_plant, True), looking(_plain_body, True)
+_nearest_plants, _nearest_bodies = looking(_plain_plant), looking(_plain_body)
 
 
 @inline
@@ -92,17 +90,18 @@ def _tempting_food(me: _Palate, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes,
     if spot.size == CARRION:
         return gap + me.carrion * me.carrion, gap, None
     apart = magnitude(me.taste - spot.flavour)
-    size, flavour = (me.size - spot.size) * me.per_niche, minimum(apart, 360.0 - apart) * me.per_tolerance
-    dislike = size * size + flavour * flavour
-    further = me.best_plant + me.per_dislike * dislike
-    return gap + further * further, where(dislike < 1.0, gap, FAR), None
+    size = (me.size - spot.size) * me.per_niche
+    flavour = minimum(apart, 360.0 - apart) * me.per_tolerance
+    dislike = fused(size, size, flavour * flavour)
+    further = fused(me.per_dislike, dislike, me.best_plant)
+    return fused(further, further, gap), where(dislike < 1.0, gap, FAR), None
 
 
 class _Wits(NamedTuple):
     slot: Lanes
     diet: Lanes
-    best_prey: Lanes  # the bulk of the body that it holds best
-    worst_hunter: Lanes  # the size of the body that holds it best
+    best_prey: Lanes  # the bulk of the body that it holds best, in windows
+    worst_hunter: Lanes  # the size of the body that holds it best, in windows
     reach: Lanes
     per_window: Lanes
     dim: Lanes
@@ -111,16 +110,17 @@ class _Wits(NamedTuple):
 
 @inline
 def _notable_body(me: _Wits, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, Mask]:
-    gap = where(me.slot != np.int32(spot.item), gap, FAR)
-    as_prey, as_hunter = (me.best_prey - spot.bulk) * me.per_window, (me.worst_hunter - spot.size) * me.per_window
-    threat = spot.diet * (1.0 - as_hunter * as_hunter)
-    interest = maximum(maximum(me.diet * (1.0 - as_prey * as_prey), threat), me.dim)
+    gap = where(me.slot != spot.item, gap, FAR)
+    as_prey = fused(spot.bulk, me.per_window, -me.best_prey)
+    as_hunter = fused(spot.size, me.per_window, -me.worst_hunter)
+    threat = spot.diet * fused(-as_hunter, as_hunter, 1.0)
+    interest = maximum(maximum(me.diet * fused(-as_prey, as_prey, 1.0), threat), me.dim)
     felt = (gap < me.feel) & (threat > ALARMING)
-    further = (1.0 - interest) * me.reach
-    return where(felt, gap, gap * spot.veil) + further * further, gap, felt
+    further = fused(-interest, me.reach, me.reach)
+    return fused(further, further, where(felt, gap, gap * spot.veil)), gap, felt
 
 
-_tempting_foods, _notable_bodies = looking(_tempting_food, False), looking(_notable_body, False)
+_tempting_foods, _notable_bodies = looking(_tempting_food), looking(_notable_body)
 
 
 @inline
@@ -132,8 +132,14 @@ def see_what_matters(rules: Record, sight: Sight, eyes: Eyes, rows: Array, curso
     )
     food_gaps, _which, plant_gap, cursor = _tempting_foods(eyes, palate, sight.plants, sight.plant_spots, cursor)
     wits = _Wits(
-        *(load(rows, SLOT, 0), diet, size - rules.hunting_ratio, bulk + rules.hunting_ratio, reach),
-        *(spread(rules.per_window), spread(rules.senses_dim), spread(rules.senses_feel * rules.senses_feel)),
+        slot=load(rows, SLOT, 0),
+        diet=diet,
+        best_prey=(size - rules.hunting_ratio) * rules.per_window,
+        worst_hunter=(bulk + rules.hunting_ratio) * rules.per_window,
+        reach=reach,
+        per_window=spread(rules.per_window),
+        dim=spread(rules.senses_dim),
+        feel=spread(rules.senses_feel * rules.senses_feel),
     )
     body_gaps, who, body_gap, cursor = _notable_bodies(eyes, wits, sight.bodies, sight.body_spots, cursor)
     store(rows, PLANT_GAP, 0, plant_gap)

@@ -1,4 +1,4 @@
-"""Fetching brains ahead of their use. In a large world every brain comes from main memory every tick."""
+"""Fetching brains ahead of their use. In all but a small world, each comes from beyond the core's cache every tick."""
 
 from typing import NamedTuple
 
@@ -9,24 +9,31 @@ from ...native.jit import inline
 from ...native.lanes import LANES
 from ...native.prefetch import prefetch
 
-_LINES_A_STEP = 5 if LANES == 16 else 3
+_LINES_A_STEP = 4
+_CACHED = 2**19  # bytes of brains that stay in a core's cache from tick to tick
 
 
 class PrefetchCursor(NamedTuple):
-    """Fetching brains a few lines at a time, in the order that they will be needed, while other work goes on."""
+    """Goes round a squad's brains, fetching a few more lines of one at each step, while other work goes on."""
 
     brains: Array
-    lookers: Array  # their slots
-    place: int  # among the lookers
-    line: int
+    slots: Array  # at least `LANES` of them
+    step: int
+    steps: int
+
+
+@inline
+def start_fetching(brains: Array, slots: Array, pop: int) -> PrefetchCursor:
+    size = brains.strides[0]
+    rounds = -(-size // (_LINES_A_STEP * CACHE_LINE)) if pop * size > _CACHED else 0
+    return PrefetchCursor(brains, slots, 0, rounds * LANES)
 
 
 @inline
 def fetch_some(cursor: PrefetchCursor) -> PrefetchCursor:
-    brains, lookers, place, line = cursor
-    slot = lookers[np.uint64(min(place, len(lookers) - 1))]
-    for ahead in range(_LINES_A_STEP):
-        prefetch(brains, slot, line + ahead)
-    line += _LINES_A_STEP
-    finished = line * CACHE_LINE >= brains.strides[0]
-    return PrefetchCursor(brains, lookers, place + finished, 0 if finished else line)
+    brains, slots, step, steps = cursor
+    if step < steps:
+        slot = slots[np.uint64(step % LANES)]
+        for line in range(_LINES_A_STEP):
+            prefetch(brains, slot, step // LANES * _LINES_A_STEP + line)
+    return PrefetchCursor(brains, slots, step + 1, steps)

@@ -4,13 +4,15 @@ import numpy as np
 
 from ...native.arrays import Array, Record, Records
 from ...native.jit import inline, phase
-from ...native.maths import clamp, log, wrap
+from ...native.lanes import LANES, load, store
+from ...native.maths import clamp, cosine, log, wrap
 from ..anatomy import WEIGHT_LIMIT
 from ..state import Life
 from ..tables.genes import GENES, LEAP
-from .rng import Key, Purpose, between, bits, key_for, normal, uniform
+from .rng import Key, Purpose, between, bits, key_for, normal, polar_normal, uniform
 
 _FINEST = 1e-30  # grain whose inverse a float32 can hold
+_GAP, _DEVIATION, _LENGTH = range(3)  # rows of `Life.mutations`
 ANY_GENES = np.full(len(GENES), np.nan)
 
 
@@ -65,12 +67,12 @@ def inherit_brain(rules: Record, tally: Record, life: Life, parent_slot: int, sl
     """For a child born this tick. Done again, it makes the very same mutations."""
     child, weights = life.creatures[slot], life.weights[slot, : rules.brain_weights]
     key = key_for(tally, child.id, Purpose.WEIGHTS.value)
-    _inherit_weights(rules, key, life.weights[parent_slot, : rules.brain_weights], weights)
+    _inherit_weights(rules, life, key, life.weights[parent_slot, : rules.brain_weights], weights)
     settle_brain(rules, life, slot)
 
 
 @phase
-def _inherit_weights(rules: Record, key: Key, parent: Array, child: Array) -> None:
+def _inherit_weights(rules: Record, life: Life, key: Key, parent: Array, child: Array) -> None:
     for number in range(len(child)):
         child[number] = parent[number]
     rate = rules.mutation_weight_rate
@@ -78,15 +80,23 @@ def _inherit_weights(rules: Record, key: Key, parent: Array, child: Array) -> No
         return
     # The gaps between mutations are geometric, so one draw skips all the weights that stay as they are.
     mean_gap = -1 / log(1 - rate) if rate < 1 else 0.0
-    number, draw = -1, 0
-    while True:
-        number += 1 + int(-log(uniform(key, draw)) * mean_gap)
-        if number >= len(child):
-            return
-        big = uniform(key, draw + 1) < rules.mutation_big_chance
-        change = (rules.mutation_big_std if big else rules.mutation_weight_std) * normal(key, draw + 2)
-        child[number] = clamp(child[number] * (1 - rules.mutation_weight_decay) + change, -WEIGHT_LIMIT, WEIGHT_LIMIT)
-        draw += 3
+    batch, cosines = life.mutations, life.angles
+    kept, usual, big = 1 - rules.mutation_weight_decay, rules.mutation_weight_std, rules.mutation_big_std
+    big_chance = rules.mutation_big_chance
+    number = -1
+    for first in range(0, len(child), LANES):
+        for k in range(LANES):  # apart from their use, so that a vector of them is drawn at once
+            draw = 3 * (first + k)
+            batch[_GAP, k] = -log(uniform(key, draw)) * mean_gap
+            batch[_DEVIATION, k] = big if uniform(key, draw + 1) < big_chance else usual
+            batch[_LENGTH, k], cosines[0, k] = polar_normal(key, draw + 2)
+        store(cosines, 0, 0, cosine(load(cosines, 0, 0)))
+        for k in range(LANES):
+            number += 1 + int(batch[_GAP, k])
+            if number >= len(child):
+                return
+            change = batch[_DEVIATION, k] * (batch[_LENGTH, k] * cosines[0, k])
+            child[number] = clamp(child[number] * kept + change, -WEIGHT_LIMIT, WEIGHT_LIMIT)
 
 
 @inline

@@ -56,10 +56,17 @@ def between(key: Key, number: int, low: float, high: float) -> float:
 @inline
 def normal(key: Key, number: int) -> float:
     """A standard normal deviate, by Box and Muller."""
+    length, angle = polar_normal(key, number)
+    return length * lane(cosine(spread(angle)), 0)  # type: ignore[no-any-return]
+
+
+@inline
+def polar_normal(key: Key, number: int) -> tuple[float, float]:
+    """That deviate is this length times the cosine of this angle."""
     word = bits(key, number)
     size = (np.int64(word >> np.uint64(32)) + 0.5) / 2**32
     angle = np.int64(word & np.uint64(0xFFFFFF)) * (TAU / 2**24)
-    return np.sqrt(-2 * log(size)) * lane(cosine(spread(angle)), 0)  # type: ignore[no-any-return]
+    return np.sqrt(-2 * log(size)), angle
 
 
 @inline

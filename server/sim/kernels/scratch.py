@@ -18,6 +18,7 @@ SIZE, BULK, STORE, PACE, TASTE = range(RANGE + 1, RANGE + 6)
 PLANT_GAP, BODY_GAP, EFFORT = range(TASTE + 1, TASTE + 4)
 TURN, THRUST, BITE = range(EFFORT + 1, EFFORT + 4)
 _ROWS = TURN + MUSCLES
+_MOST_BANDS = 24  # a band of lookers and the longest sight to either side span fewer
 
 
 class Lap(IntEnum):
@@ -38,13 +39,13 @@ class Scratch(NamedTuple):
     rows: Array
     slots: Array  # of the members
     sums: Array  # a row for each member: what its hidden neurons add up to
-    fetched: Array  # one number: how far among the lookers this thread has fetched brains
+    columns: Array  # a row for each band in sight: the first and last column that any member can see
     watch: Array  # a stopwatch, which only the benchmark starts
 
 
 def make_scratch(hidden: int) -> Scratch:
     rows, sums = zeros((_ROWS, LANES), np.float32), zeros((LANES, padded(hidden)), np.float32)
-    return Scratch(rows, zeros(LANES, np.uint32), sums, zeros(1, np.int64), make_stopwatch(len(Lap)))
+    return Scratch(rows, zeros(LANES, np.uint32), sums, zeros((_MOST_BANDS, 2), np.int64), make_stopwatch(len(Lap)))
 
 
 @inline

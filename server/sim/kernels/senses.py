@@ -12,7 +12,7 @@ from ..tables.senses import EYES, MOST_SENSES, SENSES
 from .body import capacity, lifespan, top_speed
 from .eyes import see_nearest, see_what_matters
 from .fetching import PrefetchCursor
-from .scratch import AGE, DIET, ENERGY, LONGEVITY, PACE, PHASE, RADIUS, SIZE, SPEED, STORE
+from .scratch import AGE, DIET, ENERGY, LONGEVITY, PACE, PHASE, RADIUS, SIZE, SPEED, STORE, Scratch
 from .terrain import rock_nearness
 from .vision import Eyes, open_eyes
 
@@ -20,11 +20,12 @@ _ASKANCE = float(np.sqrt(0.5))  # the sine and cosine of the angle at which rock
 
 
 @inline
-def sense(rules: Record, sight: Sight, ground: Ground, rows: Array, cursor: PrefetchCursor) -> PrefetchCursor:
+def sense(rules: Record, sight: Sight, ground: Ground, scratch: Scratch, cursor: PrefetchCursor) -> PrefetchCursor:
+    rows = scratch.rows
     radius, diet, age = load(rows, RADIUS, 0), load(rows, DIET, 0), load(rows, AGE, 0)
     # Feeding looks closer only for those that had something this near.
     within_reach = radius + (max(rules.eat_range, rules.bite_range) + 2 * sight.survey[0].stride)
-    eyes = open_eyes(rows, maximum(within_reach, rules.senses_feel))
+    eyes = open_eyes(scratch, sight.bodies, maximum(within_reach, rules.senses_feel))
     if rules.senses_interest:
         cursor = see_what_matters(rules, sight, eyes, rows, cursor)
     else:

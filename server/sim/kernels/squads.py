@@ -4,8 +4,6 @@ A squad reads only the grids and its own members, so who takes it cannot matter.
 takes whatever is left, so a helper that the system has put aside costs at most the squad it holds.
 """
 
-import numba
-
 from ...native.arrays import Array, Record
 from ...native.atomics import add, exchange, pause, publish, read
 from ...native.jit import inline, kernel, phase
@@ -15,7 +13,7 @@ from ...native.stopwatch import lap
 from ..ground import Ground
 from ..state import Life, Sight, State
 from .brain import remember, think
-from .fetching import PrefetchCursor
+from .fetching import PrefetchCursor, start_fetching
 from .motion import move, steer
 from .scratch import Lap, Scratch, lay_out, put_back
 from .senses import sense, silence_senses
@@ -35,19 +33,17 @@ def _gather_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: 
         prefetch(life.creatures, following, 0)
         if rules.shaped:
             prefetch(life.creatures, following, 1)
-    # The cursor goes on from where the last squad left it, unless that was somewhere else in the world.
-    place = scratch.fetched[0] if first <= scratch.fetched[0] <= first + 3 * LANES else numba.int64(first)
-    return PrefetchCursor(life.brains, sight.looker_slots, min(place, first + LANES), 0)
+    return start_fetching(life.brains, sight.looker_slots[first + count :], sight.survey[0].pop)
 
 
 @kernel
 def perceive(rules: Record, life: Life, sight: Sight, ground: Ground, squad: int, scratch: Scratch) -> None:
     """Leave in the scratch rows what one squad senses and thinks. Changes nothing in the world."""
-    cursor = sense(rules, sight, ground, scratch.rows, _gather_squad(rules, life, sight, squad, scratch))
+    cursor = sense(rules, sight, ground, scratch, _gather_squad(rules, life, sight, squad, scratch))
     if life.silenced[0].senses:
         silence_senses(life.silenced[0].senses, scratch.rows)
     lap(scratch.watch, Lap.SENSE.value)
-    scratch.fetched[0] = think(rules, life, sight.squads[squad].count, scratch, cursor).place
+    think(rules, life, sight.squads[squad].count, scratch, cursor)
 
 
 @phase

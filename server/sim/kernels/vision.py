@@ -15,7 +15,7 @@ from ...native.maths import cosine, sine
 from ..state import Grid
 from .fetching import PrefetchCursor, fetch_some
 from .grid import band_of, column_of, lap_of, run_of
-from .scratch import FOV, HEADING, RANGE, X, Y
+from .scratch import FOV, HEADING, RANGE, Scratch, X, Y
 
 Six: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]  # a value a sector
 # From the viewers, a spot and its squared distance: the squared distance that it seems at, that which it has as
@@ -34,15 +34,15 @@ class Eyes(NamedTuple):
     inner: Lanes
     middle: Lanes
     outer: Lanes
-    # A box round the cone of sight and whatever is within reach.
-    left: Lanes
-    right: Lanes
-    top: Lanes
-    bottom: Lanes
+    # The part of a grid that covers what any of them can see or reach.
+    first_band: int
+    columns: Array  # a row for each band: the first and the last; the last is lower if there are none
 
 
 @inline
-def open_eyes(rows: Array, reach: Lanes) -> Eyes:
+def open_eyes(scratch: Scratch, grid: Grid, reach: Lanes) -> Eyes:
+    """The grids of plants and of bodies have the same cells, so either will do."""
+    rows = scratch.rows
     x, y, heading, sight = load(rows, X, 0), load(rows, Y, 0), load(rows, HEADING, 0), load(rows, RANGE, 0)
     ahead_x, ahead_y = cosine(heading), sine(heading)
     sector = load(rows, FOV, 0) * (1 / 6)
@@ -50,13 +50,19 @@ def open_eyes(rows: Array, reach: Lanes) -> Eyes:
     cos_half, sin_half = cosine(half), sine(half)
     inner = sine(sector) / cosine(sector)
     middle = (inner + inner) / (1.0 - inner * inner)
-    return Eyes(
-        *(x, y, ahead_x, ahead_y, inner, middle, sin_half / cos_half),
-        x - _extent(0.0 - ahead_x, ahead_y, cos_half, sin_half, sight, reach),
-        x + _extent(ahead_x, ahead_y, cos_half, sin_half, sight, reach),
-        y - _extent(0.0 - ahead_y, ahead_x, cos_half, sin_half, sight, reach),
-        y + _extent(ahead_y, ahead_x, cos_half, sin_half, sight, reach),
-    )
+
+    left = x - _extent(-ahead_x, ahead_y, cos_half, sin_half, sight, reach)
+    right = x + _extent(ahead_x, ahead_y, cos_half, sin_half, sight, reach)
+    top = y - _extent(-ahead_y, ahead_x, cos_half, sin_half, sight, reach)
+    bottom = y + _extent(ahead_y, ahead_x, cos_half, sin_half, sight, reach)
+    first_band = band_of(grid, least(top))
+    columns = scratch.columns[: band_of(grid, greatest(bottom)) + 1 - first_band]
+    tall = grid.height / grid.bands
+    for row in range(len(columns)):
+        crossing = (bottom >= (first_band + row) * tall) & (top < (first_band + row + 1) * tall)
+        columns[row, 0] = column_of(grid, least(where(crossing, left, 2 * grid.width)))
+        columns[row, 1] = column_of(grid, greatest(where(crossing, right, -grid.width)))
+    return Eyes(x, y, ahead_x, ahead_y, inner, middle, sin_half / cos_half, first_band, columns)
 
 
 @inline
@@ -64,15 +70,6 @@ def _extent(along: Lanes, across: Lanes, cos_half: Lanes, sin_half: Lanes, sight
     """How far a cone sticks out in one direction, given its heading's parts along and across that direction."""
     edge = along * cos_half + magnitude(across) * sin_half
     return maximum(sight * where(along > cos_half, 1.0, edge), reach) + 0.5
-
-
-@inline
-def _columns_seen(eyes: Eyes, grid: Grid, band: int) -> tuple[int, int]:
-    """The first and last column that any member can see in a band; the last is lower if none can."""
-    tall = grid.height / grid.bands
-    crossing = (eyes.bottom >= band * tall) & (eyes.top < (band + 1) * tall)
-    left, right = least(where(crossing, eyes.left, 2 * grid.width)), greatest(where(crossing, eyes.right, -grid.width))
-    return column_of(grid, left), column_of(grid, right)
 
 
 @inline
@@ -116,8 +113,8 @@ def _replace(chosen: Six, new: Six, old: Six) -> Six:
     )
 
 
-def looking(appearance: Appearance, fetching: bool) -> Callable[..., tuple[Six, Six, Lanes, PrefetchCursor]]:
-    """A kernel that looks over a grid, to which things appear in this way. It may fetch brains as it goes."""
+def looking(appearance: Appearance) -> Callable[..., tuple[Six, Six, Lanes, PrefetchCursor]]:
+    """A kernel that looks over a grid, to which things appear in this way. It fetches brains as it goes."""
 
     @inline
     def look(eyes: Eyes, me: Any, grid: Grid, spots: Records, cursor: PrefetchCursor) -> Any:
@@ -127,16 +124,16 @@ def looking(appearance: Appearance, fetching: bool) -> Callable[..., tuple[Six, 
         """
         far, none = spread(FAR), spread(0)
         best, who, nearest = (far, far, far, far, far, far), (none, none, none, none, none, none), far
-        for band in range(band_of(grid, least(eyes.top)), band_of(grid, greatest(eyes.bottom)) + 1):
-            left, right = _columns_seen(eyes, grid, band)
+        for row in range(len(eyes.columns)):
+            band = eyes.first_band + row
+            left, right = eyes.columns[row, 0], eyes.columns[row, 1]
             y = eyes.y - lap_of(band, grid.bands) * grid.height
             for lap in range(lap_of(left, grid.columns), lap_of(right, grid.columns) + 1):
                 x = eyes.x - lap * grid.width
                 first, end = run_of(grid, band, lap, left, right)
                 this = spread(np.int32(first))
                 for number in range(np.uint64(first), np.uint64(end)):
-                    if fetching:
-                        cursor = fetch_some(cursor)
+                    cursor = fetch_some(cursor)
                     spot = spots[number]
                     dx, dy = spot.x - x, spot.y - y
                     seeming, gap, felt = appearance(me, spot, dx * dx + dy * dy)

@@ -127,6 +127,7 @@ _ADDED = (
     Knob("hunting.ratio", 0, -3, 3, "size", "How much smaller than a hunter its best prey is."),
     Knob("hunting.meatBulk", 0, 0, 3, "size", "How much larger a pure meat eater counts, as prey."),
     _share("hunting.rivalry", 0, "The hold that a pure meat eater has even on prey of the wrong size."),
+    Knob("hunting.leastDiet", 0, 0, 1, "diet", "The least diet with which a creature can bite."),
     Knob("hunting.mouth", 180, 0, 180, "degrees", "How far off straight ahead a bite reaches."),
     Knob("hunting.gape", 0, 0, 20, "ratio", "Further upkeep while the jaws are open."),
     # Bodies

@@ -94,6 +94,7 @@ REEF: Rules = WILD | {
     "hunting.ratio": 0.3,
     "hunting.meatBulk": 0.22,
     "hunting.rivalry": 0.015,
+    "hunting.leastDiet": 0.2,
     "hunting.mouth": 8,
     "hunting.gape": 0.2,
     "size.store": 1.38,
