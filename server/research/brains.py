@@ -13,6 +13,7 @@ from ..sim.engine import Simulation
 from ..sim.perception import Minds
 from ..sim.state import silenced
 from ..sim.tables.senses import MUSCLES, sense_names
+from ..sim.weights import read_weights
 
 
 class Response(NamedTuple):
@@ -43,7 +44,7 @@ class Brain:
     @classmethod
     def of(cls, sim: Simulation, creature: int) -> Self:
         slot, shape = sim.slot_of(creature), sim.brain
-        weights = sim.state.life.weights[slot, : shape.weights].copy()
+        weights = read_weights(sim.state, slot)
         mind, muscles = np.split(weights, [(shape.senses + shape.hidden + 1) * shape.hidden])
         mind, muscles = mind.reshape(-1, shape.hidden), muscles.reshape(-1, MUSCLES)
         matrices = mind[: shape.senses], mind[shape.senses : -1], mind[-1], muscles[:-1], muscles[-1]

@@ -21,7 +21,7 @@ VIVARIUM = "vivarium"  # the kind given to that program's saves, which have no e
 MAX_BYTES = 2 * 2**30  # of a file, and of what it unpacks to
 MAX_DEPTH = 12
 MAX_LIST = 2**16  # values in a list that is not an array
-DTYPES = ("f4", "f8", "u1", "i2", "i4", "i8")
+DTYPES = ("f4", "f8", "u1", "i1", "i2", "i4", "i8")
 
 NOT_A_SAVE = "This is not a Terrarium save: it begins like neither a .terrarium file nor a JSON object."
 CUT_SHORT = "The save is cut short: its end is missing."

@@ -5,6 +5,7 @@ import numpy as np
 from ..native.arrays import Array
 from .rules import in_guild
 from .state import State, living
+from .weights import read_weights
 
 GUILDS = ("grazers", "hunters")
 BRAINS = 8  # of each guild, at each tick
@@ -20,7 +21,7 @@ def sample_brains(state: State, guild: str) -> Array:
     slots = living(state)
     slots = slots[in_guild(state.life.creatures["diet"][slots], guild)]
     chosen = slots[np.arange(BRAINS) * len(slots) // BRAINS] if len(slots) >= BRAINS else slots[:0]
-    return state.life.weights[chosen, : state.rules["brain_weights"][0]]
+    return read_weights(state, chosen)
 
 
 def with_stratum(fossils: Fossils, state: State) -> Fossils:

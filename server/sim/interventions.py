@@ -17,6 +17,7 @@ from .state import living, silence, with_room
 from .tables.genes import GENES
 from .tables.senses import sense_names
 from .taxonomy import MAX_LIVING
+from .weights import read_weights, write_weights
 
 if TYPE_CHECKING:
     from .engine import Simulation
@@ -79,7 +80,7 @@ def steer(sim: "Simulation", creature: int | None, turn: float, thrust: bool, bi
 def genome_of(sim: "Simulation", creature: int) -> Genome:
     slot, life = sim.slot_of(creature), sim.state.life
     genes = {gene: float(life.creatures[gene][slot]) for gene in GENES}
-    return Genome(genes, sim.brain, life.weights[slot, : sim.brain.weights].copy())
+    return Genome(genes, sim.brain, read_weights(sim.state, slot))
 
 
 def clone(sim: "Simulation", creature: int) -> int:
@@ -181,7 +182,7 @@ def _introduce(sim: "Simulation", genome: Genome, patch: Patch, count: int) -> A
     genes = {name: float(np.clip(value, *GENES[name].limits(sim.rules))) for name, value in genome.genes.items()}
     sim.add_founders(Founders(count, NO_CLAN, **genes))
     life, slots = sim.state.life, living(sim.state)[-count:]
-    life.weights[slots, : len(weights)] = weights
+    write_weights(sim.state, slots, weights)
     life.creatures["x"][slots], life.creatures["y"][slots] = _scatter(sim, patch, count)
     sim.refresh(sim.pop - count)
     return slots

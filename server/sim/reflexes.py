@@ -34,7 +34,8 @@ def turn_map(sim: Simulation, creature: int) -> TurnMaps:
     state.life.silenced[:] = life.silenced
 
     everyone = state.life.creatures[:pop]
-    everyone[:], state.life.weights[:pop], state.life.hidden[:pop] = me, life.weights[slot], life.hidden[slot]
+    everyone[:] = me
+    state.life.hidden[:pop] = life.hidden[slot]
     state.life.brains[:pop] = life.brains[slot]
     copies, prey, predators = np.split(everyone, [_COPIES, _COPIES + _CASES])
     copies["y"], copies["x"] = (np.array(np.divmod(np.arange(_COPIES), _ROW)) + 0.5) * _APART

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..native.arrays import Array, Records
 from .state import State
+from .weights import read_weights
 
 _MARKERS = 64  # weights that stand for the whole brain
 _SAMPLE = 40  # members among which a split is sought
@@ -35,7 +36,7 @@ def on_circle(degrees: Array) -> Array:
 def genomes(state: State, slots: Array) -> Array:
     """A row for each creature, scaled so that a squared difference of rows is `_MARKERS * STEPS**2` distances."""
     size = int(state.rules["brain_weights"][0])
-    markers = state.life.weights[slots[:, None], np.arange(_MARKERS) * size // _MARKERS]
+    markers = read_weights(state, slots[:, None], np.arange(_MARKERS) * size // _MARKERS)
     diet = state.life.creatures["diet"][slots] * np.float32(np.sqrt(_DIET_WEIGHT * _MARKERS))
     return np.rint(np.column_stack([markers, diet]).clip(-500, 500) * STEPS).astype(float)  # type: ignore[no-any-return]
 

@@ -23,9 +23,10 @@ GENERATIONS = 200  # of ancestors that the pedigree keeps whole
 
 HELM = record(i8="id", f4="turn thrust bite")  # raw outputs that stand in for those of one creature's brain
 SILENCED = record(u8="senses neurons")  # a bit for each that reads 0, in every brain
-# What eyes need of a thing, and its row. A plant's size is `CARRION` for carrion.
+# What eyes need of a thing, and its row. A plant's size is `CARRION` for carrion, and a body's is its radius
+# unless eyes show what matters.
 PLANT_SPOT = record(f4="x y size flavour", u4="item")
-BODY_SPOT = record(f4="x y radius diet size bulk veil item")
+BODY_SPOT = record(f4="x y size diet bulk softness veil item")
 CARRION = -1
 FLOW = record(i4="species other", i8="amount")  # other: a species that was eaten, or a `Flow`
 FLOW_ROWS = 8192  # over twice the pairs that the living species can make
@@ -48,9 +49,9 @@ class Life(NamedTuple):
     """The creatures. Each keeps one slot of these arrays from birth to death."""
 
     creatures: Records
-    weights: Array
+    weights: Array  # with a `brain.grain`, only a scratch row
     hidden: Array
-    brains: Array  # the bytes that a tick reads: a byte a weight where there is a `brain.grain`, or else `weights`
+    brains: Array  # the bytes that a tick reads: a byte a weight with a `brain.grain`, or else `weights` again
     roster: Array  # the living slots in order of birth, then the free ones
     pedigree: Records  # the living and their ancestors, in order of birth. No rule reads it
     helm: Records  # one row
@@ -110,7 +111,7 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
     creatures = zeros(slots, CREATURES.dtype)
     lookers = _grid(rules, slots, 32, 240)
     # The spare row is for the vector that reads past the last weight.
-    weights = zeros((slots + 1, padded(brain.weights)), np.float32)
+    weights = zeros((1 if rules["brain.grain"] else slots + 1, padded(brain.weights)), np.float32)
     in_grains = slots + 1, -(-brain.weights // CACHE_LINE) * CACHE_LINE
     # Which of two equally near things an eye shows goes by the grid, so a world's bands never change.
     band = 96 if rules["brain.grain"] else 64
@@ -180,8 +181,8 @@ def with_room(state: State, rules: Rules, more_creatures: int = 0, more_plants: 
     larger.life.helm[:] = state.life.helm
     larger.life.silenced[:] = state.life.silenced
     larger.life.heredity[:] = state.life.heredity
-    for old, new in zip(state.life[:4], larger.life[:4], strict=True):
-        new[:pop] = old[living(state)]
+    for name in ("creatures", "hidden", "brains"):
+        getattr(larger.life, name)[:pop] = getattr(state.life, name)[living(state)]
     larger.plants[:food] = state.plants[:food]
     return larger
 

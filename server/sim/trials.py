@@ -19,6 +19,7 @@ from .fossils import GUILDS, sample_brains
 from .rules import in_guild
 from .state import living
 from .timeline import Logged
+from .weights import write_weights
 
 MOST_CREATURES = 30_000  # in a world that trials are run on
 LUCKS = 5  # seeds for each arm of a replay
@@ -148,7 +149,7 @@ def _arena(sim: Simulation, guild: str, sides: tuple[Array, Array], luck: int) -
     for clan, brains in enumerate(sides):
         members = slots[(clan + luck) % 2 :: 2]
         life.creatures["clan"][members] = clan
-        life.weights[members, : brains.shape[1]] = brains[(np.arange(len(members)) + luck) % len(brains)]
+        write_weights(arena.state, members, brains[(np.arange(len(members)) + luck) % len(brains)])
         life.hidden[members] = 0
     arena.refresh()
     return arena

@@ -20,7 +20,7 @@ class ReefTwin(Twin):
         self.food = [SimpleNamespace(**dict(zip(rows.dtype.names, row, strict=True))) for row in rows.tolist()]
         for me in self.creatures:
             me.size = math.log(me.radius / self.rules.creature_minRadius)
-            me.bulk = me.size + self.rules.hunting_meatBulk * me.diet + self.rules.armour_bulk * me.armour
+            me.bulk = me.size + self.rules.hunting_meatBulk * me.diet
 
     def under(self, ground_map, x, y):
         column, band = (np.array([x, y]) % self.size / self.size * ground_map.shape[::-1]).astype(int)
@@ -44,7 +44,8 @@ class ReefTwin(Twin):
 
     def hold(self, hunter, prey):
         r = self.rules
-        return max(hunter.diet * (1 - mismatch(hunter.size - r.hunting_ratio - prey.bulk, r.hunting_window)), 0)
+        misfit = mismatch(hunter.size - r.hunting_ratio - prey.bulk, r.hunting_window)
+        return max(hunter.diet * (1 - r.armour_shield * prey.armour - misfit), 0)
 
     def liking(self, me, plant):
         r = self.rules
@@ -111,8 +112,9 @@ class ReefTwin(Twin):
 
     def grip(self, me, victim):
         r = self.rules
-        held = me.diet * (r.hunting_rivalry * me.diet + self.hold(me, victim)) if r.hunting_window else 1
-        return held * (1 - r.armour_shield * victim.armour) ** 2
+        if not r.hunting_window:
+            return 1 - r.armour_shield * victim.armour
+        return me.diet * (r.hunting_rivalry * me.diet + self.hold(me, victim))
 
     def can_take(self, me, plant, distance):
         reach = me.radius + self.rules.creature_eatRange

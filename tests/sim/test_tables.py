@@ -20,7 +20,7 @@ from terrarium import World, saves
 from terrarium.agents.terrarium import TERRARIUM
 from terrarium.habitats.evolution.colourings import tinted
 from terrarium.habitats.evolution.habitat import Evolution
-from terrarium.habitats.evolution.view import HUE
+from terrarium.habitats.evolution.scenery import HUE
 
 def after(world, ticks):
     world.step(ticks)
@@ -43,7 +43,7 @@ print(json.dumps({
     "creature file": glowing.genome(brightest)["genes"]["glow"],
     "inspector": view.portraits[brightest].facts["glow"],
     "offered": "glow" in [gene["name"] for gene in view.about["genes"]],
-    "reddest": int(view.ids[tinted(view, "glow", ())[HUE].argmin()]) == brightest,
+    "reddest": int(view.scenery.ids[tinted(view, view.scenery, "glow", ())[HUE].argmin()]) == brightest,
     "tool": "glow" in json.dumps(TERRARIUM.tools["terrarium_list_creatures"].schema()),
     "scars": glowing.creatures["scars"].tolist() == [0] * len(glow),
 }))

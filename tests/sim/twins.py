@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from terrarium.sim.state import living
+from terrarium.sim.weights import read_weights
 
 
 def area(radius):
@@ -21,7 +22,7 @@ class Twin:
         self.creatures, self.dead, self.children = [], {}, []
         for record, slot in zip(sim.creatures(), living(sim.state), strict=True):
             creature = SimpleNamespace(**{name: record[name].item() for name in record.dtype.names})
-            creature.weights = sim.state.life.weights[slot].astype(float)
+            creature.weights = read_weights(sim.state, slot).astype(float)
             creature.hidden = sim.state.life.hidden[slot, : self.rules.brain_hidden].astype(float)
             self.creatures.append(creature)
 

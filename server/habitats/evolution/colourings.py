@@ -7,7 +7,8 @@ import numpy as np
 from ...native.arrays import Array
 from ...sim.anatomy import STOCK
 from ...sim.tables.genes import GENES
-from .view import ENERGY, HUE, RADIUS, View
+from .scenery import ENERGY, HUE, RADIUS, Scenery
+from .view import View
 
 if TYPE_CHECKING:
     Tint = str
@@ -17,18 +18,18 @@ else:
 _COLD = 170  # a hue byte: scales run from this blue down to red
 
 
-def tinted(view: View, tint: Tint, highlight: tuple[int, ...]) -> Array:
-    """The view's looks with other hues, and the radius' low bit set for those that should fade into the background."""
+def tinted(view: View, scenery: Scenery, tint: Tint, highlight: tuple[int, ...]) -> Array:
+    """Its looks with other hues, and the radius' low bit set for those that should fade into the background."""
     if tint == "lineage" and not highlight:
-        return view.looks
-    looks = view.looks.copy()
-    species, ages = view.creatures["species"], view.creatures["age"]
+        return scenery.looks
+    looks = scenery.looks.copy()
+    species, ages = scenery.creatures["species"], scenery.creatures["age"]
     if tint == "species":
         numbers, hues = np.array([(STOCK, 0), *view.species_hues]).T
         looks[HUE] = hues[np.searchsorted(numbers, species)] * 256 // 360
     elif tint in GENES:
         low, high = GENES[tint].limits(view.about["rules"])
-        share = ((view.creatures[tint] - low) / (high - low)).clip(0, 1)
+        share = ((scenery.creatures[tint] - low) / (high - low)).clip(0, 1)
         looks[HUE] = 255.99 * share if GENES[tint].wraps else _COLD * (1 - share)
     elif tint == "energy":
         looks[HUE] = _COLD * (1 - (looks[ENERGY] & 127) / 127)

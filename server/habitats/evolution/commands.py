@@ -27,9 +27,10 @@ class Look(ViewCommand):
     top: Coordinate
     width: Length
     height: Length
+    pixels: Length | None = None  # that the viewer has to show it in; without it, frames hold everything
 
     def adjust(self, encoder: EvolutionEncoder) -> None:
-        encoder.window = Window(self.left, self.top, self.width, self.height)
+        encoder.window = Window(self.left, self.top, self.width, self.height, self.pixels)
 
 
 class Select(ViewCommand):

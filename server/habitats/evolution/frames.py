@@ -12,11 +12,15 @@ from ...native.arrays import Array
 from ...sim.events import Event
 from ...sim.tables.statistics import CHARTED
 from .colourings import Tint, tinted
-from .view import ID_MASK, View
+from .scenery import ID_MASK, Scenery
+from .view import View
 
 _STEPS = 2**16  # a coordinate is 16 bits across the window
 _MOST_PLANTS = 60_000  # in one frame; beyond it an even sample shows the same meadows
 _MOST_KILLS = 48
+_PIXELS_EACH = 48  # for a creature; any more crowded, and they only hide each other
+_ALWAYS_SHOWN = 8000  # creatures, on however small a screen
+_LEEWAY = 1.25
 
 
 class Window(NamedTuple):
@@ -24,6 +28,7 @@ class Window(NamedTuple):
     top: float
     width: float
     height: float
+    pixels: float | None = None
 
 
 class Span(NamedTuple):
@@ -61,6 +66,7 @@ class EvolutionEncoder:
         self._history = 0, 0  # its sampling interval, and the rows sent
         self._events: tuple[Event, ...] = ()
         self._has_weights = False
+        self._every = 1  # it is sent one creature and plant in this many
 
     def select(self, creature: int | None, slow: bool) -> None:
         self.interest, self.lingering, self._has_weights = creature, slow and creature is not None, False
@@ -90,18 +96,21 @@ class EvolutionEncoder:
         width, height = view.about["width"], view.about["height"]
         window = self.window or Window(0, 0, width, height)
         across, down = Span.over(window.left, window.width, width), Span.over(window.top, window.height, height)
-        looks = tinted(view, self.tint, self.highlight)
-        if window.width < 0.9 * width or window.height < 0.9 * height or looks is not view.looks:
-            return _pack(view, looks, across, down, window)
-        if not view.whole:
-            view.whole.update(_pack(view, looks, across, down, window))
-        return view.whole
+        self._every = _thinning(view, window, self._every)
+        scenery = view.scenery.one_in(self._every)
+        looks = tinted(view, scenery, self.tint, self.highlight)
+        sampled = {"oneIn": self._every} if self._every > 1 else {}
+        if window.width < 0.9 * width or window.height < 0.9 * height or looks is not scenery.looks:
+            return _pack(scenery, looks, across, down, window) | sampled
+        if not scenery.whole:
+            scenery.whole.update(_pack(scenery, looks, across, down, window) | sampled)
+        return scenery.whole
 
     def _new_kills(self, view: View) -> dict[str, Any]:
         kills = view.kills[view.kills["died"] > self._tick]
         self._tick = view.counts[0]
         if self.window and len(kills):
-            left, top, width, height = self.window
+            left, top, width, height, _ = self.window
             across, down = (kills["x"] - left) % view.about["width"], (kills["y"] - top) % view.about["height"]
             kills = kills[(across < width) & (down < height)]
         kills = kills[-_MOST_KILLS:]
@@ -125,17 +134,30 @@ class EvolutionEncoder:
         return {"events": [asdict(event) for event in itertools.dropwhile(lambda e: id(e) in known, view.events)]}
 
 
-def _pack(view: View, looks: Array, across: Span, down: Span, window: Window) -> dict[str, Any]:
-    seen, places = _place(view.places, across, down, window)
-    standing, plants = _place(view.plants, across, down, window)
+def _thinning(view: View, window: Window, every: int) -> int:
+    """The power of two at which what is in view fits the pixels. It leans to the last, so that it does not flicker."""
+    if window.pixels is None:
+        return 1
+    share = min(window.width / view.about["width"], 1) * min(window.height / view.about["height"], 1)
+    crowding = len(view.scenery.creatures) * share / max(window.pixels / _PIXELS_EACH, _ALWAYS_SHOWN)
+    while crowding > every:
+        every *= 2
+    while every > 1 and _LEEWAY * crowding < every / 2:
+        every //= 2
+    return every
+
+
+def _pack(scenery: Scenery, looks: Array, across: Span, down: Span, window: Window) -> dict[str, Any]:
+    seen, places = _place(scenery.places, across, down, window)
+    standing, plants = _place(scenery.plants, across, down, window)
     stride = plants.shape[1] // _MOST_PLANTS + 1
     return {
         "window": [across.start, down.start, across.length, down.length],
-        "ids": view.ids[seen].tobytes(),
+        "ids": scenery.ids[seen].tobytes(),
         "places": places.tobytes(),
         "looks": looks[:, seen].tobytes(),
         "plants": plants[:, ::stride].tobytes(),
-        "sorts": b"" if view.sorts is None else view.sorts[standing][::stride].tobytes(),
+        "sorts": b"" if scenery.sorts is None else scenery.sorts[standing][::stride].tobytes(),
     }
 
 

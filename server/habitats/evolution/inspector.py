@@ -14,7 +14,9 @@ from ...sim.replies import FamilyReport
 from ...sim.rules import capacity_of, lifespan_of
 from ...sim.state import living
 from ...sim.tables.genes import GENES
-from .view import ID_MASK, Portrait
+from ...sim.weights import read_weights
+from .scenery import ID_MASK
+from .view import Portrait
 
 _PLAIN = "x y heading energy age generation offspring kills parent founder level"
 _COMPARED = 2000  # brains, when looking for the likest
@@ -57,8 +59,7 @@ class Inspector:
 
     def _alive(self, creature: Record, slot: int, minds: Minds) -> Portrait:
         thought = {name: values.tobytes() for name, values in minds.next_thought(slot)._asdict().items()}
-        weights = self._sim.state.life.weights[slot, : self._sim.brain.weights]
-        return Portrait(self._facts(creature) | {"thought": thought}, weights.tobytes())
+        return Portrait(self._facts(creature) | {"thought": thought}, read_weights(self._sim.state, slot).tobytes())
 
     def _dead(self, number: int, creatures: Records) -> Portrait:
         last = self._portraits.get(number, Portrait({"id": number}))
@@ -89,7 +90,7 @@ class Inspector:
             return None
         # Weights mutate at every birth, so the likest brain belongs to the closest relative.
         candidates = np.argsort(abs((creatures["hue"] - dead["hue"] + 180) % 360 - 180))[:_COMPARED]
-        theirs = self._sim.state.life.weights[living(self._sim.state)[candidates], : len(weights)]
+        theirs = read_weights(self._sim.state, living(self._sim.state)[candidates])
         return {
             "id": int(creatures["id"][candidates[abs(theirs - weights).sum(axis=1).argmin()]]),
             "relation": "likest",

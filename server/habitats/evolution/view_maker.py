@@ -9,16 +9,14 @@ import numpy as np
 from ...native.arrays import Array, Records
 from ...sim.anatomy import Cause
 from ...sim.queries import Genes, Presets
-from ...sim.rules import capacity_of, usual_rules
-from ...sim.tables.genes import GENES
+from ...sim.rules import usual_rules
 from ...sim.tables.senses import sense_names
 from ...sim.tables.statistics import CHARTED
 from ...sim.timeline import Timeline
 from .inspector import Inspector
-from .view import ARMOUR_EYES, COAT_FINS, DIET, ENERGY, HEADING, HUE, ID_MASK, RADIUS, View
+from .scenery import Scenery
+from .view import View
 
-_FLASH = 3  # ticks for which a bite shows
-_CARRION = 3
 _LATEST_DEATHS = 1024
 
 
@@ -45,7 +43,7 @@ class ViewMaker:
 
     def view(self, interests: Set[Hashable]) -> View:
         sim, tally = self.sim, self.sim.tally
-        creatures, plants = sim.creatures(), sim.state.plants[: tally["food"]]
+        creatures, plants = sim.creatures(), sim.state.plants.take(np.arange(tally["food"]))
         [now], timeline = sim.present(), self.timeline
         first_event = timeline.keyframes[0].last_event + 1 if timeline.keyframes else 2**53
         reach = timeline.earliest, timeline.latest, timeline.end is not None, first_event
@@ -53,13 +51,8 @@ class ViewMaker:
             about=self._describe(),
             counts=[int(n) for n in (*(now[name] for name in ("tick", "pop", "food", "grazers", "hunters")), *reach)],
             now=[now[name].item() for name in CHARTED],
-            places=np.stack([creatures["x"], creatures["y"]]),
-            ids=(creatures["id"] & ID_MASK).astype(np.uint32),
-            looks=self._looks(creatures),
-            creatures=creatures,
+            scenery=Scenery(creatures, plants, sim.rules, sim.tick, bool(sim.state.rules["shaped"][0])),
             species_hues=[(each.id, each.hue) for each in sim.taxonomy.living()],
-            plants=np.stack([plants["x"], plants["y"]]),
-            sorts=self._sorts(plants),
             ground=self._chart_ground(),
             names=sim.taxonomy.names,
             kills=self._latest_kills(),
@@ -69,27 +62,6 @@ class ViewMaker:
             ghosts=self._other_futures(),
             portraits=self.inspector.portraits({wanted for wanted in interests if isinstance(wanted, int)}, creatures),
         )
-
-    def _looks(self, creatures: Records) -> Array:
-        rules, radius, last_bite = self.sim.rules, creatures["radius"].copy(), creatures["last_bite"]
-        looks = np.empty((7, len(creatures)), np.uint8)
-        looks[HEADING] = creatures["heading"] * (255.99 / (2 * np.pi))
-        looks[RADIUS] = radius * (255 / rules["creature.maxRadius"])
-        looks[RADIUS] &= 254
-        looks[HUE] = creatures["taste" if rules["grazing.tolerance"] else "hue"] * (255.99 / 360)
-        looks[DIET] = creatures["diet"] * 255 + 0.5
-        looks[ENERGY] = np.minimum(creatures["energy"] / capacity_of(rules, creatures), 1) * 127
-        looks[ENERGY] |= (last_bite > max(self.sim.tick - _FLASH, 0)).view(np.uint8) << 7
-        looks[COAT_FINS] = _steps(creatures, "coat", 16) << 4 | _steps(creatures, "fins", 16)
-        eyes = _steps(creatures, "fov", 4) << 2 | _steps(creatures, "range", 4)
-        looks[ARMOUR_EYES] = _steps(creatures, "armour", 16) << 4 | eyes
-        return looks
-
-    def _sorts(self, plants: Records) -> Array | None:
-        if not self.sim.state.rules["shaped"][0]:
-            return None
-        kinds = np.where(plants["meat"] > 0, _CARRION, plants["zone"]).astype(np.uint8)
-        return kinds << 6 | (plants["flavour"] * (63.99 / 360)).astype(np.uint8)  # type: ignore[no-any-return]
 
     def _chart_ground(self) -> dict[str, Any]:
         """A byte a cell: its zone, and 4 for rock. Only an edit by hand can change it."""
@@ -140,11 +112,6 @@ class ViewMaker:
                 "presets": Presets().answer(sim),
             }
         return self._about
-
-
-def _steps(creatures: Records, gene: str, count: int) -> Array:
-    low, high = GENES[gene].limits({})
-    return ((creatures[gene] - np.float32(low)) * np.float32((count - 0.01) / (high - low))).astype(np.uint8)  # type: ignore[no-any-return]
 
 
 def _charted(history: dict[str, Array]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ LAWS_OFF: dict[str, dict[str, float]] = {
     "plant sizes": {"grazing.niche": 0},
     "flavour": {"grazing.tolerance": 0},
     "fins": {"fins.speed": 0},
-    "armour": {"armour.shield": 0, "armour.bulk": 0},
+    "armour": {"armour.shield": 0},
     "camouflage": {"coat.camouflage": 0},
 }
 KNOCKS: dict[str, dict[str, float]] = {

@@ -13,6 +13,7 @@ from ..tables.knobs import KNOBS
 from ..tables.presets import PRESETS, Rules
 from ..tables.senses import brain_of
 from ..taxonomy import Taxonomy
+from ..weights import stored_weights
 from .schema import TABLES, TALLIED
 
 ENGINE = 1  # rises whenever the same save would have a different future
@@ -55,7 +56,7 @@ def pack(parts: Parts) -> dict[str, Any]:
             name: {each.name: rows[name][each.name].copy() for each in table.saved if not each.is_neutral(rows[name])}
             for name, table in TABLES.items()
         },
-        "weights": state.life.weights[slots, : brain.weights],
+        "weights": stored_weights(state)[slots],
         "hidden": state.life.hidden[slots, : brain.hidden],
         "events": [dict(vars(event)) for event in parts.event_log.events],
         "species": [dict(vars(species)) for species in taxonomy.species.values()],
@@ -77,7 +78,7 @@ def packed_size(parts: Parts) -> int:
     """Bytes that `pack` would take, erring high."""
     rows, brain = rows_of(parts.state), brain_of(parts.rules)
     columns = sum(rows[name][column.name].nbytes for name, table in TABLES.items() for column in table.saved)
-    brains = 4 * (brain.weights + brain.hidden) * len(rows["creatures"])
+    brains = (stored_weights(parts.state)[0].nbytes + 4 * brain.hidden) * len(rows["creatures"])
     records = len(parts.event_log.events) + len(parts.taxonomy.species) + len(parts.taxonomy.surveys)
     kept = parts.taxonomy.accounts.nbytes + sum(each.nbytes for each in parts.taxonomy.fossils.values())
     maps = 4 * parts.state.ground.zones.size

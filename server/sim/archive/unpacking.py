@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from ...common.errors import InputError, brief, first_problem
 from ...common.numbers import MAX_SEED
-from ..anatomy import STOCK, WEIGHT_LIMIT
+from ..anatomy import MOST_GRAINS, STOCK, WEIGHT_LIMIT
 from ..events import Event, EventLog
 from ..fossils import GUILDS, MOST_FOSSILS, Fossils
 from ..ground import MAPS, lay
@@ -18,6 +18,7 @@ from ..tables.presets import CLASSIC
 from ..tables.senses import brain_of
 from ..tables.statistics import ADDED_SUMS, TALLY
 from ..taxonomy import ACCOUNTS, MAX_LIVING, MAX_SPECIES, MAX_SURVEYS, Species, Taxonomy
+from ..weights import stored_weights
 from .packing import Parts, rows_of
 from .schema import TABLES, TALLIED, Body
 
@@ -39,7 +40,8 @@ def unpack(packed: dict[str, Any]) -> Parts:
     }
     counts = {name: _check_table(name, getattr(body, name), bounds, room[name]) for name in TABLES}
     pop, brain = counts["creatures"], brain_of(rules)
-    _check_array("weights", body.weights, np.dtype("f4"), (pop, brain.weights), -WEIGHT_LIMIT, WEIGHT_LIMIT)
+    kind, most = ("i1", MOST_GRAINS) if rules["brain.grain"] else ("f4", WEIGHT_LIMIT)
+    _check_array("weights", body.weights, np.dtype(kind), (pop, brain.weights), -most, most)
     _check_array("hidden", body.hidden, np.dtype("f4"), (pop, brain.hidden), -1, 1)
     for table, name in (("creatures", "id"), ("pedigree", "id"), ("history", "tick")):
         if (np.diff(getattr(body, table)[name]) <= 0).any():
@@ -60,7 +62,7 @@ def unpack(packed: dict[str, Any]) -> Parts:
             records[column.name][: counts[table]] = getattr(body, table).get(column.name, column.neutral)
     life = state.life
     life.creatures["row"][:pop] = pedigree_rows
-    life.weights[:pop, : brain.weights] = body.weights
+    stored_weights(state)[:pop] = body.weights
     life.hidden[:pop, : brain.hidden] = body.hidden
     life.helm[0] = tuple(value for _, value in body.helm)
     for kind, numbers in body.silenced:

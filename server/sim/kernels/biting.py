@@ -10,7 +10,7 @@ from ...native.maths import DEGREE, cosine, sine
 from ...native.prefetch import prefetch
 from ..anatomy import GRAINS, GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS, Cause
 from ..state import Life, Sight
-from .body import area, hold
+from .body import area, hold, softness
 from .flows import count_meal
 from .grid import band_of, cell_of, column_of, gap_between, lap_of, run_of
 
@@ -82,11 +82,11 @@ def _faces(rules: Record, biter: Record, other: Record) -> bool:
 @inline
 def _grip(rules: Record, biter: Record, victim: Record) -> float:
     """The share of a bite that is left after the two sizes and the victim's armour."""
-    exposed = 1 - rules.armour_shield * victim.armour
+    soft = softness(rules, victim.armour)
     if rules.hunting_window == 0:
-        return exposed * exposed  # type: ignore[no-any-return]
-    held = rules.hunting_rivalry * biter.diet + max(hold(rules, biter.diet, biter.size, victim.bulk), 0.0)
-    return exposed * exposed * biter.diet * held  # type: ignore[no-any-return]
+        return soft  # type: ignore[no-any-return]
+    held = max(hold(rules, biter.diet, biter.size, victim.bulk, soft), 0.0)
+    return biter.diet * (held + rules.hunting_rivalry * biter.diet)  # type: ignore[no-any-return]
 
 
 @inline

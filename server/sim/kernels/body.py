@@ -14,7 +14,7 @@ def develop(rules: Record, creature: Record) -> None:
     """Work out the columns that follow from its genes. Where no added law holds, the three factors are exactly 1."""
     size = max(log(creature.radius / rules.min_radius), 0.0)
     creature.size = size
-    creature.bulk = size + rules.hunting_meat_bulk * creature.diet + rules.armour_bulk * creature.armour
+    creature.bulk = size + rules.hunting_meat_bulk * creature.diet
     creature.store = exp(rules.size_store * size)
 
     sweep = 0.5 + creature.fins
@@ -54,10 +54,15 @@ def lifespan(rules: Record, longevity: Lanes, size: Lanes) -> Lanes:
 
 
 @inline
-def hold(rules: Record, diet: Lanes, size: Lanes, prey_bulk: Lanes) -> Lanes:
-    """How good a prey one body is for another: the hunter's diet at best, and below 0 for the wrong size."""
+def softness(rules: Record, armour: Lanes) -> Lanes:
+    return 1.0 - rules.armour_shield * armour
+
+
+@inline
+def hold(rules: Record, diet: Lanes, size: Lanes, prey_bulk: Lanes, prey_softness: Lanes) -> Lanes:
+    """How good a prey one body is for another: the hunter's diet at best, and below 0 if too hard or the wrong size."""
     mismatch = (size - rules.hunting_ratio - prey_bulk) * rules.per_window
-    return diet * (1.0 - mismatch * mismatch)
+    return diet * (prey_softness - mismatch * mismatch)
 
 
 @inline

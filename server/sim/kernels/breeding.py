@@ -12,7 +12,7 @@ from ..state import Life, State
 from ..tables.columns import CREATURES
 from .body import capacity_of, develop
 from .flows import count_flow
-from .heredity import inherit_brain, inherit_genes, invent_genes, invent_weights, settle_brain
+from .heredity import draft_from, draft_row, inherit_brain, inherit_genes, invent_genes, invent_weights, settle_brain
 from .pedigree import FORGOTTEN, enrol
 from .rng import Purpose, between, direction, key_for, uniform
 from .terrain import cell_at, slide
@@ -112,7 +112,7 @@ def found(rules: Record, tally: Record, life: Life, rock: Array, count: int, cla
 
         invent_genes(rules, life, key_for(tally, founder.id, Purpose.GENES.value), chosen, slot)
         develop(rules, founder)
-        weights = life.weights[slot, : rules.brain_weights]
+        weights = life.weights[draft_row(rules, slot), : rules.brain_weights]
         invent_weights(key_for(tally, founder.id, Purpose.WEIGHTS.value), weights)
         settle_brain(rules, life, slot)
         enrol(tally, life, founder, FORGOTTEN)
@@ -132,6 +132,7 @@ def develop_all(rules: Record, tally: Record, life: Life) -> None:
 def settle_from(rules: Record, tally: Record, life: Life, first: int) -> None:
     """For brains that were written from outside: those of the `first` eldest creature and all younger."""
     for slot in life.roster[first : tally.pop]:
+        draft_from(rules, life, slot, slot)
         settle_brain(rules, life, slot)
 
 

@@ -8,14 +8,14 @@ from ...native.lanes import Lanes, Mask, fused, gather, load, magnitude, maximum
 from ...native.maths import tanh
 from ..state import BODY_SPOT, CARRION, Sight
 from ..tables.senses import CHANNELS, SECTORS
-from .body import hold
+from .body import hold, softness
 from .fetching import PrefetchCursor, fetch_some
-from .scratch import BODY_GAP, BULK, DIET, PLANT_GAP, RADIUS, RANGE, SIZE, SLOT, TASTE
+from .scratch import ARMOUR, BODY_GAP, BULK, DIET, PLANT_GAP, RADIUS, RANGE, SIZE, SLOT, TASTE
 from .vision import FAR, Eyes, looking
 
 ALARMING = 0.3  # the hold from which a threat is felt
 _SPOT_FLOATS = BODY_SPOT.itemsize // 4
-_RADIUS, _DIET, _SIZE, _BULK = ((BODY_SPOT.names or ()).index(name) for name in ("radius", "diet", "size", "bulk"))
+_SIZE, _DIET, _BULK, _SOFTNESS = map((BODY_SPOT.names or ()).index, ("size", "diet", "bulk", "softness"))
 
 
 @inline
@@ -58,7 +58,7 @@ def see_nearest(rules: Record, sight: Sight, eyes: Eyes, rows: Array, cursor: Pr
     radius, diet, reach = load(rows, RADIUS, 0), load(rows, DIET, 0), load(rows, RANGE, 0)
     for sector in range(SECTORS):
         spots = who[sector] * _SPOT_FLOATS
-        its_radius, its_diet = gather(sight.body_floats, spots + _RADIUS), gather(sight.body_floats, spots + _DIET)
+        its_radius, its_diet = gather(sight.body_floats, spots + _SIZE), gather(sight.body_floats, spots + _DIET)
         cursor = fetch_some(fetch_some(cursor))
         plant = _proximity(plant_gaps[sector], reach)
         near = where(diet > rules.senses_blind_above, 0.0, _proximity(body_gaps[sector], reach))
@@ -102,6 +102,7 @@ class _Wits(NamedTuple):
     diet: Lanes
     best_prey: Lanes  # the bulk of the body that it holds best, in windows
     worst_hunter: Lanes  # the size of the body that holds it best, in windows
+    softness: Lanes
     reach: Lanes
     per_window: Lanes
     dim: Lanes
@@ -113,8 +114,8 @@ def _notable_body(me: _Wits, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, Ma
     gap = where(me.slot != spot.item, gap, FAR)
     as_prey = fused(spot.bulk, me.per_window, -me.best_prey)
     as_hunter = fused(spot.size, me.per_window, -me.worst_hunter)
-    threat = spot.diet * fused(-as_hunter, as_hunter, 1.0)
-    interest = maximum(maximum(me.diet * fused(-as_prey, as_prey, 1.0), threat), me.dim)
+    threat = spot.diet * fused(-as_hunter, as_hunter, me.softness)
+    interest = maximum(maximum(me.diet * fused(-as_prey, as_prey, spot.softness), threat), me.dim)
     felt = (gap < me.feel) & (threat > ALARMING)
     further = fused(-interest, me.reach, me.reach)
     return fused(further, further, where(felt, gap, gap * spot.veil)), gap, felt
@@ -136,6 +137,7 @@ def see_what_matters(rules: Record, sight: Sight, eyes: Eyes, rows: Array, curso
         diet=diet,
         best_prey=(size - rules.hunting_ratio) * rules.per_window,
         worst_hunter=(bulk + rules.hunting_ratio) * rules.per_window,
+        softness=softness(rules, load(rows, ARMOUR, 0)),
         reach=reach,
         per_window=spread(rules.per_window),
         dim=spread(rules.senses_dim),
@@ -149,8 +151,9 @@ def see_what_matters(rules: Record, sight: Sight, eyes: Eyes, rows: Array, curso
         spots = who[sector] * _SPOT_FLOATS
         its_size, its_diet = gather(sight.body_floats, spots + _SIZE), gather(sight.body_floats, spots + _DIET)
         near = where(diet > rules.senses_blind_above, 0.0, _proximity(body_gaps[sector], reach))
-        prey = near * hold(rules, diet, size, gather(sight.body_floats, spots + _BULK))
+        its_bulk, its_softness = gather(sight.body_floats, spots + _BULK), gather(sight.body_floats, spots + _SOFTNESS)
+        prey = near * hold(rules, diet, size, its_bulk, its_softness)
         food = rules.senses_food_gain * maximum(prey, _proximity(food_gaps[sector], reach))
-        threat = rules.senses_threat_gain * near * maximum(hold(rules, its_diet, its_size, bulk), 0.0)
+        threat = rules.senses_threat_gain * near * maximum(hold(rules, its_diet, its_size, bulk, wits.softness), 0.0)
         _report(rows, sector, food, near, minimum(maximum((its_size - size) * 2.0, -1.0), 1.0), threat)
     return cursor

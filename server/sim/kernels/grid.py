@@ -8,7 +8,7 @@ from ...native.lanes import LANES
 from ...native.prefetch import prefetch
 from ..anatomy import ZONES
 from ..state import CARRION, Grid, Life, Sight
-from .body import plant_size
+from .body import plant_size, softness
 from .terrain import cell_at
 
 
@@ -112,7 +112,7 @@ def index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: 
     bodies, lookers = sight.bodies, sight.lookers
     _clear(bodies)
     _clear(lookers)
-    stride = max(rules.speed_small, rules.speed_big)
+    stride = fastest = max(rules.speed_small, rules.speed_big)
     for number in range(count):
         prefetch(life.creatures, life.roster[min(number + 24, count - 1)], 0)
         prefetch(sight.body_spots, number, 0)
@@ -125,12 +125,15 @@ def index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: 
     for number in range(count):
         slot = life.roster[number]
         creature, spot = life.creatures[slot], sight.body_spots[_next_spot(bodies, number)]
-        spot.x, spot.y, spot.radius, spot.diet, spot.item = creature.x, creature.y, creature.radius, creature.diet, slot
+        spot.x, spot.y, spot.size, spot.diet, spot.item = creature.x, creature.y, creature.radius, creature.diet, slot
         sight.looker_slots[_next_spot(lookers, number)] = slot
         if rules.shaped:
             prefetch(life.creatures, life.roster[min(number + 24, count - 1)], 1)
-            spot.size, spot.bulk, spot.veil = creature.size, creature.bulk, _veil(rules, zones, creature)
-            stride = max(stride, max(rules.speed_small, rules.speed_big) * creature.pace)
+            stride = max(stride, fastest * creature.pace)
+        if rules.senses_interest:
+            spot.size, spot.bulk = creature.size, creature.bulk
+            spot.softness = softness(rules, creature.armour)
+            spot.veil = _veil(rules, zones, creature)
 
     squads = 0
     for band in range(lookers.bands):

@@ -6,12 +6,11 @@ from ...native.arrays import Array, Record, Records
 from ...native.jit import inline, phase
 from ...native.lanes import LANES, load, store
 from ...native.maths import clamp, cosine, log, wrap
-from ..anatomy import WEIGHT_LIMIT
+from ..anatomy import FINEST_GRAIN, MOST_GRAINS, WEIGHT_LIMIT
 from ..state import Life
 from ..tables.genes import GENES, LEAP
 from .rng import Key, Purpose, between, bits, key_for, normal, polar_normal, uniform
 
-_FINEST = 1e-30  # grain whose inverse a float32 can hold
 _GAP, _DEVIATION, _LENGTH = range(3)  # rows of `Life.mutations`
 ANY_GENES = np.full(len(GENES), np.nan)
 
@@ -65,16 +64,34 @@ def inherit_genes(heredity: Records, key: Key, parent: Array, child: Array) -> N
 @inline
 def inherit_brain(rules: Record, tally: Record, life: Life, parent_slot: int, slot: int) -> None:
     """For a child born this tick. Done again, it makes the very same mutations."""
-    child, weights = life.creatures[slot], life.weights[slot, : rules.brain_weights]
-    key = key_for(tally, child.id, Purpose.WEIGHTS.value)
-    _inherit_weights(rules, life, key, life.weights[parent_slot, : rules.brain_weights], weights)
+    draft_from(rules, life, parent_slot, slot)
+    weights = life.weights[draft_row(rules, slot), : rules.brain_weights]
+    _mutate(rules, life, key_for(tally, life.creatures[slot].id, Purpose.WEIGHTS.value), weights)
     settle_brain(rules, life, slot)
 
 
+@inline
+def draft_row(rules: Record, slot: int) -> int:
+    """The row of `Life.weights` in which a brain is written, before `settle_brain`."""
+    return 0 if rules.brain_grain else int(slot)
+
+
 @phase
-def _inherit_weights(rules: Record, life: Life, key: Key, parent: Array, child: Array) -> None:
-    for number in range(len(child)):
-        child[number] = parent[number]
+def draft_from(rules: Record, life: Life, model: int, slot: int) -> None:
+    """Make the brain in the slot `model` another's draft, or its own."""
+    weights = life.weights[draft_row(rules, slot), : rules.brain_weights]
+    if rules.brain_grain:
+        grain, grains = np.float32(max(rules.brain_grain, FINEST_GRAIN)), life.brains[model]
+        for number in range(len(weights)):
+            weights[number] = np.float32(grains[number]) * grain
+    else:
+        source = life.weights[model]
+        for number in range(len(weights)):
+            weights[number] = source[number]
+
+
+@phase
+def _mutate(rules: Record, life: Life, key: Key, child: Array) -> None:
     rate = rules.mutation_weight_rate
     if rate < 1e-12:
         return
@@ -101,20 +118,20 @@ def _inherit_weights(rules: Record, life: Life, key: Key, parent: Array, child: 
 
 @inline
 def settle_brain(rules: Record, life: Life, slot: int) -> None:
-    """Work out what follows from newly written weights."""
-    weights = life.weights[slot, : rules.brain_weights]
+    """Make its draft a creature's brain."""
+    weights = life.weights[draft_row(rules, slot), : rules.brain_weights]
     if rules.brain_grain:
-        _round_to_grains(np.float32(max(rules.brain_grain, _FINEST)), weights, life.brains[slot])
+        _round_to_grains(np.float32(max(rules.brain_grain, FINEST_GRAIN)), weights, life.brains[slot])
     life.creatures[slot].digest = digest(weights)
 
 
 @phase
 def _round_to_grains(grain: np.float32, weights: Array, grains: Array) -> None:
-    """A brain of bytes is a quarter as much for a tick to read."""
-    per_grain, most = np.float32(1) / grain, np.float32(127)
+    """A brain of bytes is a quarter as much to keep, and for a tick to read."""
+    per_grain, most = np.float32(1) / grain, np.float32(MOST_GRAINS)
     for number in range(len(weights)):
         grains[number] = np.int32(np.rint(min(max(weights[number] * per_grain, -most), most)))
-        weights[number] = grains[number] * grain
+        weights[number] = np.float32(grains[number]) * grain
 
 
 @phase

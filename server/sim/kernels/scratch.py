@@ -14,7 +14,7 @@ from ..tables.senses import MOST_SENSES, MUSCLES
 # The senses come first, and the muscles last.
 SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE = range(MOST_SENSES, MOST_SENSES + 9)
 RADIUS, DIET, FOV, RANGE = range(PHASE + 1, PHASE + 5)
-SIZE, BULK, STORE, PACE, TASTE = range(RANGE + 1, RANGE + 6)
+SIZE, BULK, ARMOUR, STORE, PACE, TASTE = range(RANGE + 1, RANGE + 7)
 PLANT_GAP, BODY_GAP, EFFORT = range(TASTE + 1, TASTE + 4)
 TURN, THRUST, BITE = range(EFFORT + 1, EFFORT + 4)
 _ROWS = TURN + MUSCLES
@@ -65,7 +65,7 @@ def lay_out(rules: Record, creatures: Records, members: Array, scratch: Scratch)
         if rules.shaped:
             rows[SIZE, k], rows[BULK, k] = creature.size, creature.bulk
             rows[STORE, k], rows[PACE, k] = creature.store, creature.pace
-            rows[TASTE, k] = creature.taste
+            rows[TASTE, k], rows[ARMOUR, k] = creature.taste, creature.armour
     if not rules.shaped:
         store(rows, STORE, 0, spread(1))
         store(rows, PACE, 0, spread(1))

@@ -7,7 +7,6 @@ takes whatever is left, so a helper that the system has put aside costs at most 
 from ...native.arrays import Array, Record
 from ...native.atomics import add, exchange, pause, publish, read
 from ...native.jit import inline, kernel, phase
-from ...native.lanes import LANES
 from ...native.prefetch import prefetch
 from ...native.stopwatch import lap
 from ..ground import Ground

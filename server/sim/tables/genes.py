@@ -90,7 +90,7 @@ _TABLE = (
     ),
     Gene("taste", "The flavour of plant that it digests best.", "degrees", 0, 360, neutral=0, wraps=True, line=1),
     Gene("fins", "How large its fins are. Speed costs upkeep.", "share", 0, 1, (0.4, 0.6), neutral=0.5, line=1),
-    Gene("armour", "How thick its shell is. It blunts bites and slows it.", "share", 0, 1, neutral=0, line=1),
+    Gene("armour", "How thick its shell is. It is hard to hold, but costly.", "share", 0, 1, neutral=0, line=1),
     Gene(
         "coat", "Its shade, from pale to dark. It hides on like ground.", "share", 0, 1, (0.4, 0.6), neutral=0.5, line=1
     ),

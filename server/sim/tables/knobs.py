@@ -136,8 +136,7 @@ _ADDED = (
     Knob("size.lifespan", 0, 0, 10, "ratio", "Further lifespan for each unit of size."),
     Knob("fins.speed", 0, 0, 2, "ratio", "Share of top speed that the largest fins add over the smallest."),
     _share("fins.cost", 0, "Share of upkeep that goes with the cube of the fins' sweep."),
-    _share("armour.shield", 0, "How far full armour blunts a bite; the damage left is squared."),
-    Knob("armour.bulk", 0, 0, 3, "size", "How much larger a fully armoured body counts, as prey."),
+    _share("armour.shield", 0, "Share of the best hold on a body that full armour takes away."),
     _share("armour.drag", 0, "Share of top speed that full armour costs."),
     Knob("armour.cost", 0, 0, 10, "ratio", "Further upkeep of full armour."),
     # Senses

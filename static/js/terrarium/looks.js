@@ -21,7 +21,7 @@ export const lawsOf = (rules) => ({
   taste: rules["grazing.tolerance"] > 0,
   coat: rules["coat.camouflage"] > 0,
   fins: rules["fins.speed"] > 0,
-  armour: rules["armour.shield"] > 0 || rules["armour.bulk"] > 0,
+  armour: rules["armour.shield"] > 0,
 });
 
 /** @typedef {ReturnType<typeof lawsOf>} Laws */

@@ -29,10 +29,11 @@ export class Masthead {
 
   /** @param {string} offline why there is no connection, if there is none @param {string} caption for the banner, if it is free */
   show(offline, caption) {
-    const { about, now, run, laws } = this.model;
+    const { about, now, run, laws, oneIn } = this.model;
     showRun(run, offline, Boolean(about), { starting: COMPILING, banner: banner(run) || caption });
     if (!about || now.tick === undefined) return;
-    setText(byId("world-line"), `${about.preset} · seed ${about.seed} · tick ${whole(now.tick)}`);
+    const sample = oneIn > 1 ? ` · 1 in ${oneIn} shown` : "";
+    setText(byId("world-line"), `${about.preset} · seed ${about.seed} · tick ${whole(now.tick)}${sample}`);
     setText(byId("season"), about.rules["season.strength"] ? `${this.#season()} here` : "");
     setText(byId("count-grazers"), whole(now.grazers));
     setText(byId("count-mixed"), whole(now.pop - now.grazers - now.hunters));

@@ -44,6 +44,7 @@ import { lawsOf } from "./looks.js";
  * @property {ArrayBuffer} looks
  * @property {ArrayBuffer} plants
  * @property {ArrayBuffer} sorts
+ * @property {number} [oneIn] if there are more than the pixels can show, it holds one in this many
  * @property {Ground} [ground]
  * @property {[number, string][]} [names]
  * @property {ArrayBuffer} [kills]
@@ -75,6 +76,8 @@ export class Model {
   /** @type {Ghost[]} */
   ghosts = [];
   flock = new Flock();
+  /** The flock and the plants are one in this many of those in view. */
+  oneIn = 1;
   /** Every x, then every y; the youngest last. */
   plants = new Float32Array(0);
   /** A byte for each of those; none where they are all alike. */
@@ -110,6 +113,7 @@ export class Model {
     const [tick, pop, food, grazers, hunters, earliest, latest, rewound, firstEvent] = frame.counts;
     this.counts = { tick, pop, food, grazers, hunters, earliest, latest, rewound, firstEvent };
     this.now = Object.fromEntries(this.about.charted.map((name, index) => [name, frame.now[index]]));
+    this.oneIn = frame.oneIn ?? 1;
     this.sorts = new Uint8Array(frame.sorts);
     this.plants = locate(frame.plants, frame.window);
     const [ids, looks] = [new Uint32Array(frame.ids), new Uint8Array(frame.looks)];
