@@ -63,6 +63,31 @@ def test_a_viewer_gets_just_its_window_even_across_the_edges(window, viewer):
     assert np.concatenate([x % 1280, y % 800]) == pytest.approx(np.concatenate([inside["x"], inside["y"]]), abs=0.02)
 
 
+def test_a_crowd_comes_as_a_steady_sample_that_fits_the_pixels_and_whole_from_close_up(serve, tmp_path):
+    sim = world("reef", scale=5, rules={"creature.startCount": 50_000})
+    everyone = {"left": 0, "top": 0, "width": sim.rules["world.width"], "height": sim.rules["world.height"]}
+    with serve("--load", saved(sim, tmp_path / "a"), "--paused").viewer() as viewer:
+
+        def look(**window):
+            viewer.tell("look", **everyone | window)
+            frame = viewer.until(bool)
+            return set(np.frombuffer(frame["ids"], np.uint32).tolist()), frame
+
+        assert len(viewer.until(lambda frame: "ids" in frame)["ids"]) == 4 * 50_000
+        (laptop, large), (phone, small) = look(pixels=1440 * 900), look(pixels=390 * 844)
+        assert (len(laptop), large["oneIn"], len(phone), small["oneIn"]) == (25_000, 2, 6250, 8)
+        assert phone < laptop
+        assert len(small["plants"]) / 4 == pytest.approx(sim.tally["food"] / 8, rel=0.05)
+        assert small["counts"][1] == 50_000
+
+        near, close = look(pixels=390 * 844, width=2000, height=1000)
+        creatures = sim.creatures()
+        assert near == set(creatures["id"][(creatures["x"] < 2000) & (creatures["y"] < 1000)].tolist())
+        assert "oneIn" not in close
+        look(pixels=390 * 844)
+        assert set(np.frombuffer(step(viewer, 1)["ids"], np.uint32).tolist()) >= phone
+
+
 def test_a_frame_takes_at_most_20_bytes_a_creature(serve, mature, tmp_path):
     with serve("--load", saved(mature("wild"), tmp_path / "a"), "--paused").viewer() as viewer:
         viewer.until(lambda frame: "counts" in frame)

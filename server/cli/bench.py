@@ -20,6 +20,7 @@ _SECTIONS = {
     "phases": ("phases", "measure"),
     "memory": ("memory", "measure"),
     "live": ("server", "measure"),
+    "large": ("large", "measure"),
     "crowd": ("crowd", "measure"),
     "page": ("page", "measure"),
     "sweep": ("sweep", "measure"),

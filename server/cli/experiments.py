@@ -26,12 +26,12 @@ def _plans() -> dict[str, _Plan]:
     from ..lab.reef import experiments as reef
 
     return {
-        "pyramid": _Plan(reef.pyramid, "101-110", 50_000, {}),
-        "laws": _Plan(reef.laws, "101-103", 24_000, {"off": list(reef.LAWS_OFF)}),
-        "knocks": _Plan(reef.knocks, "101-103", 24_000, {"knock": list(reef.KNOCKS)}),
-        "culls": _Plan(reef.culls, "101-103", 24_000, {}),
-        "bay": _Plan(reef.bay, "101-103", 18_000, {}),
-        "lasting": _Plan(reef.lasting, "101-103", 1_000_000, {"preset": ["reef", "wild"]}),
+        "pyramid": _Plan(reef.pyramid, "121-130", 50_000, {}),
+        "laws": _Plan(reef.laws, "121-123", 24_000, {"off": list(reef.LAWS_OFF)}),
+        "knocks": _Plan(reef.knocks, "121-123", 24_000, {"knock": list(reef.KNOCKS)}),
+        "culls": _Plan(reef.culls, "121-123", 24_000, {}),
+        "bay": _Plan(reef.bay, "121-123", 18_000, {}),
+        "lasting": _Plan(reef.lasting, "121-123", 1_000_000, {"preset": ["reef", "wild"]}),
         "causes": _Plan(planted.causes, "101-106", 8000, {"preset": ["reef", "wild"]}),
     }
 

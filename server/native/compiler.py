@@ -1,13 +1,23 @@
-"""A shorter way through numba for functions that only kernels call.
+"""Shorter ways through numba, since a first start waits for them."""
 
-numba optimises every function and makes machine code of it, and then does both again for each caller in turn.
-Here that is left to the kernel at the top, which halves the time that a first start waits.
-"""
-
+import gc
 from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+
+
+class KernelCompiler(Compiler):  # type: ignore[misc]
+    """Compiling makes millions of objects that stay, and searching them for garbage meanwhile is wasted."""
+
+    def compile_extra(self, function: Any) -> Any:
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if collecting:
+                gc.enable()
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -19,6 +29,12 @@ class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 
 class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
+    """For functions that only kernels call.
+
+    numba optimises each function and makes machine code of it, and then does both again within every caller.
+    This leaves them to the kernel at the top.
+    """
+
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
         self.state.flags.no_compile = True

@@ -15,7 +15,7 @@ import numba
 import platformdirs
 from numba.extending import intrinsic
 
-from .compiler import LinkOnlyCompiler
+from .compiler import KernelCompiler, LinkOnlyCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -62,7 +62,7 @@ def kernel(function: F) -> F:
     theirs = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _CACHE or theirs  # read only while decorating
     try:
-        return cast(F, numba.njit(cache=_CACHE is not None, **_OPTIONS)(function))
+        return cast(F, numba.njit(cache=_CACHE is not None, pipeline_class=KernelCompiler, **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = theirs
 

@@ -10,8 +10,8 @@ from ..common.cores import usable_cores
 from ..common.errors import InputError, brief
 from ..native.arrays import zeros
 from .kernels.scratch import Scratch, make_scratch
-from .kernels.squads import SHIFT, SIGNALS, assist
-from .kernels.tick import advance
+from .kernels.squads import SHIFT, SIGNALS
+from .kernels.tick import work
 from .state import State
 from .thread_tuner import ThreadTuner
 
@@ -33,17 +33,17 @@ class ThreadPool:
         self._helpers: list[queue.SimpleQueue[_Shift | None]] = []
 
     def advance(self, state: State, ticks: int) -> int:
-        """Run up to `ticks` ticks, as the kernel of that name does."""
+        """Run up to `ticks` ticks, and return how many ran."""
         pop = int(state.tally["pop"][0])
         measured = self._tuner.has_choice and pop * ticks >= _WORTH_SHARING
         threads = self._tuner.choose() if measured else self._tuner.fewest
         if threads > 1 and not self._helpers:
-            self.warm_up(state)  # or a helper would compile while it is being timed
+            self.warm_up(state)  # or it would compile while it is being timed
         started = time.perf_counter()
         try:
             for thread in range(1, threads):
                 self._helper(thread).put((state, int(self._signals[SHIFT]), threads))
-            done = advance(state, ticks, self._scratch(state, 0), self._signals, threads)
+            done = work(state, self._scratch(state, 0), self._signals, 0, threads, ticks, 0)
         finally:
             self._signals[SHIFT] += 1
         if measured:
@@ -51,10 +51,7 @@ class ThreadPool:
         return done
 
     def warm_up(self, state: State) -> None:
-        scratch = self._scratch(state, 0)
-        advance(state, 0, scratch, self._signals, 1)
-        if self._tuner.most > 1:
-            assist(state, scratch, self._signals, -1, 1, 2)  # no shift has that number
+        work(state, self._scratch(state, 0), self._signals, 0, 1, 0, 0)
 
     def dismiss(self) -> None:
         """Let the helper threads end. They are hired again if needed."""
@@ -76,5 +73,5 @@ class ThreadPool:
     def _help(self, thread: int, shifts: "queue.SimpleQueue[_Shift | None]") -> None:
         while shift := shifts.get():
             state, number, threads = shift
-            assist(state, self._scratch(state, thread), self._signals, number, thread, threads)
+            work(state, self._scratch(state, thread), self._signals, thread, threads, 0, number)
             del shift, state  # a waiting helper must not keep a replaced world alive

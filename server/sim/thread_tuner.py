@@ -12,7 +12,7 @@ class ThreadTuner:
 
     def __init__(self, choices: Sequence[int]) -> None:
         self._choices = choices
-        self.fewest, self.most = choices[0], choices[-1]
+        self.fewest = choices[0]
         self.has_choice = len(choices) > 1
         self._kept = self._using = 0  # places in `choices`
         self._kept_cost = 0.0

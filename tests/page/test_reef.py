@@ -30,6 +30,16 @@ def drawn_genes(page):
     return {gene for gene, value in OTHERWISE.items() if page.evaluate(PAINTED, {"diet": 0, gene: value}) != plain}
 
 
+def test_the_page_says_when_it_shows_only_a_sample_of_a_crowd(serve, visit):
+    page = visit(serve("--preset", "reef", "--scale", 4, "--set", "creature.startCount=60000", "--paused").url)
+    expect(page.locator("#world-line")).to_contain_text("1 in 4 shown")
+    assert page.evaluate("[T.model.flock.count, T.model.now.pop]") == [15_000, 60_000]
+    page.mouse.move(600, 400)
+    for _ in range(12):
+        page.mouse.wheel(0, -400)
+    expect(page.locator("#world-line")).not_to_contain_text("shown")
+
+
 def test_a_first_start_opens_the_reef_and_a_seed_alone_still_means_wild(serve, visit):
     page = visit(serve("--paused").url)
     expect(page.locator("#world-line")).to_contain_text("reef")

@@ -230,6 +230,6 @@ def test_every_page_of_the_study_is_accessible(page):
         ("Tools", "Family"),
     ):
         click(page, topic, more)
-        expect(page.locator(f"#{topic.lower()}").locator("canvas, input, button").first).to_be_visible()
+        expect(page.locator(f"#{topic.lower()}").locator(":is(canvas, input, button):visible").first).to_be_visible()
         expect(page.locator("#dossier section:visible :is(td, button, p):not([hidden])").first).to_be_visible()
         assert serious_findings(page) == []

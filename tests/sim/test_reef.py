@@ -7,6 +7,7 @@ import pytest
 
 from terrarium import World
 from terrarium.sim.anatomy import GRAINS, Cause
+from terrarium.sim.archive import pack
 from terrarium.sim.commands import Clear, Paint, Sow
 from terrarium.sim.ground import under
 from terrarium.sim.perception import Minds
@@ -15,9 +16,11 @@ from terrarium.sim.state import living
 from terrarium.sim.tables.knobs import KNOBS
 from terrarium.sim.tables.presets import PRESETS, REEF
 from terrarium.sim.tables.statistics import LEDGER_INTAKE, LEDGER_LOSSES
+from terrarium.sim.weights import read_weights, write_weights
 from tests.helpers import hash_of, world
 from tests.sim.reef_twin import ReefTwin
 
+ACTS = ("bites", "from_plants", "births")
 BARREN = {"creature.startCount": 0}
 LAWS_OFF = {
     "all on": {},
@@ -53,7 +56,8 @@ def test_senses_and_brain_match_the_twin(sim):
 
 def test_whole_ticks_match_the_twin(sim):
     before = sim.tally.copy()
-    for _ in range(5):
+    while sim.tick < before["tick"] + 5 or any(sim.tally[name] == before[name] for name in ACTS):
+        assert sim.tick < before["tick"] + 40, "too little happens here to compare"
         twin, buried = ReefTwin(sim), sim.tally["obituary_count"]
         twin.tick()
         sim.step(1)
@@ -69,7 +73,6 @@ def test_whole_ticks_match_the_twin(sim):
         for column in ("x", "y", "meat", "age"):
             expected = [getattr(plant, column) for plant in twin.food]
             assert sim.state.plants[column][: len(expected)] == pytest.approx(expected, abs=0.01)
-    assert all(sim.tally[name] > before[name] for name in ("bites", "from_plants", "births"))
 
 
 def held(sim):
@@ -189,6 +192,17 @@ def test_painting_is_undone_by_painting_back():
         Paint(what=back, stroke=[[-20, -20]], radius=90).apply(sim, "test")
         assert hash_of(sim) == before
     assert not Paint(what="water", stroke=[[5, 5]]).apply(sim, "test").changed
+
+
+def test_brains_are_kept_and_saved_as_bytes_and_written_weights_round_to_the_grain(grown):
+    sim, slot = grown.copy(), 5
+    assert pack(sim.parts())["weights"].dtype == np.int8
+    assert sim.state.life.weights.nbytes < 4000
+    before = hash_of(sim)
+    write_weights(sim.state, slot, np.resize([0.03, 0.04, -1.2, 50], sim.brain.weights))
+    sim.refresh()
+    assert read_weights(sim.state, slot)[:4].tolist() == [0, 1 / 16, -19 / 16, 127 / 16]
+    assert hash_of(sim.copy()) == hash_of(sim) != before
 
 
 def test_every_added_law_is_neutral_in_the_released_presets():

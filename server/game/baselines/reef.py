@@ -69,31 +69,33 @@ def _signatures() -> tuple[dict[tuple[str, float], Array], Array]:
 
 
 def rescue(attempt: Attempt) -> Reply:
-    """Try each knob at twice the help. Then try other doses of the best."""
+    """Try each knob at twice the help. Then adjust the dose of the best, as if counts were proportional to it."""
     brief, targets = attempt.brief, attempt.brief["targets"]
-    tried: dict[tuple[str, float], tuple[float, float]] = {}
+    tried: dict[tuple[str, float], tuple[float, float]] = {}  # how far the species and the population fell short
 
     def attempt_at(knob: str, dose: float) -> None:
         reply = attempt.experiment(config=config(knob, dose))
         census, end = reply["census"], reply["trajectory"][-1]
         place = census["declining"] - 1
-        growth = math.log((end["counts"][place] + 1) / census["species"][place]["count"])
-        short = math.log(targets["lo"] * targets["hi"]) / 2 - growth
-        tried[knob, dose] = short, abs(short) + 2 * max(abs(math.log((end["pop"] + 1) / census["pop"])) - 0.25, 0)
+        growth = math.log((end["counts"][place] + 5) / (census["species"][place]["count"] + 5))
+        wanted = math.log(targets["lo"] * targets["hi"]) / 2
+        tried[knob, dose] = wanted - growth, math.log(census["pop"] / (end["pop"] + 1))
 
     def config(knob: str, dose: float) -> dict[str, float]:
+        low, high = brief["bounds"][knob]
         value = brief["defaults"][knob] * dose ** (-1 if knob == "creature.metabBase" else 1)
-        return {knob: min(value, brief["bounds"][knob][1])}
+        return {knob: min(max(value, low), high)}
 
     def best() -> tuple[str, float]:
-        return min(tried, key=lambda each: tried[each][1])
+        return min(tried, key=lambda each: abs(tried[each][0]) + 2 * abs(tried[each][1]))
 
     for knob in brief["tunable"]:
         attempt_at(knob, 2)
-    for step in (1.25, 1.12, 1.06):
-        knob, dose = best()
-        if attempt.spare >= brief["horizon"]:
-            attempt_at(knob, dose * step if tried[knob, dose][0] > 0 else dose / step)
+    knob, dose = best()
+    for _ in range(attempt.spare // brief["horizon"]):
+        species, pop = tried[knob, dose]
+        dose *= math.exp(0.2 * species + 0.6 * pop)
+        attempt_at(knob, dose)
     return {"config": config(*best())}
 
 

@@ -108,13 +108,13 @@ def _rescue(difficulty: float) -> Challenge:
         "The rescue",
         f"With one intervention, bring a declining species to between {low:g} and {high:g} times its present count.",
         "Something has just gone wrong there, and the census names the species that will suffer most. Set one knob, "
-        "or cull one other species. After 600 ticks the whole population must also be within 0.7 to 1.4 times its "
+        "or cull one other species. After 600 ticks the whole population must also be within 0.8 to 1.25 times its "
         "present size.",
         horizon=600,
         runs=10,
         seeds=3,
         tunable=REMEDIES,
-        targets={"lo": low, "hi": high, "popLo": 0.7, "popHi": 1.4},
+        targets={"lo": low, "hi": high, "popLo": 0.8, "popHi": 1.25},
     )
 
 
@@ -157,6 +157,7 @@ def _forecast(difficulty: float) -> Challenge:
 
 
 # Richness has the reef's zones and nothing else: no rock, seasons, flavours or hunters, and bodies that breed true.
+_CAP = 280
 _MEADOW = {
     **dict.fromkeys(("rock.basin", "season.strength", "grazing.tolerance", "creature.biteDamage", "carrion.rot"), 0),
     **dict.fromkeys(("mutation.radiusStd", "mutation.radiusLeap", "mutation.dietStd", "mutation.dietJump"), 0),
@@ -165,7 +166,7 @@ _MEADOW = {
     "zones.plantStep": 0.5,
     "grazing.niche": 3,
     "food.spawnPerTick": 4,
-    "pop.softCap": 400,
+    "pop.softCap": _CAP,
 }
 _KINDS = tuple(Founders(60, clan, diet=0, radius=radius) for clan, radius in enumerate((3.3, 5.5, 9)))
 
@@ -187,7 +188,7 @@ def _richness(difficulty: float) -> Challenge:
         f"Three kinds of grazer each average {100 * least:.3g}% of the population, with at least 120 alive throughout.",
         "Small, middling and large grazers, 60 of each, live on three sizes of plant; `clanPop` counts them. The "
         "narrower grazing.niche is, the more each keeps to its own plant. How well they digest is drawn in secret for "
-        f"each attempt. A world that reaches its cap of 400 in the window fails. {goals.LIVING}",
+        f"each attempt. A world that reaches its cap of {_CAP} in the window fails. {goals.LIVING}",
         budget=int(round(120_000 * slide(1.25, 0.75, difficulty), -2)),
         bounty=scaled_bounty(250, difficulty),
         settle=3000,
@@ -198,9 +199,9 @@ def _richness(difficulty: float) -> Challenge:
         rules=_MEADOW,
         family="richness",
         difficulty=difficulty,
-        targets={"share": least, "pop": 120, "cap": 400},
+        targets={"share": least, "pop": 120, "cap": _CAP},
         bounds=bounds,
-        unknowns={"creature.herbDigest": (0.7, 2.1)},
+        unknowns={"creature.herbDigest": (0.8, 4)},
         preset="reef",
         scale=0.3,
         founders=_KINDS,

@@ -48,7 +48,7 @@ def alteration(challenge: Challenge, draws: Draws) -> tuple[str, float]:
 def stresses(draws: Draws) -> list[Pairs]:
     """What may have gone wrong before a rescue, in the order that they are tried."""
     laws = sorted(REMEDIES, key=lambda law: draws.whole(f"stress {law}"))
-    factor = draws.ratio("stress", 1.6, 2.4)
+    factor = draws.ratio("stress", 1.3, 3.8)
     return [((law, factor if law == "creature.metabBase" else 1 / factor),) for law in laws]
 
 

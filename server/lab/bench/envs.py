@@ -1,6 +1,7 @@
 """The grid worlds' speed on one core, through the public interfaces and with observations."""
 
 import time
+import timeit
 
 import numpy as np
 
@@ -11,9 +12,19 @@ _WORLDS = 256
 
 
 def measure(trial: Trial) -> Figures:
-    for env in ("legacy-v1", "survival-v2", "island-v1"):
-        yield f"{env}: a batch of {_WORLDS}", "agent-steps/s", _batch_rate(env, trial)
-    yield "survival-v2: one Environment", "agent-steps/s", _single_rate("survival-v2", trial)
+    batches = {env: _batch_rate(env, trial) for env in ("legacy-v1", "island-v1", "survival-v2")}
+    single = _single_rate("survival-v2", trial)
+    for env, rate in batches.items():
+        yield f"{env}: a batch of {_WORLDS}", "agent-steps/s", rate
+    yield "survival-v2: one Environment", "agent-steps/s", single
+    yield "survival-v2: a batch, over one Environment", "ratio", batches["survival-v2"] / single
+    yield "limit: a batch, over copying the lists alone", "ratio", batches["survival-v2"] / _copying_rate("survival-v2")
+
+
+def _copying_rate(id: str) -> float:
+    """An `Environment` owes each agent a list of its own, so it cannot be quicker than this."""
+    observation, times = Environment(id, 0).reset()["observations"][0], 100_000
+    return times / timeit.timeit(observation.copy, number=times)
 
 
 def _batch_rate(env: str, trial: Trial) -> float:

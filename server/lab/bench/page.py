@@ -22,6 +22,7 @@ def measure(trial: Trial) -> Figures:
 
     worlds = {preset: trial.mature_file(preset) for preset in ("reef", "wild")}
     worlds[f"scale {trial.large}"] = trial.mature_file("classic", trial.large)
+    worlds[f"reef, scale {trial.large_reef}"] = trial.mature_file("reef", trial.large_reef)
     for name, path in worlds.items():
         with serving(trial.folder / "data", "--load", path) as server, sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)

@@ -2,20 +2,19 @@
 
 from ...native.arrays import Array
 from ...native.jit import kernel
-from ...native.lanes import LANES, least, load, spread
+from ...native.lanes import LANES, least, load, maximum, spread
 
 
 @kernel
-def read_brains(weights: Array, slots: Array, times: int) -> float:
-    """Touch every weight of these brains, and do next to nothing with it."""
+def read_rows(rows: Array, slots: Array, columns: int, times: int) -> float:
+    """Touch the first columns of these rows, and do next to nothing with them."""
     total = spread(0)
     for _ in range(times):
         for slot in slots:
-            even = odd = spread(0)
-            for column in range(0, weights.shape[1], 2 * LANES):
-                even += load(weights, slot, column)
-                odd += load(weights, slot, column + LANES)
-            total += even + odd
+            row = spread(0)
+            for column in range(0, columns, LANES):
+                row = maximum(row, load(rows, slot, column))
+            total = maximum(total, row)
     return least(total)  # type: ignore[no-any-return]
 
 

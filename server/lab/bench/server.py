@@ -19,7 +19,7 @@ def measure(trial: Trial) -> Figures:
     with serving(trial.folder / "data", "--load", trial.mature_file("reef"), "--paused") as server:
         with server.ready().viewer() as viewer:
             viewer.command("speed", speed="max")
-            live, alone = np.mean([_take_turns(viewer, headless, trial.seconds / 2) for _ in range(4)], axis=0)
+            live, alone = np.mean([take_turns(viewer, headless, trial.seconds / 2) for _ in range(4)], axis=0)
             yield "live at max, one viewer, over headless", "ratio", live / alone
 
             viewer.command("pause", paused=False)
@@ -31,7 +31,7 @@ def measure(trial: Trial) -> Figures:
         yield f"{_CROWD} viewers: the worst served", "frames/s", frames
 
 
-def _take_turns(viewer: Viewer, headless: Simulation, seconds: float) -> tuple[float, float]:
+def take_turns(viewer: Viewer, headless: Simulation, seconds: float) -> tuple[float, float]:
     """Creature-ticks a second: live, then headless while the server waits."""
     viewer.command("pause", paused=False)
     tick, work = viewer.until(lambda _: not viewer.run["paused"])["counts"][0], 0

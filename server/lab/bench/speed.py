@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from ...common.errors import InputError
 from ...sim.engine import Simulation
@@ -35,13 +36,18 @@ def rates(sims: Sequence[Simulation], seconds: float) -> list[tuple[float, float
 def measure(trial: Trial) -> Figures:
     ours = {}
     for preset in ("classic", "wild", "reef"):
-        (ticks, one), (_, two), (_, chosen) = rates([trial.mature(preset, 1, n) for n in (1, 2, None)], trial.seconds)
+        sims = [trial.mature(preset, 1, threads) for threads in (1, 2, None)]
+        ticks, (one, two, chosen) = zip(*rates(sims, trial.seconds), strict=True)
         ours[preset] = one, two
-        yield f"{preset}, one thread", "creature-ticks/s", one
-        yield f"{preset}, one thread", "ticks/s", ticks
-        yield f"{preset}, two threads", "creature-ticks/s", two
+        # Vivarium's laws are compared by the work done, and the others by how fast they look.
+        unit, speeds = ("creature-ticks/s", ours[preset]) if preset == "classic" else ("ticks/s", ticks)
+        yield f"{preset}, one thread", unit, speeds[0]
+        yield f"{preset}, two threads", unit, speeds[1]
+        yield f"{preset}, a creature-tick on one thread", "ns", 1e9 / one
         yield f"{preset}, two threads over one", "ratio", two / one
+        yield f"{preset}, default threads over one", "ratio", chosen / one
         yield f"{preset}, default threads over the better fixed", "ratio", chosen / max(one, two)
+    yield "limit: two reefs side by side, over one", "ratio", _side_by_side(trial)
     for name, command in trial.peers.items():
         preset = name.split()[0] if name.split()[0] in ours else "classic"
         theirs = _peer_rate(name, command, trial.seed)
@@ -50,13 +56,26 @@ def measure(trial: Trial) -> Figures:
         yield f"{preset}, two threads over {name}", "ratio", ours[preset][1] / theirs
 
 
+def _side_by_side(trial: Trial) -> float:
+    """What a second core is worth when nothing at all is shared."""
+    sims, seconds = [trial.mature("reef") for _ in range(2)], trial.seconds / _ROUNDS
+    one = both = 0.0
+    with ThreadPoolExecutor(2) as threads:
+        for _ in range(_ROUNDS):
+            one += rates(sims[:1], seconds)[0][1]
+            both += sum(threads.map(lambda sim: rates([sim], seconds)[0][1], sims))
+    return both / one
+
+
 def measure_scale(trial: Trial) -> Figures:
     for preset, scale in (("classic", trial.large), ("reef", trial.large_reef)):
         sims = [trial.mature(preset), trial.mature(preset, scale)]
         (_, small), (ticks, large) = rates(sims, trial.seconds)
-        yield f"{preset}, scale {scale}: population", "creatures", sims[1].pop
-        yield f"{preset}, scale {scale}: one thread", "ticks/s", ticks
-        yield f"{preset}, scale {scale}: cost over scale 1", "ratio", small / large
+        name = f"scale {scale}" if preset == "classic" else f"{preset}, scale {scale}"
+        yield f"{name}: population", "creatures", sims[1].pop
+        yield f"{name}: one thread", "creature-ticks/s", large
+        yield f"{name}: its pace on one thread", "ticks/s", ticks
+        yield f"{name}: cost over scale 1", "ratio", small / large
 
 
 def measure_bookkeeping(trial: Trial) -> Figures:

@@ -13,7 +13,8 @@ from ...sim.speciation import measure
 from ...sim.splitting import on_circle
 
 FEWEST = 8  # members, for a species to count
-CATCH_TICKS = 60
+CATCH_DELAY = 20  # ticks, in which the strikes that were already aimed land
+CATCH_TICKS = 80
 BLINDED = {"senses.blindAbove": GRAZER_BELOW}
 FEARLESS = {"senses.threatGain": 0}
 
@@ -42,11 +43,13 @@ def ways_of_life(species: list[Kind]) -> int:
 
 
 def catch(sim: Simulation, changes: Mapping[str, float]) -> float:
-    """What hunters kill just after these changes, on a copy."""
+    """The energy that hunters take from the living just after these changes, on a copy."""
     twin = sim.copy()
     twin.set_rules(changes)
+    twin.step(CATCH_DELAY)
+    before = twin.tally.copy()
     twin.step(CATCH_TICKS)
-    return float(twin.tally["hunter_kills"] - sim.tally["hunter_kills"])
+    return float(sum(twin.tally[prey] - before[prey] for prey in ("hunted_grazers", "hunted_others")))
 
 
 def gene_spread(sim: Simulation) -> dict[str, float]:

@@ -80,7 +80,7 @@ def sense_think_move(state: State, scratch: Scratch, signals: Array, threads: in
         pause()
 
 
-@kernel
+@inline
 def assist(state: State, scratch: Scratch, signals: Array, shift: int, thread: int, threads: int) -> None:
     """A helper's loop: join in each tick's squads until the leader ends the shift."""
     seen = -1

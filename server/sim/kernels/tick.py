@@ -3,7 +3,7 @@
 import numba
 
 from ...native.arrays import Array
-from ...native.jit import kernel
+from ...native.jit import inline, kernel
 from ...native.stopwatch import lap
 from ..anatomy import NO_CLAN
 from ..state import RATE_WINDOW, State
@@ -15,13 +15,22 @@ from .heredity import ANY_GENES
 from .pedigree import make_room
 from .plants import regrow
 from .scratch import Lap, Scratch
-from .squads import sense_think_move
+from .squads import assist, sense_think_move
 from .statistics import take_census
 from .upkeep import bury, pay_upkeep
 
 
 @kernel
-def advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads: int) -> int:
+def work(state: State, scratch: Scratch, signals: Array, thread: int, threads: int, ticks: int, shift: int) -> int:
+    """The first thread advances the world, and the others assist. As one kernel, what they share is compiled once."""
+    if thread == 0:
+        return _advance(state, ticks, scratch, signals, threads)
+    assist(state, scratch, signals, shift, thread, threads)
+    return 0
+
+
+@inline
+def _advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads: int) -> int:
     """Run up to `ticks` ticks, and return how many ran.
 
     It stops after one that has news for the event log, and before one that could overwrite its own obituaries.

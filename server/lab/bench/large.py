@@ -1,0 +1,42 @@
+"""A reef of some 100,000 creatures, live: its pace with a viewer, its frames, its memory and a rewind."""
+
+import time
+
+import numpy as np
+import psutil
+
+from ..live import Viewer, serving
+from .server import take_turns
+from .trial import Figures, Trial
+
+_PIXELS = 1440 * 900
+
+
+def measure(trial: Trial) -> Figures:
+    headless = trial.mature("reef", trial.large_reef, threads=None)
+    name, width, height = f"reef, scale {trial.large_reef}", *map(headless.rules.get, ("world.width", "world.height"))
+    world = trial.mature_file("reef", trial.large_reef)
+    with serving(trial.folder / "large", "--load", world, "--paused") as server, server.ready().viewer() as viewer:
+        viewer.tell("look", left=0, top=0, width=width, height=height, pixels=_PIXELS)
+        viewer.command("speed", speed="max")
+        live, alone = np.mean([take_turns(viewer, headless, 2 * trial.seconds) for _ in range(5)], axis=0)
+        pop = viewer.latest["counts"][1]
+        yield f"{name}: population when live", "creatures", pop
+        yield f"{name}: live with a viewer", "ticks/s", live / pop
+        yield f"{name}: live, over headless", "ratio", live / alone
+        yield f"{name}: a frame of all of it at 1440×900", "kB", viewer.size / 1000
+        yield from ((f"{name}: {what}", "ms", 1000 * wait) for what, wait in _rewind(viewer).items())
+        memory = psutil.Process(server.process.pid).memory_info()
+        yield f"{name}: the server's memory", "MB", (memory.rss - getattr(memory, "shared", 0)) / 1e6
+
+
+def _rewind(viewer: Viewer) -> dict[str, float]:
+    """Seconds until a long rewind is under way, and until a newer one has taken its place."""
+    earliest, latest = viewer.latest["counts"][5:7]
+    waits = {}
+    for what, tick in (("a rewind's answer", (earliest + latest) // 2), ("a newer one's", earliest)):
+        started = time.perf_counter()
+        if error := viewer.command("rewind", tick=tick).get("error"):
+            raise RuntimeError(error)
+        waits[what] = time.perf_counter() - started
+    return waits
