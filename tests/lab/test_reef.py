@@ -11,7 +11,7 @@ from tests.helpers import terrarium, world
 
 
 def test_a_pyramid_of_real_species_whose_brains_matter():
-    figures = experiments.pyramid(201, 20_000)
+    figures = experiments.pyramid(201, 50_000)
     assert figures["share that is a pyramid"] >= 0.9
     assert figures["third"] >= 25
     assert figures["ways of life"] >= 8

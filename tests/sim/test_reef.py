@@ -59,8 +59,8 @@ def test_whole_ticks_match_the_twin(sim):
     while sim.tick < before["tick"] + 5 or any(sim.tally[name] == before[name] for name in ACTS):
         assert sim.tick < before["tick"] + 40, "too little happens here to compare"
         twin, buried = ReefTwin(sim), sim.tally["obituary_count"]
-        twin.tick()
         sim.step(1)
+        twin.tick(sim.creatures()["id"][sim.creatures()["biting"] != 0])
 
         obituaries = sim.state.statistics.obituaries.take(np.arange(buried, sim.tally["obituary_count"]), mode="wrap")
         assert {int(dead["id"]): Cause(dead["cause"]).name.lower() for dead in obituaries} == twin.dead

@@ -88,9 +88,12 @@ class Twin:
         hidden = np.tanh(np.concatenate([senses, me.hidden, [1]]) @ me.weights[:split].reshape(-1, size))
         return hidden, np.append(hidden, 1) @ me.weights[split : split + 3 * (size + 1)].reshape(-1, 3)
 
-    def tick(self):
+    def tick(self, biting=()):
+        """Saturated neurons can cancel exactly. Such a tie falls by rounding, so the kernel's `biting` settles it."""
         thoughts = [self.think(me, self.senses(me)) for me in self.creatures]
         for me, (me.hidden, outputs) in zip(self.creatures, thoughts, strict=True):
+            if abs(outputs[2]) < 1e-5:
+                outputs[2] = me.id in biting
             self.move(me, outputs)
         for me, (_, outputs) in zip(self.creatures, thoughts, strict=True):
             if outputs[2] > 0 and me.id not in self.dead:

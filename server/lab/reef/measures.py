@@ -42,14 +42,15 @@ def ways_of_life(species: list[Kind]) -> int:
     return len(distinct)
 
 
-def catch(sim: Simulation, changes: Mapping[str, float]) -> float:
-    """The energy that hunters take from the living just after these changes, on a copy."""
+def catch(sim: Simulation, changes: Mapping[str, float]) -> Array:
+    """How many hunters kill, and the energy that they take from the living, just after these changes, on a copy."""
     twin = sim.copy()
     twin.set_rules(changes)
     twin.step(CATCH_DELAY)
     before = twin.tally.copy()
     twin.step(CATCH_TICKS)
-    return float(sum(twin.tally[prey] - before[prey] for prey in ("hunted_grazers", "hunted_others")))
+    kills, *meat = (twin.tally[name] - before[name] for name in ("hunter_kills", "hunted_grazers", "hunted_others"))
+    return np.array([kills, sum(meat)])
 
 
 def gene_spread(sim: Simulation) -> dict[str, float]:
