@@ -22,7 +22,7 @@ from ..research.columns import Columns
 from ..saves import write_atomically
 from .sweep.dispatch import dispatch
 from .sweep.report import interval
-from .workers import cluster, pool_size
+from .workers import cluster, follow, pool_size
 
 MOST_RUNS = 100_000
 Row = dict[str, Any]
@@ -145,7 +145,7 @@ def _processes(workers: int) -> Iterator[tuple[Executor, int]]:
     """Loky's take a function from a notebook, and do not run a script's top level again."""
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(pool_size(workers))
+    pool = ProcessPoolExecutor(pool_size(workers), initializer=follow, initargs=(os.getpid(),))
     try:
         yield pool, pool_size(workers)
     finally:

@@ -33,6 +33,18 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
+def follow(parent: int) -> None:
+    """For loky's workers, which have no handle on their parent and would wait for work for ever."""
+    import psutil
+
+    def end_with_it() -> None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
+        os._exit(1)
+
+    threading.Thread(target=end_with_it, daemon=True).start()
+
+
 def pool_size(workers: int) -> int:
     return min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers
 

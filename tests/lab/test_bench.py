@@ -24,6 +24,6 @@ def test_every_section_reports_and_a_peer_is_measured_beside_it():
     figures = json.loads(run.stdout)["figures"]
     values = {figure["name"]: figure["median"] for figure in figures}
     assert {figure["section"] for figure in figures} >= {"speed", "scale", "phases", "memory", "live", "sweep", "start"}
-    assert len(values) == len(figures)
+    assert len({(figure["section"], figure["name"]) for figure in figures}) == len(figures)
     assert min(values.values()) > 0
     assert values["classic, one thread over slowpoke"] == pytest.approx(values["classic, one thread"] / 1000)

@@ -1,10 +1,16 @@
 """One call for every treatment and seed."""
 
+import contextlib
+import subprocess
+import sys
+
 import pandas as pd
+import psutil
 import pytest
 from distributed import LocalCluster
 
 from terrarium import InputError, World, replicate
+from terrarium.lab.live import wait_for
 
 
 def test_a_table_of_real_runs_with_intervals():
@@ -61,3 +67,15 @@ def test_it_runs_on_dask():
 def test_a_bad_call_names_its_cause(arguments, cause):
     with pytest.raises(InputError, match=cause):
         replicate(lambda seed: 5, progress=False, **arguments)
+
+
+def test_no_worker_outlives_a_caller_that_is_killed():
+    script = (
+        "import os, time, terrarium\n"
+        "terrarium.replicate(lambda seed: print(os.getpid(), flush=True) or time.sleep(600), seeds=[1], progress=False)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as caller:
+        worker = psutil.Process(int(caller.stdout.readline()))
+        caller.kill()
+    with contextlib.suppress(psutil.NoSuchProcess):
+        assert wait_for(lambda: worker.status() == psutil.STATUS_ZOMBIE, 30)

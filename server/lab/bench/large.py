@@ -36,7 +36,7 @@ def _rewind(viewer: Viewer) -> dict[str, float]:
     waits = {}
     for what, tick in (("a rewind's answer", (earliest + latest) // 2), ("a newer one's", earliest)):
         started = time.perf_counter()
-        if error := viewer.command("rewind", tick=tick).get("error"):
+        if error := viewer.command("rewind", tick=tick, gradually=True).get("error"):
             raise RuntimeError(error)
         waits[what] = time.perf_counter() - started
     return waits

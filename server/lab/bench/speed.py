@@ -34,13 +34,13 @@ def rates(sims: Sequence[Simulation], seconds: float) -> list[tuple[float, float
 
 
 def measure(trial: Trial) -> Figures:
-    ours = {}
+    worlds = {}
     for preset in ("classic", "wild", "reef"):
         sims = [trial.mature(preset, 1, threads) for threads in (1, 2, None)]
         ticks, (one, two, chosen) = zip(*rates(sims, trial.seconds), strict=True)
-        ours[preset] = one, two
+        worlds[preset] = sims[:2]
         # Vivarium's laws are compared by the work done, and the others by how fast they look.
-        unit, speeds = ("creature-ticks/s", ours[preset]) if preset == "classic" else ("ticks/s", ticks)
+        unit, speeds = ("creature-ticks/s", (one, two)) if preset == "classic" else ("ticks/s", ticks)
         yield f"{preset}, one thread", unit, speeds[0]
         yield f"{preset}, two threads", unit, speeds[1]
         yield f"{preset}, a creature-tick on one thread", "ns", 1e9 / one
@@ -49,11 +49,12 @@ def measure(trial: Trial) -> Figures:
         yield f"{preset}, default threads over the better fixed", "ratio", chosen / max(one, two)
     yield "limit: two reefs side by side, over one", "ratio", _side_by_side(trial)
     for name, command in trial.peers.items():
-        preset = name.split()[0] if name.split()[0] in ours else "classic"
+        preset = name.split()[0] if name.split()[0] in worlds else "classic"
         theirs = _peer_rate(name, command, trial.seed)
+        (_, one), (_, two) = rates(worlds[preset], trial.seconds / 2)  # at once, since a machine's pace drifts
         yield name, "creature-ticks/s", theirs
-        yield f"{preset}, one thread over {name}", "ratio", ours[preset][0] / theirs
-        yield f"{preset}, two threads over {name}", "ratio", ours[preset][1] / theirs
+        yield f"{preset}, one thread over {name}", "ratio", one / theirs
+        yield f"{preset}, two threads over {name}", "ratio", two / theirs
 
 
 def _side_by_side(trial: Trial) -> float:

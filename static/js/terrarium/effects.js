@@ -11,6 +11,8 @@ import { GRAZER, HUNTER, HUNTER_ABOVE } from "./palette.js";
 const BURST_TICKS = 26;
 const MOST_BURSTS = 80;
 const SECTORS = 6;
+/** In a view of more creatures than this, a grazer's wake is too short to see, and would only cost time. */
+const MOST_GRAZER_TRAILS = 1500;
 
 /**
  * Hunters leave long red wakes and grazers short pale ones, so a chase shows as one line bending after another.
@@ -27,6 +29,7 @@ export function paintTrails(context, flock, camera, density) {
     [true, TRAIL, 0.24],
     [true, 4, 0.3],
   ])) {
+    if (!hunters && flock.count > MOST_GRAZER_TRAILS) continue;
     context.beginPath();
     for (let index = 0; index < flock.count; index++) {
       if (flock.diet[index] > HUNTER_ABOVE * 255 !== hunters || flock.radius[index] & 1) continue;
