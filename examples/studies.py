@@ -1,6 +1,6 @@
 """The three studies of docs/studies.md, written against the public interface alone.
 
-.venv/bin/python examples/studies.py [--seeds 4] [--ticks 12000] [--out FOLDER]
+.venv/bin/python examples/studies.py [--seeds 12] [--ticks 10000] [--out FOLDER]
 """
 
 import argparse
@@ -89,10 +89,14 @@ def plot_sizes(summary: Any, path: Path) -> None:
     figure.savefig(path, dpi=80)
 
 
+def over_seeds(table: Any) -> Any:
+    return table.agg(["mean", "sem", "min", "max"]).T.round(3)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=4)
-    parser.add_argument("--ticks", type=int, default=12_000)
+    parser.add_argument("--seeds", type=int, default=12)
+    parser.add_argument("--ticks", type=int, default=10_000)
     parser.add_argument("--out", type=Path, default=Path("studies"))
     options = parser.parse_args()
     results = replicate(study, {"ticks": [options.ticks]}, range(1, options.seeds + 1), folder=options.out / "runs")
@@ -109,10 +113,10 @@ def main() -> None:
         .mean()
         .drop(columns=["ticks", "since"])
     )
-    print("Untouched, for each seed:", late.loc["untouched"].T.round(3), sep="\n")
+    print("Untouched:", over_seeds(late.loc["untouched"]), sep="\n")
     for treatment in TREATMENTS[1:]:
         difference = (late.loc[treatment] - late.loc["untouched"]).dropna(axis=1)
-        print(f"\n{treatment}, less untouched:", difference.T.round(3), sep="\n")
+        print(f"\n{treatment}, less untouched:", over_seeds(difference), sep="\n")
 
 
 if __name__ == "__main__":
