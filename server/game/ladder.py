@@ -92,7 +92,7 @@ def _giants(difficulty: float) -> Challenge:
         "speedBig": (1.2, 3),
         "speedSmall": (1.2, 2.6),
     }
-    targets = {"radius": radius, "pop": pop, "frac": 0.8, "cap": round(2.4 * pop)}
+    targets = {"radius": radius, "pop": pop, "frac": 0.8, "cap": 300}
     return _tuning("giants", difficulty, goal, goals.giants(radius, pop), targets, bounds, settle=4000)
 
 
