@@ -26,4 +26,5 @@ def test_every_section_reports_and_a_peer_is_measured_beside_it():
     assert {figure["section"] for figure in figures} >= {"speed", "scale", "phases", "memory", "live", "sweep", "start"}
     assert len({(figure["section"], figure["name"]) for figure in figures}) == len(figures)
     assert min(values.values()) > 0
-    assert values["classic, one thread over slowpoke"] == pytest.approx(values["classic, one thread"] / 1000)
+    ours = values["classic, one thread beside slowpoke"]
+    assert values["classic, one thread over slowpoke"] == pytest.approx(ours / 1000)

@@ -53,6 +53,7 @@ def measure(trial: Trial) -> Figures:
         theirs = _peer_rate(name, command, trial.seed)
         (_, one), (_, two) = rates(worlds[preset], trial.seconds / 2)  # at once, since a machine's pace drifts
         yield name, "creature-ticks/s", theirs
+        yield f"{preset}, one thread beside {name}", "creature-ticks/s", one
         yield f"{preset}, one thread over {name}", "ratio", one / theirs
         yield f"{preset}, two threads over {name}", "ratio", two / theirs
 
