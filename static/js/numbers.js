@@ -21,10 +21,10 @@ export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const mix = (from, to, share) => from + (to - from) * share;
 
 /**
- * A difference, taken the short way round a circle of this size.
+ * A difference, taken the short way round a circle of this size. `Math.round` is slower than `floor`.
  * @type {(difference: number, size: number) => number}
  */
-export const shortWay = (difference, size) => difference - size * Math.round(difference / size);
+export const shortWay = (difference, size) => difference - size * Math.floor(difference / size + 0.5);
 
 /**
  * The least round number (1, 2 or 5 times a power of ten) that is at least `value`.

@@ -29,6 +29,9 @@ const CREATURE_PIXELS = pixelsOf(
 export class Crowd {
   #image = new ImageData(1, 1);
   #pixels = new Uint32Array(1);
+  /** The image's own `width` and `height` are calls into the browser, too dear to make for every dot. */
+  #width = 1;
+  #height = 1;
   #canvas = make("canvas");
   #context = contextOf(this.#canvas);
 
@@ -41,7 +44,9 @@ export class Crowd {
   paint(context, model, camera, { tinted, grounded }) {
     const { flock, plants } = model;
     const { width, height } = camera;
-    if (this.#image.width !== width || this.#image.height !== height) {
+    if (this.#width !== width || this.#height !== height) {
+      this.#width = width;
+      this.#height = height;
       this.#image = new ImageData(width, height);
       this.#pixels = new Uint32Array(this.#image.data.buffer);
       Object.assign(this.#canvas, { width, height });
@@ -72,10 +77,10 @@ export class Crowd {
 
   /** @param {number} x @param {number} y @param {number} size @param {number} pixel */
   #dot(x, y, size, pixel) {
-    const { width, height } = this.#image;
-    const left = Math.round(x - size / 2);
-    const top = Math.round(y - size / 2);
-    if (left < 0 || top < 0 || left + size > width || top + size > height) return;
+    const width = this.#width;
+    const left = Math.floor(x - size / 2 + 0.5);
+    const top = Math.floor(y - size / 2 + 0.5);
+    if (left < 0 || top < 0 || left + size > width || top + size > this.#height) return;
     for (let row = 0, start = top * width + left; row < size; row++, start += width) {
       for (let column = 0; column < size; column++) this.#pixels[start + column] = pixel;
     }
