@@ -84,7 +84,7 @@ class Sight(NamedTuple):
     looker_slots: Array
     squads: Records  # runs of `looker_slots` that sense together, a vector lane each
     survey: Records  # one row
-    shortlist: Array  # scratch: the slots of those with something within reach
+    shortlist: Array  # scratch: the slots of those that may bite, graze or breed
 
 
 class State(NamedTuple):

@@ -11,6 +11,7 @@ from ..ground import Ground
 from ..state import Life, State
 from ..tables.columns import CREATURES
 from .body import capacity_of, develop
+from .fetching import MANY, fetch_whole
 from .flows import count_flow
 from .heredity import draft_from, draft_row, inherit_brain, inherit_genes, invent_genes, invent_weights, settle_brain
 from .pedigree import FORGOTTEN, enrol
@@ -21,18 +22,27 @@ _BLANK = CREATURES.blank
 _PLACES_TRIED = 20  # for open water
 
 
+@inline
+def can_breed(rules: Record, creature: Record) -> bool:
+    fed = creature.energy >= rules.reproduce_threshold * capacity_of(rules, creature)
+    return fed & (creature.age >= rules.maturity)  # type: ignore[no-any-return]
+
+
 @phase
-def breed(state: State) -> None:
-    """Each mature, well-fed creature has one child, the eldest first, while there is room."""
+def breed(state: State, fertile: int) -> None:
+    """Each of the first `fertile` on the shortlist has one child, the eldest first, while there is room."""
     rules, tally, life, clans = state.rules[0], state.tally[0], state.life, state.clans
     members = _count_clans(tally, life, clans) if rules.pop_freq_dependence > 0 else 0
-    for number in range(tally.pop):
-        slot = life.roster[number]
+    parents = state.sight.shortlist
+    for number in range(fertile):
+        slot = parents[number]
         parent = life.creatures[slot]
-        fed = parent.energy >= rules.reproduce_threshold * capacity_of(rules, parent)
-        if not (fed & (parent.age >= rules.maturity)) or _holds_back(rules, tally, parent, clans, members):
+        if _holds_back(rules, tally, parent, clans, members):
             continue
         if tally.pop < rules.pop_soft_cap:
+            if tally.pop > MANY:
+                fetch_whole(life, parents[min(number + 1, fertile - 1)])
+                fetch_whole(life, life.roster[min(tally.pop + 1, len(life.roster) - 1)])  # the next child's slot
             _bear_child(rules, tally, life, state.ground, slot)
             count_flow(state.statistics.flows, parent.species, numba.int64(Flow.BIRTHS.value), 1)
         else:

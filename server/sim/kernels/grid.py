@@ -9,6 +9,7 @@ from ...native.prefetch import prefetch
 from ..anatomy import ZONES
 from ..state import CARRION, Grid, Life, Sight
 from .body import plant_size, softness
+from .fetching import fetch_ahead
 from .terrain import cell_at
 
 
@@ -123,12 +124,12 @@ def index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: 
     _add_up(bodies)
     _add_up(lookers)
     for number in range(count):
+        fetch_ahead(rules, life.creatures, life.roster, number, count)
         slot = life.roster[number]
         creature, spot = life.creatures[slot], sight.body_spots[_next_spot(bodies, number)]
         spot.x, spot.y, spot.size, spot.diet, spot.item = creature.x, creature.y, creature.radius, creature.diet, slot
         sight.looker_slots[_next_spot(lookers, number)] = slot
         if rules.shaped:
-            prefetch(life.creatures, life.roster[min(number + 24, count - 1)], 1)
             stride = max(stride, fastest * creature.pace)
         if rules.senses_interest:
             spot.size, spot.bulk = creature.size, creature.bulk

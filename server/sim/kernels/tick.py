@@ -17,7 +17,7 @@ from .plants import regrow
 from .scratch import Lap, Scratch
 from .squads import assist, sense_think_move
 from .statistics import take_census
-from .upkeep import bury, pay_upkeep
+from .upkeep import live_or_die
 
 
 @kernel
@@ -51,10 +51,9 @@ def _advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads
         lap(scratch.watch, Lap.BITE.value)
         graze(state)
         lap(scratch.watch, Lap.GRAZE.value)
-        pay_upkeep(rules, tally, life, plants)
-        bury(tally, life, statistics)
+        fertile = live_or_die(state)
         lap(scratch.watch, Lap.UPKEEP_AND_DEATH.value)
-        breed(state)
+        breed(state, fertile)
         lap(scratch.watch, Lap.BREED.value)
         regrow(rules, tally, plants, ground)
 

@@ -3,12 +3,14 @@
 import numba
 import numpy as np
 
-from ...native.arrays import Record, Records
+from ...native.arrays import Record
 from ...native.jit import inline, kernel, phase
 from ...native.maths import PI
 from ..anatomy import Cause, Flow
-from ..state import Life, Statistics
+from ..state import Life, State, Statistics
 from .body import area, capacity_of, lifespan
+from .breeding import can_breed
+from .fetching import fetch_ahead
 from .flows import count_flow
 from .plants import leave_carrion
 
@@ -16,45 +18,70 @@ _ROOT_PI = float(np.sqrt(PI))
 
 
 @phase
-def pay_upkeep(rules: Record, tally: Record, life: Life, plants: Records) -> None:
-    """Everyone pays for living and swimming, spills what it cannot store, and grows a tick older."""
+def live_or_die(state: State) -> int:
+    """Everyone pays its upkeep, and the dead are buried. Returns how many can breed, which the shortlist then holds.
+
+    It is one pass, because fetching a large world's creatures costs more than all of this.
+    """
+    rules, tally, life, parents = state.rules[0], state.tally[0], state.life, state.sight.shortlist
     spent = spilt = 0.0
+    alive = fertile = 0
     for number in range(tally.pop):
-        creature = life.creatures[life.roster[number]]
-        if creature.cause != Cause.ALIVE:
-            continue
-        size, burn = (creature.size, creature.burn) if rules.shaped else (np.float32(0), np.float32(1))
-        cost = (rules.metab_base + rules.metab_per_area * area(creature.radius)) * burn
-        cost *= 1 + rules.hunting_gape * creature.biting
-        cost += rules.move_cost * creature.effort * creature.radius * _ROOT_PI
-        left = creature.energy - cost
-        kept = min(left, capacity_of(rules, creature))
-        creature.energy = kept
-        creature.age += 1
-        spent += cost
-        spilt += left - kept
-        if creature.energy <= 0:
-            creature.cause = Cause.STARVED.value
-        elif creature.age >= lifespan(rules, creature.longevity, size):
-            creature.cause = Cause.AGED.value
-        if creature.cause != Cause.ALIVE and rules.carrion_rot:
-            leave_carrion(rules, tally, plants, creature)
+        fetch_ahead(rules, life.creatures, life.roster, number, tally.pop)
+        slot = life.roster[number]
+        creature = life.creatures[slot]
+        if creature.cause == Cause.ALIVE:
+            cost, overflow = _pay_upkeep(rules, creature)
+            spent += cost
+            spilt += overflow
+            if creature.cause != Cause.ALIVE and rules.carrion_rot:
+                leave_carrion(rules, tally, state.plants, creature)
+        if _keep_if_alive(tally, life, state.statistics, number, alive):
+            alive += 1
+            parents[fertile] = slot
+            fertile += can_breed(rules, creature)
+    tally.pop = alive
     tally.to_upkeep += spent
     tally.to_overflow += spilt
+    return fertile
+
+
+@inline
+def _pay_upkeep(rules: Record, creature: Record) -> tuple[float, float]:
+    """It pays for living and swimming, and grows a tick older. Returns what it spent, and what it could not store."""
+    size, burn = (creature.size, creature.burn) if rules.shaped else (np.float32(0), np.float32(1))
+    cost = (rules.metab_base + rules.metab_per_area * area(creature.radius)) * burn
+    cost *= 1 + rules.hunting_gape * creature.biting
+    cost += rules.move_cost * creature.effort * creature.radius * _ROOT_PI
+    left = creature.energy - cost
+    kept = min(left, capacity_of(rules, creature))
+    creature.energy = kept
+    creature.age += 1
+    if creature.energy <= 0:
+        creature.cause = Cause.STARVED.value
+    elif creature.age >= lifespan(rules, creature.longevity, size):
+        creature.cause = Cause.AGED.value
+    return cost, left - kept
 
 
 @kernel
 def bury(tally: Record, life: Life, statistics: Statistics) -> None:
-    """Close up the roster, keeping the order of birth. The slots of the dead become the next free ones."""
+    """For those that were killed from outside, between ticks."""
     alive = 0
     for number in range(tally.pop):
-        slot = life.roster[number]
-        if life.creatures[slot].cause == Cause.ALIVE:
-            life.roster[number], life.roster[np.uint64(alive)] = life.roster[np.uint64(alive)], slot
-            alive += 1
-        else:
-            _record_death(tally, life.creatures[slot], statistics)
+        alive += _keep_if_alive(tally, life, statistics, number, alive)
     tally.pop = alive
+
+
+@inline
+def _keep_if_alive(tally: Record, life: Life, statistics: Statistics, number: int, alive: int) -> bool:
+    """Close up the roster, keeping the order of birth. The slots of the dead become the next free ones."""
+    slot = life.roster[number]
+    if life.creatures[slot].cause != Cause.ALIVE:
+        _record_death(tally, life.creatures[slot], statistics)
+        return False
+    life.roster[number], life.roster[np.uint64(alive)] = life.roster[np.uint64(alive)], slot
+    return True
 
 
 @inline
