@@ -3,13 +3,15 @@
 import socket
 
 import httpx
+import psutil
 import pytest
 from starlette.datastructures import Headers
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from terrarium import World
-from terrarium.lab.live import serving
+from terrarium.common.cores import usable_cores
+from terrarium.lab.live import serving, wait_for
 from terrarium.web.guard import Access
 from tests.helpers import CLASSIC, hash_of, saved, world
 
@@ -33,6 +35,27 @@ def test_the_page_answers_while_kernels_compile(data_folder, tmp_path):
         with cold.viewer() as viewer:
             assert viewer.receive()["run"]["ready"] is False
     assert cold.process.returncode == 0
+
+
+@pytest.mark.skipif(usable_cores() < 2, reason="one core compiles alone")
+def test_a_first_start_compiles_in_a_second_process_that_ends_with_it(data_folder, tmp_path):
+    with serving(data_folder, environment={"NUMBA_CACHE_DIR": str(tmp_path / "empty")}) as cold:
+        cold.status()
+        (helper,) = wait_for(psutil.Process(cold.process.pid).children)
+        assert helper.cmdline()[-1].endswith("head_start")
+    wait_for(lambda: has_ended(helper))
+    assert not list(tmp_path.rglob("tick.work-*")), "it ran on to the end"
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_later_start_needs_no_helper(server):
+    assert psutil.Process(server.process.pid).children() == []
 
 
 def test_a_world_goes_up_and_comes_down_whole(http, mature, tmp_path):

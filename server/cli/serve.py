@@ -86,6 +86,7 @@ def finish(unsaved: dict[str, str], compiling: bool) -> None:
 
 
 def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Store", notices: list[str]) -> "Opening":
+    from ..habitats.evolution.head_start import start_compiling
     from ..habitats.evolution.saving import maker, restorer
     from ..live.stage import Arrival, Opening
     from ..saves.worldfile import from_save
@@ -94,6 +95,7 @@ def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Sto
     from ..sim.rules import changed
     from ..sim.tables.presets import FIRST_PRESET
 
+    start_compiling()
     last = store.resume(lambda save: from_save(save, notices.append), notices.append)
     if last is None:
         return Opening(asked or maker(make_recipe(None if changes else FIRST_PRESET, changes=changes)))

@@ -67,6 +67,11 @@ def kernel(function: F) -> F:
         numba.config.CACHE_DIR = theirs
 
 
+def awaits_caching(function: Callable[..., Any]) -> bool:
+    """Whether a kernel is yet to be compiled, and will then be kept where other processes find it."""
+    return _CACHE is not None and not any(Path(_CACHE).rglob(f"*.{function.__name__}-*.nbi"))
+
+
 def phase(function: F) -> F:
     """Compile a function that only kernels call. Calling it from Python is not possible."""
     return cast(F, numba.njit(**_INNER_OPTIONS)(function))

@@ -21,6 +21,7 @@ from ...sim.state import living
 from ...sim.state_hash import state_hash
 from ...sim.tables.presets import PRESETS
 from ...sim.timeline import Timeline
+from .head_start import wait_for_compiling
 from .past import restore, stored
 from .trials import LiveQuery, Trials
 from .view import View
@@ -57,6 +58,7 @@ class Evolution(Habitat):
         return label_of(self.sim.preset, int(self.sim.tally["seed"]))
 
     def warm_up(self) -> None:
+        wait_for_compiling()
         self.sim.warm_up()
         for slot in living(self.sim.state)[:1]:
             Minds(self.sim.state).next_thought(slot)
