@@ -1,5 +1,7 @@
 """The reef on the page: its ground, the field guide, the food web, and what a viewer makes their own."""
 
+import itertools
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -16,6 +18,24 @@ PAINTED = """async (genes) => {
     paintSwimmer(context, lookOf(genes, T.model.laws), { stroke: 1, close: true });
     return context.getImageData(0, 0, 120, 100).data.reduce((sum, value, index) => (sum * 31 + value) % 1e9, 0);
 }"""
+STAMPED_AND_DRAWN = """async (pose) => {
+    const { Layer } = await import("/static/js/terrarium/layer.js");
+    const { cutFor, Wardrobe } = await import("/static/js/terrarium/sprites.js");
+    const { stamp } = await import("/static/js/terrarium/stamps.js");
+    const [wardrobe, layer, cut] = [new Wardrobe(), new Layer(), cutFor(6)];
+    wardrobe.open(T.model.laws, false);
+    const sprite = wardrobe.sprite(T.model.flock, 0, cut, 1);
+    const [stamped, drawn] = [0, 1].map(() => new OffscreenCanvas(60, 50).getContext("2d"));
+    layer.clear(60, 50);
+    stamp(layer, sprite, cut, pose);
+    layer.show(stamped);
+    drawn.translate(pose.x, pose.y);
+    drawn.rotate(pose.heading);
+    drawn.scale(pose.scale, pose.scale);
+    drawn.globalAlpha = pose.alpha;
+    drawn.drawImage(sprite, -cut.x, -cut.y);
+    return [stamped, drawn].map((context) => [...context.getImageData(0, 0, 60, 50).data]);
+}"""
 OTHERWISE = {"diet": 1, "taste": 180, "coat": 1, "fins": 1, "armour": 1, "fov": 2.6, "range": 220}
 
 
@@ -28,6 +48,16 @@ def reef(serve, visit, mature, tmp_path):
 def drawn_genes(page):
     plain = page.evaluate(PAINTED, {"diet": 0})
     return {gene for gene, value in OTHERWISE.items() if page.evaluate(PAINTED, {"diet": 0, gene: value}) != plain}
+
+
+def test_a_stamp_looks_like_the_sprite_that_the_browser_draws(reef):
+    _, page, _ = reef
+    places = [(30, 25), (30.4, 24.7), (1, 25), (59, 25), (30, 1), (30, 49)]
+    for (x, y), heading in itertools.product(places, [0, np.pi / 2, np.pi, 0.7, -2.3]):
+        pose = {"x": x, "y": y, "heading": heading, "scale": 0.7 + x / 100, "alpha": 0.5 + y / 100}
+        images = np.reshape(page.evaluate(STAMPED_AND_DRAWN, pose), (2, -1, 4))
+        stamped, drawn = images[..., :3] * images[..., 3:]
+        assert np.abs(stamped - drawn).sum() < 0.2 * drawn.sum(), pose
 
 
 def test_the_page_says_when_it_shows_only_a_sample_of_a_crowd(serve, visit):

@@ -9,8 +9,7 @@ import { paintSprout } from "./plants.js";
 import { warmthAt } from "./seabed.js";
 import { paintSwimmer } from "./swimmer.js";
 
-const COMPILING =
-  "Compiling the simulation's kernels…\nThe first start takes about 20 seconds. Later ones are quick.";
+const COMPILING = "Compiling the simulation's kernels…\nThe first start takes about 20 seconds. Later ones are quick.";
 const ANNOUNCED = ["hunters", "no-hunters", "genesis", "engine"];
 /** The diet of the creature that stands for each count. */
 const KEYS = { grazer: 0, mixed: 0.5, hunter: 1, plant: NaN };

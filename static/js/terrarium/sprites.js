@@ -21,7 +21,7 @@ const THIRD = Uint8Array.from({ length: 16 }, (_, bits) => Math.floor((3 * bits)
 /** @param {number} width @param {number} height @param {(context: import("./swimmer.js").Brush) => void} paint */
 export function bitmap(width, height, paint) {
   const canvas = new OffscreenCanvas(width, height);
-  const context = canvas.getContext("2d");
+  const context = canvas.getContext("2d", { willReadFrequently: true }); // a stamp reads it back
   if (context) paint(context);
   return canvas.transferToImageBitmap();
 }

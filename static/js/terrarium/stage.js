@@ -2,19 +2,23 @@
 
 import { Surface, stillness } from "../dom.js";
 import { TAU } from "../numbers.js";
-import { Crowd } from "./crowd.js";
+import { paintCrowd } from "./crowd.js";
 import { Bursts, paintCone, paintNames, paintRing, paintTrails } from "./effects.js";
+import { Layer } from "./layer.js";
 import { COOL, Light, MEADOW, WARM } from "./light.js";
 import { genesInView, lookOf } from "./looks.js";
 import { BEYOND } from "./palette.js";
 import { growth, paintPlants } from "./plants.js";
 import { paintSeason, Seabed } from "./seabed.js";
 import { cutFor, FLASH, LARGEST_UNIT, STROKES, Wardrobe } from "./sprites.js";
+import { stamp } from "./stamps.js";
 import { paintSwimmer } from "./swimmer.js";
 
 const MOST_SPRITES = 3600;
 const MOST_PLANT_SPRITES = 8000;
 const MOST_CLOSE_UPS = 120;
+/** Stamping costs by the pixel and saves by the creature, so it pays only for many small ones. In device pixels. */
+const STAMPED = { screenToEach: 1500, bodySize: 1 };
 const TYPICAL_RADIUS = 4;
 /** World units that a plant's glow reaches. Where glows overlap, a meadow shows. */
 const MEADOW_REACH = 52;
@@ -30,7 +34,7 @@ export class Stage {
   tinted = false;
   /** Whether it must be painted again even if nothing has moved. */
   dirty = true;
-  #crowd = new Crowd();
+  #layer = new Layer();
   #light = new Light();
   #wardrobe = new Wardrobe();
 
@@ -70,7 +74,7 @@ export class Stage {
     else if (!crowded) this.#paintLight(context, model);
     if (grounded || !crowded) paintSeason(context, camera, model);
     if (crowded) {
-      this.#crowd.paint(context, model, camera, { tinted: this.tinted, grounded });
+      paintCrowd(context, this.#layer, model, { camera, tinted: this.tinted, grounded });
     } else {
       paintPlants(context, model, this);
       this.#inCssPixels();
@@ -125,43 +129,65 @@ export class Stage {
   /** @param {CanvasRenderingContext2D} context @param {import("./model.js").Model} model */
   #paintCreatures(context, { flock, laws }) {
     const { camera, bodySize, tinted } = this;
-    const { density } = this.surface;
+    const { density, canvas } = this.surface;
     const beats = stillness.matches ? 0 : flock.clock / TICKS_A_STROKE;
+    const many = flock.count * STAMPED.screenToEach > canvas.width * canvas.height;
+    const layer = many && bodySize * density < STAMPED.bodySize ? this.#layer : null;
+    /** @type {[number, number, number, number][]} */
+    const biters = [];
     let closeUps = 0;
     this.#wardrobe.open(laws, tinted);
+    layer?.clear(canvas.width, canvas.height);
     for (let index = 0; index < flock.count; index++) {
       const radius = this.#shownRadius(flock.radius[index] * flock.radiusUnit);
       const x = camera.screenX(flock.x[index]);
       const y = camera.screenY(flock.y[index]);
       if (Math.max(-x, -y, x - camera.width, y - camera.height) > 4 * radius) continue;
+      const heading = flock.heading[index];
       const energy = Math.min((flock.vigour[index] & 127) / 90, 1);
       const faded = flock.radius[index] & 1;
       const biting = flock.vigour[index] > 127 && !faded;
       const beat = (beats + flock.ids[index] * 0.618) % 1;
       const close = (radius * density > LARGEST_UNIT || bodySize > 2) && closeUps++ < MOST_CLOSE_UPS;
-      const cut = cutFor(radius * density);
-      const unit = close ? 1 : cut.unit;
-      this.place(x, y, flock.heading[index], radius / unit);
+      if (biting) {
+        const ahead = (close ? 2.2 : 1.5) * radius;
+        biters.push([x + ahead * Math.cos(heading), y + ahead * Math.sin(heading), radius, flock.diet[index]]);
+      }
       if (close) {
         const genes = genesInView(flock, index);
+        const look = lookOf(genes, laws, tinted ? genes.hue : undefined);
+        this.place(x, y, heading, radius);
         context.globalAlpha = faded ? FADED : 1;
-        paintSwimmer(context, lookOf(genes, laws, tinted ? genes.hue : undefined), {
-          stroke: beat * TAU,
-          energy,
-          close,
-          biting,
+        paintSwimmer(context, look, { stroke: beat * TAU, energy, close, biting });
+        continue;
+      }
+      const cut = cutFor(radius * density);
+      const sprite = this.#wardrobe.sprite(flock, index, cut, Math.floor(beat * STROKES));
+      const alpha = faded ? FADED : tinted ? 1 : 0.6 + 0.4 * energy;
+      if (layer) {
+        stamp(layer, sprite, cut, {
+          x: x * density,
+          y: y * density,
+          heading,
+          scale: (radius * density) / cut.unit,
+          alpha,
         });
       } else {
-        context.globalAlpha = faded ? FADED : tinted ? 1 : 0.6 + 0.4 * energy;
-        context.drawImage(this.#wardrobe.sprite(flock, index, cut, Math.floor(beat * STROKES)), -cut.x, -cut.y);
-      }
-      if (biting) {
-        // A grazer's nip does next to no harm, and must not outshine the hunt.
-        context.globalAlpha = 0.12 + (0.88 * flock.diet[index]) / 255;
-        context.drawImage(FLASH, (close ? 1.2 : 0.5) * unit, -unit, 2 * unit, 2 * unit);
+        this.place(x, y, heading, radius / cut.unit);
+        context.globalAlpha = alpha;
+        context.drawImage(sprite, -cut.x, -cut.y);
       }
     }
+    context.resetTransform();
+    context.globalAlpha = 1;
+    layer?.show(context);
     this.#inCssPixels();
+    for (const [x, y, radius, diet] of biters) {
+      // A grazer's nip does next to no harm, and must not outshine the hunt.
+      context.globalAlpha = 0.12 + (0.88 * diet) / 255;
+      context.drawImage(FLASH, x - radius, y - radius, 2 * radius, 2 * radius);
+    }
+    context.globalAlpha = 1;
   }
 
   /** Puts the origin at a point in CSS pixels, turned and scaled. @type {(...values: number[]) => void} */
