@@ -88,9 +88,11 @@ def test_a_crowd_comes_as_a_steady_sample_that_fits_the_pixels_and_whole_from_cl
         assert set(np.frombuffer(step(viewer, 1)["ids"], np.uint32).tolist()) >= phone
 
 
-def test_a_frame_takes_at_most_20_bytes_a_creature(serve, mature, tmp_path):
-    with serve("--load", saved(mature("wild"), tmp_path / "a"), "--paused").viewer() as viewer:
-        viewer.until(lambda frame: "counts" in frame)
+@pytest.mark.parametrize(("preset", "changes"), [("wild", False), ("wild", True), ("reef", True)])
+def test_a_frame_takes_at_most_20_bytes_a_creature(preset, changes, serve, mature, tmp_path):
+    with serve("--load", saved(mature(preset), tmp_path / "a"), "--paused").viewer() as viewer:
+        about = viewer.until(lambda frame: "counts" in frame)["about"]
+        viewer.tell("look", left=0, top=0, width=about["width"], height=about["height"], changes=changes)
         sizes = [(len(step(viewer, 2)["ids"]) / 4, viewer.size) for _ in range(30)]
     creatures, size = np.sum(sizes, axis=0)
     assert size / creatures <= 20

@@ -58,7 +58,7 @@ class Feed:
         if before is None or self.encoder.interest is not None:  # then it may be owed what no other is
             return self._encode(scene)
         shared = self._encodings.of(scene)
-        key = id(before), self._in_control, frozenset(self._wishes.items())
+        key = id(before), self._in_control, self.encoder.detail, frozenset(self._wishes.items())
         if found := shared.get(key):
             self.encoder = copy.copy(found.encoder)
             self._run = found.run

@@ -95,6 +95,7 @@ class FrameEncoder(Protocol):
 
     interest: Hashable = None  # what the view must hold for this viewer, beyond what it holds for all
     lingering: bool = False  # whether the viewer asks for slow motion
+    detail: int = 1  # a choice of its own that shaped its last frame; only those who chose alike can share the next
 
     def frame(self, view: Any) -> dict[str, Any]: ...
 

@@ -186,3 +186,40 @@ def test_ancestors_are_tested_and_a_suspect_is_replayed(serve, visit):
     page.keyboard.press("Enter")
     click(page, "Replay without it")
     expect(page.locator("#replay-words")).to_contain_text("it made the difference", timeout=120_000)
+
+
+def test_the_plants_built_up_from_changes_are_those_of_a_whole_frame(reef):
+    server, page, _ = reef
+    page.evaluate("""() => {
+        const { onFrame } = T.link.handlers;
+        T.link.handlers.onFrame = (frame) => onFrame((window.lastFrame = frame));
+    }""")
+
+    def check():
+        assert page.evaluate("'plantsKept' in lastFrame")
+        with server.viewer() as viewer:
+            viewer.until(lambda frame: "counts" in frame)
+            viewer.tell("look", **page.evaluate("T.camera.window()"))
+            whole = viewer.until(bool)
+        left, top, width, height = whole["window"]
+        x, y = np.frombuffer(whole["plants"], np.uint16).reshape(2, -1) + 0.5
+        assert len(x) > 20
+        places = np.concatenate([left + x * width / 2**16, top + y * height / 2**16])
+        assert page.evaluate("[...T.model.plants]") == pytest.approx(places, abs=0.001)
+        assert bytes(page.evaluate("[...T.model.sorts]")) == whole["sorts"]
+
+    for ticks in (1, 2, 40, 3):
+        step(page, ticks)
+    check()
+
+    page.mouse.move(700, 450)
+    page.mouse.wheel(0, -600)
+    page.wait_for_function("lastFrame.window[2] < T.model.about.width || lastFrame.window[0] > 0")
+    page.wait_for_timeout(1000)  # for the camera to come to rest
+    step(page, 5)
+    check()
+
+    command(page, "rewind", tick=8010)
+    page.wait_for_function("T.model.counts.tick === 8010")
+    step(page, 2)
+    check()

@@ -28,9 +28,11 @@ class Look(ViewCommand):
     width: Length
     height: Length
     pixels: Length | None = None  # that the viewer has to show it in; without it, frames hold everything
+    changes: bool = False  # whether the viewer keeps its plants, and can be sent only their changes
 
     def adjust(self, encoder: EvolutionEncoder) -> None:
         encoder.window = Window(self.left, self.top, self.width, self.height, self.pixels)
+        encoder.wants_changes = self.changes
 
 
 class Select(ViewCommand):

@@ -12,6 +12,7 @@ from ...native.arrays import Array
 from ...sim.events import Event
 from ...sim.tables.statistics import CHARTED
 from .colourings import Tint, tinted
+from .plant_changes import plant_changes
 from .scenery import ID_MASK, Scenery
 from .view import View
 
@@ -58,6 +59,9 @@ class EvolutionEncoder:
         self.lingering = False
         self.tint: Tint = "lineage"
         self.highlight: tuple[int, ...] = ()  # species
+        self.wants_changes = False  # to the plants, in place of all of them
+        self.detail = 1  # it is sent one creature and plant in this many
+        self._packed: dict[str, Any] | None = None  # the scenery that it holds
         self._ghosts: list[dict[str, Any]] | None = None
         self._about: dict[str, Any] = {}
         self._ground: dict[str, Any] = {}
@@ -66,7 +70,6 @@ class EvolutionEncoder:
         self._history = 0, 0  # its sampling interval, and the rows sent
         self._events: tuple[Event, ...] = ()
         self._has_weights = False
-        self._every = 1  # it is sent one creature and plant in this many
 
     def select(self, creature: int | None, slow: bool) -> None:
         self.interest, self.lingering, self._has_weights = creature, slow and creature is not None, False
@@ -77,8 +80,9 @@ class EvolutionEncoder:
             if view.about["epoch"] != self._about.get("epoch"):
                 self._tick, self._history, self._events = view.counts[0], (0, 0), ()
                 self._has_weights = False
+                self._packed = None
             frame["about"] = self._about = view.about
-        frame |= self._scenery(view) | self._new_kills(view) | self._new_history(view) | self._new_events(view)
+        frame |= self._new_scenery(view) | self._new_kills(view) | self._new_history(view) | self._new_events(view)
         if view.ghosts is not self._ghosts:
             frame["ghosts"] = self._ghosts = view.ghosts
         if view.ground is not self._ground:
@@ -92,14 +96,21 @@ class EvolutionEncoder:
                 frame["weights"], self._has_weights = portrait.weights, True
         return frame
 
+    def _new_scenery(self, view: View) -> dict[str, Any]:
+        sent = self._packed
+        self._packed = self._scenery(view)
+        if sent is None or not self.wants_changes:
+            return self._packed
+        return self._packed | plant_changes(sent, self._packed)
+
     def _scenery(self, view: View) -> dict[str, Any]:
         width, height = view.about["width"], view.about["height"]
         window = self.window or Window(0, 0, width, height)
         across, down = Span.over(window.left, window.width, width), Span.over(window.top, window.height, height)
-        self._every = _thinning(view, window, self._every)
-        scenery = view.scenery.one_in(self._every)
+        self.detail = _thinning(view, window, self.detail)
+        scenery = view.scenery.one_in(self.detail)
         looks = tinted(view, scenery, self.tint, self.highlight)
-        sampled = {"oneIn": self._every} if self._every > 1 else {}
+        sampled = {"oneIn": self.detail} if self.detail > 1 else {}
         if window.width < 0.9 * width or window.height < 0.9 * height or looks is not scenery.looks:
             return _pack(scenery, looks, across, down, window) | sampled
         if not scenery.whole:

@@ -21,6 +21,7 @@ from ...sim.state import living
 from ...sim.state_hash import state_hash
 from ...sim.tables.presets import PRESETS
 from ...sim.timeline import Timeline
+from . import plant_changes
 from .head_start import wait_for_compiling
 from .past import restore, stored
 from .trials import LiveQuery, Trials
@@ -58,6 +59,7 @@ class Evolution(Habitat):
         return label_of(self.sim.preset, int(self.sim.tally["seed"]))
 
     def warm_up(self) -> None:
+        plant_changes.warm_up()
         wait_for_compiling()
         self.sim.warm_up()
         for slot in living(self.sim.state)[:1]:

@@ -10,6 +10,7 @@ import psutil
 from websockets.asyncio.client import ClientConnection, connect
 
 from ..live import Server, serving
+from .server import look
 from .trial import Figures, Trial
 
 
@@ -27,8 +28,7 @@ async def _watch(server: Server, viewers: int, alike: bool, seconds: float) -> l
     replies: asyncio.Queue[None] = asyncio.Queue()
 
     async def watch(number: int, socket: ClientConnection) -> None:
-        if not alike:
-            await socket.send(json.dumps({"type": "look", "left": 9 * number, "top": 0, "width": 2000, "height": 1250}))
+        await socket.send(json.dumps({"type": "look", **look(0 if alike else 9 * number)}))
         async for data in socket:
             if data[7:12] == b"reply":  # the value of its first key; unpacking every frame would cost a core
                 replies.put_nowait(None)

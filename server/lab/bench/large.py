@@ -6,18 +6,17 @@ import numpy as np
 import psutil
 
 from ..live import Viewer, serving
-from .server import take_turns
+from .server import look, take_turns
 from .trial import Figures, Trial
-
-_PIXELS = 1440 * 900
 
 
 def measure(trial: Trial) -> Figures:
     headless = trial.mature("reef", trial.large_reef, threads=None)
-    name, width, height = f"reef, scale {trial.large_reef}", *map(headless.rules.get, ("world.width", "world.height"))
+    name = f"reef, scale {trial.large_reef}"
+    width, height = headless.rules["world.width"], headless.rules["world.height"]
     world = trial.mature_file("reef", trial.large_reef)
     with serving(trial.folder / "large", "--load", world, "--paused") as server, server.ready().viewer() as viewer:
-        viewer.tell("look", left=0, top=0, width=width, height=height, pixels=_PIXELS)
+        viewer.tell("look", **look(0, width, height))
         viewer.command("speed", speed="max")
         live, alone = np.mean([take_turns(viewer, headless, 2 * trial.seconds) for _ in range(5)], axis=0)
         pop = viewer.latest["counts"][1]

@@ -1,6 +1,7 @@
 """The live server: its pace with viewers, its answers, its stream and its start."""
 
 import asyncio
+import json
 import time
 
 import numpy as np
@@ -18,6 +19,7 @@ def measure(trial: Trial) -> Figures:
     headless = trial.mature("reef", threads=None)
     with serving(trial.folder / "data", "--load", trial.mature_file("reef"), "--paused") as server:
         with server.ready().viewer() as viewer:
+            viewer.tell("look", **look(0, headless.rules["world.width"], headless.rules["world.height"]))
             viewer.command("speed", speed="max")
             live, alone = np.mean([take_turns(viewer, headless, trial.seconds / 2) for _ in range(4)], axis=0)
             yield "live at max, one viewer, over headless", "ratio", live / alone
@@ -29,6 +31,11 @@ def measure(trial: Trial) -> Figures:
         ticks, frames = asyncio.run(_crowded(server, 2 * trial.seconds))
         yield f"{_CROWD} viewers and a stalled one, at 1×", "ticks/s", ticks
         yield f"{_CROWD} viewers: the worst served", "frames/s", frames
+
+
+def look(left: float, width: float = 2000, height: float = 1250) -> dict[str, float]:
+    """What a page of 1440×900 asks to see."""
+    return {"left": left, "top": 0, "width": width, "height": height, "pixels": 1440 * 900, "changes": True}
 
 
 def take_turns(viewer: Viewer, headless: Simulation, seconds: float) -> tuple[float, float]:
@@ -65,7 +72,7 @@ async def _crowded(server: Server, seconds: float) -> tuple[float, float]:
 
     async def watch(number: int) -> None:
         async with connect(server.socket_url, proxy=None, close_timeout=0) as socket:
-            await socket.send(f'{{"type": "look", "left": {40 * number}, "top": 0, "width": 2000, "height": 1250}}')
+            await socket.send(json.dumps({"type": "look", **look(40 * number)}))
             async for _ in socket:
                 frames[number] += 1
                 await socket.send('{"type": "ack"}')

@@ -104,7 +104,8 @@ function animate(now) {
 
   const view = `${camera.x} ${camera.y} ${camera.zoom} ${camera.width} ${camera.height}`;
   const looked = view !== lookedAt;
-  if (looked && model.about) link.tell({ type: "look", ...camera.window(), pixels: camera.width * camera.height || 1 });
+  const pixels = camera.width * camera.height || 1;
+  if (looked && model.about) link.tell({ type: "look", ...camera.window(), pixels, changes: true });
   if (model.about) lookedAt = view;
   if (model.about && (moved || looked || fresh || stage.dirty)) stage.paint(model, selection);
   if (fresh) inspector.show();

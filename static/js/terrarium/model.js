@@ -3,6 +3,7 @@
 import { unknownRun } from "../run.js";
 import { Flock } from "./flock.js";
 import { lawsOf } from "./looks.js";
+import { NO_PLANTS, plantsAfter } from "./plant-list.js";
 
 /**
  * @typedef {import("../run.js").Run} Run
@@ -44,6 +45,7 @@ import { lawsOf } from "./looks.js";
  * @property {ArrayBuffer} looks
  * @property {ArrayBuffer} plants
  * @property {ArrayBuffer} sorts
+ * @property {ArrayBuffer} [plantsKept] a bit for each plant held; `plants` and `sorts` are then only the new ones
  * @property {number} [oneIn] if there are more than the pixels can show, it holds one in this many
  * @property {Ground} [ground]
  * @property {[number, string][]} [names]
@@ -82,6 +84,7 @@ export class Model {
   plants = new Float32Array(0);
   /** A byte for each of those; none where they are all alike. */
   sorts = new Uint8Array(0);
+  #packedPlants = NO_PLANTS;
 
   /** The history, ending with the present. @returns {import("../chart.js").Columns} */
   get charted() {
@@ -114,10 +117,12 @@ export class Model {
     this.counts = { tick, pop, food, grazers, hunters, earliest, latest, rewound, firstEvent };
     this.now = Object.fromEntries(this.about.charted.map((name, index) => [name, frame.now[index]]));
     this.oneIn = frame.oneIn ?? 1;
-    this.sorts = new Uint8Array(frame.sorts);
-    this.plants = locate(frame.plants, frame.window);
+    this.#packedPlants = plantsAfter(this.#packedPlants, frame);
+    this.sorts = this.#packedPlants.sorts;
+    this.plants = locate(this.#packedPlants.places, frame.window);
+    const places = locate(new Uint16Array(frame.places), frame.window);
     const [ids, looks] = [new Uint32Array(frame.ids), new Uint8Array(frame.looks)];
-    this.flock.update({ ids, looks, places: locate(frame.places, frame.window), tick }, this.about, now);
+    this.flock.update({ ids, looks, places, tick }, this.about, now);
     if (frame.history) this.#extendHistory(frame.history);
     const happened = this.#extendEvents(frame.events ?? []);
     return { newWorld, happened: jumped ? [] : happened };
@@ -141,11 +146,10 @@ export class Model {
 
 /**
  * World coordinates from 16-bit ones.
- * @param {ArrayBuffer} packed
+ * @param {Uint16Array} steps
  * @param {number[]} window
  */
-function locate(packed, [left, top, width, height]) {
-  const steps = new Uint16Array(packed);
+function locate(steps, [left, top, width, height]) {
   const places = new Float32Array(steps.length);
   const count = steps.length / 2;
   for (let index = 0; index < count; index++) {
