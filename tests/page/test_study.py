@@ -154,6 +154,17 @@ def test_a_knob_out_of_bounds_is_refused_and_reset_restores_the_preset(serve, vi
     expect(energy).to_have_value("40")
 
 
+def test_the_camera_does_not_dodge_a_panel_that_has_just_closed(show):
+    _, page = show(world(rules=STILL, founders=[Founders(1)]))
+    click(page, "Study", "Tools")
+    assert page.evaluate("!T.framing.shows(T.camera.screenX(T.model.flock.x[0]), T.camera.screenY(T.model.flock.y[0]))")
+    before = page.evaluate("[T.camera.x, T.camera.y]")
+    page.evaluate("T.study.toggleDrawer(), T.selection.next()")  # within one frame
+    page.wait_for_function("T.selection.facts")
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert page.evaluate("[T.camera.x, T.camera.y]") == before
+
+
 def test_brushes_and_hands(show):
     server, page = show(world(rules=STILL, founders=[Founders(1)]))
     click(page, "Study", "Tools", "Sow plants")

@@ -4,17 +4,20 @@ import { byId } from "../dom.js";
 import { clamp } from "../numbers.js";
 
 export class Framing {
-  /** In CSS pixels. The layout leaves one cell of its grid empty, and this is where that lies. */
-  clearing = new DOMRect();
+  #element = byId("clearing");
 
   /** @param {import("../camera.js").Camera} camera @param {() => void} onChange */
   constructor(camera, onChange) {
     this.camera = camera;
-    const element = byId("clearing");
-    new ResizeObserver(() => {
-      this.clearing = element.getBoundingClientRect();
-      onChange();
-    }).observe(element);
+    new ResizeObserver(onChange).observe(this.#element);
+  }
+
+  /**
+   * In CSS pixels. The layout leaves one cell of its grid empty, and this is where that lies.
+   * It is measured afresh because the observer hears of a closed panel one frame late.
+   */
+  get clearing() {
+    return this.#element.getBoundingClientRect();
   }
 
   /** @param {number} x @param {number} y on screen */
