@@ -43,5 +43,6 @@ def test_n_never_picks_a_creature_that_a_panel_hides(visit, server):
     for _ in range(20):
         page.keyboard.press("n")
         assert page.evaluate(
-            "T.framing.shows(T.camera.screenX(T.selection.pose().x), T.camera.screenY(T.selection.pose().y), 0)"
+            "T.framing.shows(T.camera.screenX(T.selection.pose().x), T.camera.screenY(T.selection.pose().y),"
+            " { margin: 0 })"
         )

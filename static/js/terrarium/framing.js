@@ -21,8 +21,8 @@ export class Framing {
   }
 
   /** @param {number} x @param {number} y on screen */
-  shows(x, y, margin = 12) {
-    const { left, top, right, bottom } = this.clearing;
+  shows(x, y, { margin = 12, clearing = this.clearing } = {}) {
+    const { left, top, right, bottom } = clearing;
     return x > left + margin && x < right - margin && y > top + margin && y < bottom - margin;
   }
 
@@ -38,11 +38,11 @@ export class Framing {
 
   /** Moves the camera only if it must, and no further. @param {{x: number, y: number}} place in the world */
   keep(place) {
-    const { camera } = this;
-    const { left, top, right, bottom, width, height } = this.clearing;
+    const { camera, clearing } = this;
+    const { left, top, right, bottom, width, height } = clearing;
     const margin = Math.min(60, width / 4, height / 4);
     const [x, y] = [camera.screenX(place.x), camera.screenY(place.y)];
-    if (this.shows(x, y, margin)) return;
+    if (this.shows(x, y, { margin, clearing })) return;
     const room = 1.3 * margin;
     this.#bring(
       place,

@@ -97,14 +97,15 @@ export class Selection extends EventTarget {
   /** For the keyboard: the next younger creature that no panel hides, or at first the one nearest the middle. */
   next() {
     const { camera, framing } = this;
+    const { clearing, middle } = framing;
     const { flock } = this.model;
     const index = this.id === null ? -1 : flock.find(this.id);
     for (let step = 1; index >= 0 && step < flock.count; step++) {
       const other = (index + step) % flock.count;
-      if (framing.shows(camera.screenX(flock.x[other]), camera.screenY(flock.y[other])))
+      if (framing.shows(camera.screenX(flock.x[other]), camera.screenY(flock.y[other]), { clearing }))
         return this.choose(flock.ids[other]);
     }
-    this.choose(this.nearest(framing.middle.x, framing.middle.y, Infinity));
+    this.choose(this.nearest(middle.x, middle.y, Infinity));
   }
 
   /** @param {boolean} following */
