@@ -1,6 +1,7 @@
-"""The futures and the data folder of the first release. The hashes here never change."""
+"""The futures and the data folder of the releases. The hashes here never change."""
 
 import contextlib
+import json
 import tarfile
 
 import pytest
@@ -14,6 +15,7 @@ RELEASED_FUTURES = [
     ("classic", 1, 2000, "b469ef11c0204b39"),
     ("wild", 1, 2000, "478977443306f116"),
     ("wild", 5, 30_000, "e82bc7c7331a3623"),
+    ("reef", 1, 5000, "be59eec2acdca8ad"),
 ]
 
 
@@ -28,6 +30,20 @@ def test_a_released_save_keeps_its_future():
     world = World.load(FIXTURES / "format-1.terrarium")
     world.step(1000)
     assert world.snapshot()["hash"] == "87ba3e0590a961af"
+
+
+def test_a_released_reef_keeps_its_future():
+    world = World.load(FIXTURES / "reef-1.terrarium")
+    assert world.snapshot()["hash"] == "c2e22673ea22aeac"
+    world.step(1000)
+    assert world.snapshot()["hash"] == "8df264b289592f70"
+
+
+def test_a_released_creature_file_keeps_its_future():
+    world = World("reef", 1, scale=0.3)
+    world.release(json.loads((FIXTURES / "creature-2.json").read_bytes()))
+    world.step(300)
+    assert world.snapshot()["hash"] == "76ea3b2e0330df20"
 
 
 def test_the_default_world_is_still_wild():
