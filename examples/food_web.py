@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from terrarium.lab import foodweb as web
+from terrarium.evidence import foodweb as web
 
 PATIENCE = 20_000  # ticks to wait for hunters to evolve
 

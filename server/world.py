@@ -25,17 +25,17 @@ from .research.lives import Lives
 from .research.recorder import recording
 from .research.showing import LivePage
 from .saves.worldfile import from_save, to_save
-from .sim.commands import EDITS
+from .sim.brain.genome import to_document
+from .sim.control.commands import EDITS
+from .sim.control.interventions import genome_of, places_of
+from .sim.control.queries import QUERIES
 from .sim.engine import Simulation
-from .sim.genome import to_document
-from .sim.interventions import genome_of, places_of
-from .sim.provenance import in_words, provenance
-from .sim.queries import QUERIES
+from .sim.genes import GENES
 from .sim.recipe import make_recipe
+from .sim.records.provenance import in_words, provenance
+from .sim.records.snapshot import snapshot
 from .sim.replies import Provenance
 from .sim.rules import changed
-from .sim.snapshot import snapshot
-from .sim.tables.genes import GENES
 
 
 class World:

@@ -4,7 +4,7 @@ import functools
 import pytest
 from hypothesis import HealthCheck, settings
 
-from terrarium.lab.live import serving
+from terrarium.evidence.live import serving
 from terrarium.sim.engine import Simulation
 from terrarium.sim.recipe import make_recipe
 

@@ -2,11 +2,11 @@ import subprocess
 from pathlib import Path
 
 from terrarium import saves
-from terrarium.lab.live import TERRARIUM
+from terrarium.evidence.live import TERRARIUM
 from terrarium.saves.worldfile import to_save
 from terrarium.sim.engine import Simulation
 from terrarium.sim.recipe import make_recipe
-from terrarium.sim.snapshot import snapshot
+from terrarium.sim.records.snapshot import snapshot
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"

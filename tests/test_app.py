@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 
 from terrarium import World
 from terrarium.common.cores import usable_cores
-from terrarium.lab.live import serving, wait_for
+from terrarium.evidence.live import serving, wait_for
 from terrarium.web.guard import Access
 from tests.helpers import CLASSIC, hash_of, saved, world
 

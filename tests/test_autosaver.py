@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from terrarium import World
+from terrarium.evidence.live import wait_for
 from terrarium.habitats.evolution import EVOLUTION
 from terrarium.habitats.evolution.habitat import Evolution
-from terrarium.lab.live import wait_for
 from terrarium.live.autosaver import Autosaver
 from terrarium.live.runner import Runner
 from terrarium.live.stage import Opening

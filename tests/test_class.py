@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 
 from terrarium.classroom.guesses import FROM_ONE_ADDRESS
 from terrarium.classroom.register import MOST_PUPILS
-from terrarium.lab.live import TERRARIUM, serving, wait_for
+from terrarium.evidence.live import TERRARIUM, serving, wait_for
 
 
 class Class:

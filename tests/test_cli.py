@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from terrarium import World
-from terrarium.lab.live import TERRARIUM
-from terrarium.sim.tables.knobs import KNOBS
+from terrarium.evidence.live import TERRARIUM
+from terrarium.sim.knobs import KNOBS
 from tests.helpers import CLASSIC, terrarium
 
 PROMISED = (

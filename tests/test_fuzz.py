@@ -15,8 +15,8 @@ from terrarium.common.commands import Change, Query, parse_command
 from terrarium.habitats import HOME, WORLDS, kind_of
 from terrarium.habitats.evolution.habitat import Evolution
 from terrarium.live.habitat import Halt, ViewCommand
-from terrarium.sim import interventions
-from terrarium.sim.genome import to_document
+from terrarium.sim.brain.genome import to_document
+from terrarium.sim.control import interventions
 from tests.helpers import FIXTURES, world
 
 NUMBERS = [0, 1, 1, 2, 3, 8, 9, 30, 64, -1, 0.5, -0.0, 1e-300, 255, 2**31, -(2**31), 2**53, 2**70, 1e308, np.nan]

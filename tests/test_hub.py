@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 
-from terrarium.lab.live import wait_for
+from terrarium.evidence.live import wait_for
 from tests.helpers import CLASSIC, hash_of, saved, world
 
 

@@ -10,10 +10,10 @@ import httpx
 import pytest
 
 from terrarium import World
+from terrarium.evidence.bench.library import Wanderer
+from terrarium.evidence.live import TERRARIUM, wait_for
 from terrarium.habitats import WORLDS
-from terrarium.lab.bench.library import Wanderer
-from terrarium.lab.live import TERRARIUM, wait_for
-from terrarium.sim.tables.presets import PRESETS
+from terrarium.sim.presets import PRESETS
 from tests.helpers import CLASSIC, hash_of, saved, world
 from tests.test_autosaver import advance, stop
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from terrarium import InputError
 from terrarium.common.names import checked_name, cleaned_name, name_key
 from terrarium.game.service import Game
-from terrarium.sim.exports import newick
-from terrarium.sim.genome import from_document
-from terrarium.sim.taxonomy import Taxonomy
+from terrarium.sim.brain.genome import from_document
+from terrarium.sim.records.exports import newick
+from terrarium.sim.records.taxonomy import Taxonomy
 
 FAMILY = "👨\u200d👩\u200d👧"
 ENGLAND = "🏴\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f"

@@ -11,8 +11,8 @@ from types import SimpleNamespace
 import pytest
 
 from terrarium import saves
+from terrarium.evidence.bench.memory import watched_peak
 from terrarium.lab import workers
-from terrarium.lab.bench.memory import watched_peak
 from terrarium.saves.session import Session
 from terrarium.saves.store import Copy, Store, autosaves_in
 from tests.helpers import FIXTURES, ROOT, terrarium

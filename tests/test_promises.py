@@ -13,7 +13,7 @@ from terrarium.cli import app as cli
 from terrarium.game.service import Game
 from terrarium.habitats import kind_of
 from terrarium.live.open_worlds import OpenWorlds
-from terrarium.sim.tables.knobs import KNOBS
+from terrarium.sim.knobs import KNOBS
 from terrarium.web.app import create_app
 from terrarium.web.game_app import create_game_app
 from terrarium.web.guard import Access

@@ -13,7 +13,7 @@ import pytest
 from starlette.datastructures import Headers
 
 from terrarium import InputError
-from terrarium.lab.live import serving, wait_for
+from terrarium.evidence.live import serving, wait_for
 from terrarium.web.guard import Access
 from tests.helpers import CLASSIC, ROOT
 

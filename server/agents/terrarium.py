@@ -15,11 +15,11 @@ from ..habitats.evolution.habitat import Evolution
 from ..live.pace import TICKS_A_SECOND, Pause
 from ..research.picture import Scene, paint
 from ..saves.checkpoints import Checkpoints
-from ..sim import queries
-from ..sim.commands import Cull, Found, Release, SetRules, Sow
+from ..sim.control import queries
+from ..sim.control.commands import Cull, Found, Release, SetRules, Sow
+from ..sim.control.species_queries import InspectSpecies, ListSpecies
 from ..sim.fields import Coordinate, GeneName, Id, PresetName, Radius, Trait
-from ..sim.snapshot import snapshot
-from ..sim.species_queries import InspectSpecies, ListSpecies
+from ..sim.records.snapshot import snapshot
 from .tool import Caller, Illustrated, Reply, Toolbox
 from .world_client import SOURCE, Meter, WorldClient, legs
 

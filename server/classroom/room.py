@@ -33,8 +33,8 @@ from ..saves.files import discard, write_bytes
 from ..saves.session import Session
 from ..saves.worldfile import from_save
 from ..sim.engine import Simulation
+from ..sim.knobs import KNOBS
 from ..sim.recipe import make_recipe
-from ..sim.tables.knobs import KNOBS
 from .guesses import Guesses
 from .register import EVERYONE, Handout, Pupil, Register, matches, new_code, new_token
 from .results import Sheet, as_csv, sheet_of

@@ -18,12 +18,12 @@ from ..live.runner import PERSON
 from ..saves import Save
 from ..saves.session import Session
 from ..saves.worldfile import from_save
-from ..sim.commands import Clone, Edit, Found, Release, SetRules, Sow
+from ..sim.control.commands import Clone, Edit, Found, Release, SetRules, Sow
 from ..sim.engine import Simulation
+from ..sim.knobs import KNOBS
+from ..sim.presets import PRESETS
 from ..sim.recipe import make_recipe
 from ..sim.rules import changed
-from ..sim.tables.knobs import KNOBS
-from ..sim.tables.presets import PRESETS
 
 REWIND_BUDGET = 24 * 2**20
 _MOST_DOTS = 700  # in a thumbnail

@@ -47,7 +47,7 @@ def bench(
 ) -> None:
     """Measure speed, memory, the live server and the page. All of it takes some minutes."""
     from ..common.cores import usable_cores
-    from ..lab.bench.trial import Trial, summarise
+    from ..evidence.bench.trial import Trial, summarise
 
     for section in only or []:
         if section not in _SECTIONS:
@@ -60,7 +60,7 @@ def bench(
             for section in only or [each for each in _SECTIONS if each not in _ONLY_WHEN_ASKED]:
                 say(f"Seed {seed} of {seeds}: {section}")
                 module, function = _SECTIONS[section]
-                measure = getattr(importlib.import_module(f"..lab.bench.{module}", __package__), function)
+                measure = getattr(importlib.import_module(f"..evidence.bench.{module}", __package__), function)
                 for name, unit, value in measure(trial):
                     values.setdefault((section, name, unit), []).append(float(value))
 

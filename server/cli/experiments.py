@@ -22,8 +22,8 @@ class _Plan(NamedTuple):
 
 
 def _plans() -> dict[str, _Plan]:
-    from ..lab import planted
-    from ..lab.reef import experiments as reef
+    from ..evidence import planted
+    from ..evidence.reef import experiments as reef
 
     return {
         "pyramid": _Plan(reef.pyramid, "121-130", 50_000, {}),

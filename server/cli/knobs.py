@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from ..sim.tables.knobs import KNOBS, Knob
-from ..sim.tables.presets import DEFAULT_PRESET, PRESETS
+from ..sim.knobs import KNOBS, Knob
+from ..sim.presets import DEFAULT_PRESET, PRESETS
 from .options import Json, Preset
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..common.errors import InputError, brief
-from ..sim.tables.presets import DEFAULT_PRESET, PRESETS
+from ..sim.presets import DEFAULT_PRESET, PRESETS
 
 if TYPE_CHECKING:
     from ..sim.archive import Parts

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..common.errors import InputError
-from ..sim.census_row import flattened
+from ..sim.records.census_row import flattened
 from .options import Json, Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
 
 if TYPE_CHECKING:
@@ -51,8 +51,8 @@ def run(
     """Run a world without a page, printing a snapshot a line."""
     from ..research.movie import check_movie, filming
     from ..research.recorder import recording
-    from ..sim.provenance import as_columns, provenance
-    from ..sim.snapshot import snapshot
+    from ..sim.records.provenance import as_columns, provenance
+    from ..sim.records.snapshot import snapshot
 
     _check_outputs(load, save, {"--csv": table, "--phylogeny": phylogeny, "--gradients": gradients, "--movie": movie})
     if (phylogeny or gradients) and not record:
@@ -122,8 +122,8 @@ def _check_outputs(load: Path | None, save: Path | None, others: dict[str, Path 
 
 def _analyse(sim: "Simulation", record: Path, phylogeny: Path | None, gradients: Path | None) -> None:
     from ..research.lives import Lives
-    from ..sim.provenance import as_columns, provenance
-    from ..sim.tables.genes import varying
+    from ..sim.genes import varying
+    from ..sim.records.provenance import as_columns, provenance
 
     lives = Lives(record)
     if phylogeny:

@@ -90,10 +90,10 @@ def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Sto
     from ..habitats.evolution.saving import maker, restorer
     from ..live.stage import Arrival, Opening
     from ..saves.worldfile import from_save
-    from ..sim.commands import SetRules
+    from ..sim.control.commands import SetRules
+    from ..sim.presets import FIRST_PRESET
     from ..sim.recipe import make_recipe
     from ..sim.rules import changed
-    from ..sim.tables.presets import FIRST_PRESET
 
     start_compiling()
     last = store.resume(lambda save: from_save(save, notices.append), notices.append)

@@ -45,7 +45,7 @@ def sweep(
     from ..lab.sweep.folder import Folder, read_manifest
     from ..lab.sweep.plan import Plan, digest_of
     from ..lab.workers import cluster, processes
-    from ..sim.tables.presets import DEFAULT_PRESET
+    from ..sim.presets import DEFAULT_PRESET
 
     if manifest:
         if any(option is not None for option in (seeds, ticks, every, preset, scale, load)) or vary or settings:

@@ -18,8 +18,8 @@ from ..habitats.survival.games import shape_of
 from ..habitats.survival.kernel import MOVES
 from ..habitats.survival.settings import Island, Settings, Social, Terrarium
 from ..habitats.survival.social import TARGETED
-from ..sim.tables.knobs import KNOBS
-from ..sim.tables.senses import MUSCLES, SENSES
+from ..sim.brain.layout import MUSCLES, SENSES
+from ..sim.knobs import KNOBS
 
 Space = gymnasium.spaces.Space[Any]
 Box, Discrete = gymnasium.spaces.Box, gymnasium.spaces.Discrete

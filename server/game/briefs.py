@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..sim.tables.presets import CLASSIC, PRESETS
+from ..sim.presets import CLASSIC, PRESETS
 from .challenges import CANDIDATES, HINGE_KNOBS, HINGE_METRICS, HINGE_TICKS, PRACTICE_SEEDS, Challenge
 from .rating import rating_of
 from .reef.plans import STUDIES, describe_study

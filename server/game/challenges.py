@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..sim.founders import Founders
-from ..sim.tables.knobs import KNOBS
+from ..sim.knobs import KNOBS
 from .goals import Goal
 
 PRACTICE_SEEDS = (1, 2, 3)

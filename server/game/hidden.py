@@ -12,7 +12,7 @@ from typing import TypeVar
 import filelock
 
 from ..common.errors import InputError
-from ..sim.tables.presets import CLASSIC
+from ..sim.presets import CLASSIC
 from .challenges import CANDIDATES, PRACTICE_SEEDS, Challenge
 
 T = TypeVar("T")

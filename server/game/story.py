@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..lab.experiment import Experiment, Sample, run
-from ..sim.events import Event
 from ..sim.recipe import Recipe
+from ..sim.records.events import Event
 from .judge import Finding, Progress
 from .readout import spread
 from .requests import MAX_STORY

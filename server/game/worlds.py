@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from ..common.errors import InputError, brief, unknown
 from ..lab.experiment import Trigger
-from ..sim.anatomy import NO_CLAN
+from ..sim.core.constants import NO_CLAN
 from ..sim.founders import Founders
+from ..sim.knobs import KNOBS
+from ..sim.presets import CLASSIC
 from ..sim.recipe import Recipe, make_recipe
-from ..sim.tables.knobs import KNOBS
-from ..sim.tables.presets import CLASSIC
 from .challenges import GRAZERS, HINGE_KNOBS, HINGE_METRICS, PRACTICE_SEEDS, Challenge
 from .hidden import PRACTICE, Draws
 from .requests import FounderGroup, Play, TriggerRequest

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import saves
 from ..saves.worldfile import from_save
-from ..sim.anatomy import NO_CLAN
+from ..sim.core.constants import NO_CLAN
 from ..sim.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def run(
     measure: Callable[["Simulation"], Sample] = lambda sim: {},
 ) -> Outcome:
     """Each sample is a snapshot, with whatever `measure` adds."""
-    from ..sim.snapshot import snapshot
+    from ..sim.records.snapshot import snapshot
 
     sim, trigger = _begin(experiment.start), experiment.trigger
     origin, samples, fired = sim.tick, [], None

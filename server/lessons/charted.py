@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..native.arrays import Array, Records
+from ..sim.core.state import standing
+from ..sim.genes import GENES
 from ..sim.rules import in_guild
-from ..sim.state import standing
-from ..sim.tables.genes import GENES
 
 if TYPE_CHECKING:
     from ..sim.engine import Simulation

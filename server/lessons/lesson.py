@@ -15,13 +15,13 @@ from ..common.commands import parse_command
 from ..common.errors import InputError, unknown
 from ..common.names import checked_name, name_key
 from ..common.numbers import MAX_SEED
-from ..sim import interventions
-from ..sim.commands import EDITS, Edit
+from ..sim.brain.genome import Genome
+from ..sim.control import interventions
+from ..sim.control.commands import EDITS, Edit
 from ..sim.founders import Founders
-from ..sim.genome import Genome
+from ..sim.knobs import KNOBS
 from ..sim.recipe import Recipe, make_recipe
 from ..sim.rules import make_rules
-from ..sim.tables.knobs import KNOBS
 from .charted import MEASURES
 
 if TYPE_CHECKING:

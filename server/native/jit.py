@@ -25,12 +25,16 @@ _INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": LinkO
 # What a kernel may take code or constants from, besides its own file.
 _SOURCES = (
     "native/*.py",
-    "sim/kernels/*.py",
-    "sim/tables/*.py",
-    "sim/anatomy.py",
-    "sim/ground.py",
-    "sim/laws.py",
-    "sim/state.py",
+    "sim/core/*.py",
+    "sim/laws/*.py",
+    "sim/brain/layout.py",
+    "sim/brain/think.py",
+    "sim/records/census.py",
+    "sim/records/flows.py",
+    "sim/records/pedigree.py",
+    "sim/records/statistics.py",
+    "sim/genes.py",
+    "sim/knobs.py",
 )
 
 

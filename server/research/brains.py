@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from ..common.errors import InputError, unknown
 from ..native.arrays import Array
+from ..sim.brain.layout import MUSCLES, sense_names
+from ..sim.brain.perception import Minds
+from ..sim.brain.weights import read_weights
+from ..sim.core.state import silenced
 from ..sim.engine import Simulation
-from ..sim.perception import Minds
-from ..sim.state import silenced
-from ..sim.tables.senses import MUSCLES, sense_names
-from ..sim.weights import read_weights
 
 
 class Response(NamedTuple):

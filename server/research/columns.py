@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from ..native.arrays import Array
-from ..sim.anatomy import ZONE_NAMES
-from ..sim.descriptions import describe
+from ..sim.analysis.descriptions import describe
+from ..sim.core.columns import CREATURES, PLANTS
+from ..sim.core.constants import ZONE_NAMES
+from ..sim.core.ground import under
 from ..sim.engine import Simulation
-from ..sim.exports import last_of_each_tick
-from ..sim.ground import under
-from ..sim.provenance import provenance
+from ..sim.genes import GENES
+from ..sim.records.exports import last_of_each_tick
+from ..sim.records.provenance import provenance
+from ..sim.records.speciation import measure
+from ..sim.records.statistics import STATISTICS
 from ..sim.rules import capacity_of, lifespan_of
-from ..sim.speciation import measure
-from ..sim.tables.columns import CREATURES, PLANTS
-from ..sim.tables.genes import GENES
-from ..sim.tables.statistics import STATISTICS
 
 
 class Columns(dict[str, Array]):

@@ -11,10 +11,10 @@ import numpy as np
 
 from ..common.errors import InputError, unknown
 from ..native.arrays import Array
-from ..sim.anatomy import Cause
-from ..sim.provenance import as_columns
+from ..sim.core.constants import Cause
+from ..sim.genes import GENES
+from ..sim.records.provenance import as_columns
 from ..sim.rules import in_guild
-from ..sim.tables.genes import GENES
 from .columns import Columns
 from .recorder import ABOUT, FORMAT, ROWS
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..common.errors import InputError
 from ..common.installation import how_to_get
 from ..sim.engine import Simulation
-from ..sim.provenance import in_words, provenance
+from ..sim.records.provenance import in_words, provenance
 from .picture import Scene, draw
 
 FRAMES_A_SECOND = 30

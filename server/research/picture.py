@@ -10,7 +10,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from ..native.arrays import Array, Records
 from ..sim.engine import Simulation
-from ..sim.provenance import in_words, provenance
+from ..sim.records.provenance import in_words, provenance
 
 # The page has the same colours, in its `palette.js`.
 _WATER, _INK, _ROCK, _CARRION = (6, 19, 26), "#e2f1ee", (52, 48, 62), "#d8c4b4"

@@ -10,11 +10,11 @@ import numpy as np
 
 from ..common.errors import InputError
 from ..native.arrays import Records, zeros
-from ..sim.anatomy import Cause
+from ..sim.core.columns import CREATURES
+from ..sim.core.constants import Cause
 from ..sim.engine import Simulation
-from ..sim.provenance import provenance
-from ..sim.tables.columns import CREATURES
-from ..sim.tables.genes import GENES
+from ..sim.genes import GENES
+from ..sim.records.provenance import provenance
 
 FORMAT = 1
 ABOUT, ROWS = "about.json", "lives.bin"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..sim.archive import ENGINE, Parts, pack, unpack
-from ..sim.vivarium import convert
+from ..sim.archive.vivarium import convert
 from . import Save
 from .envelope import VIVARIUM
 

@@ -9,24 +9,24 @@ import numpy as np
 
 from ..common.errors import InputError
 from ..native.arrays import Array, Record, Records
-from .anatomy import Cause
 from .archive import Parts, pack, unpack
+from .brain.layout import brain_of
+from .core.breeding import develop_all, found, settle_from
+from .core.constants import Cause
+from .core.ground import draw_maps, lay
+from .core.plants import sow, sprout_at
+from .core.state import allocate, living, with_room, write_rules
+from .core.thread_pool import ThreadPool
+from .core.upkeep import bury
 from .founders import Founders
-from .ground import draw_maps, lay
-from .kernels.breeding import develop_all, found, settle_from
-from .kernels.pedigree import make_room, prune
-from .kernels.plants import sow, sprout_at
-from .kernels.statistics import take_census, write_row
-from .kernels.upkeep import bury
+from .genes import GENES
 from .recipe import Recipe
+from .records.census import take_census, write_row
+from .records.pedigree import make_room, prune
+from .records.speciation import collect_flows, survey
+from .records.statistics import HISTORY
+from .records.taxonomy import SURVEY_EVERY
 from .rules import changed
-from .speciation import collect_flows, survey
-from .state import allocate, living, with_room, write_rules
-from .tables.genes import GENES
-from .tables.senses import brain_of
-from .tables.statistics import HISTORY
-from .taxonomy import SURVEY_EVERY
-from .thread_pool import ThreadPool
 
 _BATCH = 60_000  # creature-ticks a kernel call: some 15 ms, so that Ctrl-C is felt
 

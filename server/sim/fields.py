@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
-from .tables.genes import GENES
-from .tables.presets import PRESETS
+from .genes import GENES
+from .presets import PRESETS
 
 Id = Annotated[int, Field(ge=0, lt=2**53)]
 Ids = Annotated[list[Id], Field(max_length=1_000_000, fail_fast=True)]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from ..common.errors import InputError, brief, unknown
-from .anatomy import CLANS, NO_CLAN
+from .core.constants import CLANS, NO_CLAN
+from .genes import GENES
+from .presets import Rules
 from .rules import most_creatures
-from .tables.genes import GENES
-from .tables.presets import Rules
 
 
 @dataclass(init=False)

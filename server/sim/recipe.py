@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ..common.numbers import chosen_seed
 from .founders import Founders
+from .presets import DEFAULT_PRESET, Rules
 from .rules import make_rules
-from .tables.presets import DEFAULT_PRESET, Rules
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import numpy as np
 
 from ..common.errors import InputError, brief, unknown
 from ..common.numbers import is_number
-from .anatomy import GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS
-from .tables.knobs import KNOBS
-from .tables.presets import PRESETS, Rules
-from .tables.senses import brain_of
+from .brain.layout import brain_of
+from .core.constants import GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS
+from .knobs import KNOBS
+from .presets import PRESETS, Rules
 
 MAX_BRAIN_BYTES = 1_800_000_000  # so that any world fits in a save file
 # Sight costs the square of crowding, so counts are limited by the room there is.

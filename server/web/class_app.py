@@ -23,7 +23,7 @@ from ..lessons import shelf
 from ..lessons.charted import MEASURES
 from ..lessons.lesson import MOST_GROUPS, Group
 from ..live.open_worlds import OpenWorlds
-from ..sim.tables.knobs import KNOBS
+from ..sim.knobs import KNOBS
 from .bodies import Body, read_body
 from .errors import HANDLERS
 from .game_routes import address_of

@@ -1,6 +1,6 @@
 import pytest
 
-from terrarium.lab.live import serving
+from terrarium.evidence.live import serving
 
 
 @pytest.fixture

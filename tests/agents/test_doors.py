@@ -11,7 +11,7 @@ from websockets.asyncio.client import connect
 
 from terrarium.agents.lease import RELAY
 from terrarium.cli.listening import listen
-from terrarium.lab.live import TERRARIUM, wait_for
+from terrarium.evidence.live import TERRARIUM, wait_for
 from terrarium.live.discovery import Whereabouts
 from terrarium.web import usage
 from tests.agents.calls import call, cancelled_under_way, refusal, settled

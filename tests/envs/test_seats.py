@@ -3,7 +3,7 @@ import pytest
 
 from terrarium import InputError
 from terrarium.envs import Environment
-from terrarium.sim.perception import Minds
+from terrarium.sim.brain.perception import Minds
 from tests.helpers import hash_of, saved, world
 
 SMALL = {"scale": 0.4, "warm_up": 600}

@@ -4,8 +4,8 @@ import time
 import httpx
 import pytest
 
+from terrarium.evidence.live import serving, wait_for
 from terrarium.game.service import Game
-from terrarium.lab.live import serving, wait_for
 
 
 @pytest.fixture(autouse=True)

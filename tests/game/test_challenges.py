@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from terrarium import InputError
+from terrarium.evidence.live import wait_for
 from terrarium.game import plans, requests
 from terrarium.game.catalogue import CHALLENGES
 from terrarium.game.challenges import CANDIDATES
 from terrarium.game.hidden import Hidden
-from terrarium.lab.live import wait_for
-from terrarium.sim.tables.presets import CLASSIC
+from terrarium.sim.presets import CLASSIC
 
 
 def trigger(*values):

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from terrarium.evidence.live import wait_for
 from terrarium.game import catalogue
 from terrarium.game.baselines import PLAYERS, pass_rates
 from terrarium.game.baselines.attempt import Attempt
 from terrarium.game.briefs import describe
 from terrarium.game.hidden import Draws
 from terrarium.game.rating import Rating
-from terrarium.lab.live import wait_for
-from terrarium.sim.tables.knobs import KNOBS
+from terrarium.sim.knobs import KNOBS
 
 shares = st.floats(0, 1)
 

@@ -9,9 +9,9 @@ import psutil
 import pytest
 
 from terrarium import InputError
+from terrarium.evidence.live import wait_for
 from terrarium.game.catalogue import CHALLENGES
 from terrarium.game.service import Game
-from terrarium.lab.live import wait_for
 
 LONG = {"ticks": 60_000}
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from terrarium import InputError, World
+from terrarium.evidence.live import wait_for
 from terrarium.game.baselines import PLAYERS
 from terrarium.game.baselines.attempt import Attempt
 from terrarium.game.catalogue import puzzle
@@ -15,7 +16,6 @@ from terrarium.game.readout import FIELDS
 from terrarium.game.reef import treatment
 from terrarium.game.reef.families import usual
 from terrarium.game.reef.studies import changes, interval_loss
-from terrarium.lab.live import wait_for
 
 HIDDEN = Draws(b"test", "1")
 

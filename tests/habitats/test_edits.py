@@ -12,9 +12,9 @@ from terrarium import InputError
 from terrarium.common.commands import parse_command
 from terrarium.habitats.evolution import EVOLUTION
 from terrarium.habitats.evolution.habitat import Evolution
-from terrarium.sim import interventions
-from terrarium.sim.perception import Minds
-from terrarium.sim.tables.statistics import LEDGER_INTAKE, LEDGER_LOSSES
+from terrarium.sim.brain.perception import Minds
+from terrarium.sim.control import interventions
+from terrarium.sim.records.statistics import LEDGER_INTAKE, LEDGER_LOSSES
 from tests.helpers import hash_of, world
 from tests.sim.twins import Twin
 

@@ -9,8 +9,8 @@ from terrarium.habitats.evolution.commands import Fork, Rewind
 from terrarium.habitats.evolution.habitat import Evolution
 from terrarium.saves.envelope import checksum
 from terrarium.saves.spill import spilled
-from terrarium.sim import commands as edits
-from terrarium.sim.timeline import Timeline
+from terrarium.sim.control import commands as edits
+from terrarium.sim.control.timeline import Timeline
 from tests.helpers import hash_of, world
 
 
@@ -118,7 +118,7 @@ def test_a_world_too_large_for_the_budget_says_so():
 
 
 def test_a_world_too_large_for_memory_rewinds_from_disk_within_that_budget(data_folder, monkeypatch):
-    monkeypatch.setattr("terrarium.sim.timeline.DISK_BUDGET", 5_000_000)
+    monkeypatch.setattr("terrarium.sim.control.timeline.DISK_BUDGET", 5_000_000)
     sim = world(scale=0.6)
     timeline, hashes = Timeline(sim, 100_000, spilled), {}
     for _ in range(20):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from terrarium import InputError
+from terrarium.evidence.live import wait_for
 from terrarium.habitats.evolution.commands import StartContest, StartReplay, TrialResults
 from terrarium.habitats.evolution.habitat import Evolution
-from terrarium.lab.live import wait_for
-from terrarium.sim.commands import SetRules
-from terrarium.sim.fossils import MOST_FOSSILS
+from terrarium.sim.control.commands import SetRules
+from terrarium.sim.records.fossils import MOST_FOSSILS
 from tests.helpers import hash_of, world
 
 

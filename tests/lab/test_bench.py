@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from terrarium.lab.bench.phases import profile
+from terrarium.evidence.bench.phases import profile
 from tests.helpers import hash_of, terrarium
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from terrarium.lab import foodweb as web
+from terrarium.evidence import foodweb as web
 
 SEEDS = (201, 202, 203)
 

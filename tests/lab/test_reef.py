@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 
-from terrarium.lab.reef import activity, experiments
-from terrarium.sim.splitting import by_niche
-from terrarium.sim.state import living
+from terrarium.evidence.reef import activity, experiments
+from terrarium.sim.core.state import living
+from terrarium.sim.records.splitting import by_niche
 from tests.helpers import terrarium, world
 
 

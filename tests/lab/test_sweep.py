@@ -12,7 +12,7 @@ import pytest
 from distributed import LocalCluster
 
 from terrarium import World
-from terrarium.lab.live import TERRARIUM, wait_for
+from terrarium.evidence.live import TERRARIUM, wait_for
 from terrarium.lab.sweep.dispatch import dispatch
 from terrarium.lab.sweep.report import interval
 from terrarium.lab.workers import processes

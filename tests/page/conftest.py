@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from terrarium.lab.live import CHROMIUM_FLAGS, find_chromium
+from terrarium.evidence.live import CHROMIUM_FLAGS, find_chromium
 from tests.helpers import saved
 
 expect.set_options(timeout=20_000)

@@ -1,7 +1,7 @@
 import httpx
 from playwright.sync_api import expect
 
-from terrarium.lab.live import serving
+from terrarium.evidence.live import serving
 from tests.helpers import CLASSIC
 from tests.page.actions import serious_findings
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from terrarium.lab.live import CHROMIUM_FLAGS, find_chromium, serving
+from terrarium.evidence.live import CHROMIUM_FLAGS, find_chromium, serving
 from terrarium.lessons.shelf import SHIPPED
 from tests.helpers import CLASSIC
 from tests.page.actions import command, serious_findings, step

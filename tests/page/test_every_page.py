@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from terrarium.lab.live import serving
+from terrarium.evidence.live import serving
 from tests.page.actions import serious_findings
 
 PAGES = {

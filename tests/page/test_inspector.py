@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from terrarium.sim.perception import Minds
-from terrarium.sim.state import living
+from terrarium.sim.brain.perception import Minds
+from terrarium.sim.core.state import living
 from tests.helpers import CLASSIC
 from tests.page.actions import loner, on_screen, step
 

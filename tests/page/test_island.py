@@ -7,7 +7,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from terrarium.lab.live import TERRARIUM
+from terrarium.evidence.live import TERRARIUM
 from tests.page.actions import serious_findings
 
 TALKER = """

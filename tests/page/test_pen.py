@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from terrarium.evidence.live import serving, wait_for
 from terrarium.habitats.pen.logfile import Log
 from terrarium.habitats.pen.replay import Replay
-from terrarium.lab.live import serving, wait_for
 from tests.page.actions import command, serious_findings
 from tests.pen.service import KEY, refusing, running
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from terrarium.sim import interventions
+from terrarium.sim.brain.layout import SENSES
+from terrarium.sim.control import interventions
 from terrarium.sim.founders import Founders
-from terrarium.sim.tables.senses import SENSES
 from tests.helpers import CLASSIC, FIXTURES, hash_of, saved, world
 from tests.page.actions import click, command, downloaded, serious_findings, step
 

@@ -4,7 +4,7 @@ import msgpack
 import pytest
 from playwright.sync_api import expect
 
-from terrarium.lab.live import serving
+from terrarium.evidence.live import serving
 from tests.helpers import CLASSIC
 from tests.page.actions import click, command, loner, on_screen, serious_findings, step
 

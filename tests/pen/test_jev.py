@@ -11,6 +11,7 @@ import pytest
 
 from terrarium.common.commands import Query
 from terrarium.common.errors import InputError
+from terrarium.evidence.live import wait_for
 from terrarium.habitats.pen import PEN
 from terrarium.habitats.pen.catalogue import new_pen
 from terrarium.habitats.pen.edits import Correction, Removal
@@ -19,7 +20,6 @@ from terrarium.habitats.pen.jev import Jev
 from terrarium.habitats.pen.mock import Mock
 from terrarium.habitats.pen.request import step_request
 from terrarium.habitats.pen.world import Properties
-from terrarium.lab.live import wait_for
 from terrarium.live.habitat import Halt, ViewCommand
 from tests.helpers import terrarium
 from tests.pen.service import KEY, refusing, spoiling

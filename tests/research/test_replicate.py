@@ -10,7 +10,7 @@ import pytest
 from distributed import LocalCluster
 
 from terrarium import InputError, World, replicate
-from terrarium.lab.live import wait_for
+from terrarium.evidence.live import wait_for
 
 
 def test_a_table_of_real_runs_with_intervals():

@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from terrarium import InputError, World
-from terrarium.lab.live import Server, wait_for
-from terrarium.sim.tables.genes import GENES
-from terrarium.sim.tables.presets import PRESETS
+from terrarium.evidence.live import Server, wait_for
+from terrarium.sim.genes import GENES
+from terrarium.sim.presets import PRESETS
 from tests.helpers import terrarium
 
 

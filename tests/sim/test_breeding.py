@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from terrarium import InputError
+from terrarium.sim.core.state import living
 from terrarium.sim.founders import Founders
-from terrarium.sim.state import living
 from tests.helpers import world
 
 EAGER = {"creature.startCount": 0, "creature.maturity": 0, "creature.reproduceThreshold": 0.3, "pop.softCap": 9000}

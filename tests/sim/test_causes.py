@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 from terrarium import InputError, World
+from terrarium.evidence import planted
 from terrarium.habitats.evolution.commands import Fork, Rewind
 from terrarium.habitats.evolution.habitat import Evolution
-from terrarium.lab import planted
-from terrarium.sim import interventions
-from terrarium.sim.causes import explain
-from terrarium.sim.commands import Cull, Release, SetRules, Steer
+from terrarium.sim.analysis.causes import explain
+from terrarium.sim.control import interventions
+from terrarium.sim.control.commands import Cull, Release, SetRules, Steer
+from terrarium.sim.control.queries import Export, Family, Genome
 from terrarium.sim.founders import Founders
-from terrarium.sim.queries import Export, Family, Genome
-from terrarium.sim.snapshot import snapshot
+from terrarium.sim.records.snapshot import snapshot
 from tests.helpers import hash_of, world
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from terrarium import World
-from terrarium.sim.state import HISTORY_ROWS, living
-from terrarium.sim.tables.statistics import LEDGER_INTAKE, LEDGER_LOSSES
+from terrarium.sim.core.state import HISTORY_ROWS, living
+from terrarium.sim.records.statistics import LEDGER_INTAKE, LEDGER_LOSSES
 from tests.helpers import world
 
 # Output of Vivarium: means over its seeds of samples every 250 ticks, from tick 4,000 to 8,000.

@@ -4,7 +4,7 @@ import pytest
 from terrarium.native import maths
 from terrarium.native.jit import _OPTIONS, numba
 from terrarium.native.lanes import lane, spread
-from terrarium.sim.kernels import rng as chance
+from terrarium.sim.core import rng as chance
 
 
 @numba.njit(**_OPTIONS)

@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 
 from terrarium import World
-from terrarium.sim.anatomy import GRAINS, Cause
 from terrarium.sim.archive import pack
-from terrarium.sim.commands import Clear, Paint, Sow
-from terrarium.sim.ground import under
-from terrarium.sim.perception import Minds
+from terrarium.sim.brain.perception import Minds
+from terrarium.sim.brain.weights import read_weights, write_weights
+from terrarium.sim.control.commands import Clear, Paint, Sow
+from terrarium.sim.core.constants import GRAINS, Cause
+from terrarium.sim.core.ground import under
+from terrarium.sim.core.state import living
+from terrarium.sim.knobs import KNOBS
+from terrarium.sim.presets import PRESETS, REEF
+from terrarium.sim.records.statistics import LEDGER_INTAKE, LEDGER_LOSSES
 from terrarium.sim.rules import levels_of
-from terrarium.sim.state import living
-from terrarium.sim.tables.knobs import KNOBS
-from terrarium.sim.tables.presets import PRESETS, REEF
-from terrarium.sim.tables.statistics import LEDGER_INTAKE, LEDGER_LOSSES
-from terrarium.sim.weights import read_weights, write_weights
 from tests.helpers import hash_of, world
 from tests.sim.reef_twin import ReefTwin
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from terrarium import InputError, World
+from terrarium.sim.knobs import KNOBS
+from terrarium.sim.presets import CLASSIC, PRESETS
+from terrarium.sim.records.snapshot import snapshot
 from terrarium.sim.rules import make_rules, most_creatures, most_plants
-from terrarium.sim.snapshot import snapshot
-from terrarium.sim.tables.knobs import KNOBS
-from terrarium.sim.tables.presets import CLASSIC, PRESETS
 from tests.helpers import hash_of, world
 
 # What lets a knob reach its bound without crossing another knob.

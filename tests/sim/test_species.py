@@ -5,11 +5,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from terrarium.sim import interventions, speciation, splitting
-from terrarium.sim.anatomy import STOCK
+from terrarium.sim.control import interventions
+from terrarium.sim.core.constants import STOCK
+from terrarium.sim.core.state import GENERATIONS, living
 from terrarium.sim.founders import Founders
-from terrarium.sim.kinship import family
-from terrarium.sim.state import GENERATIONS, living
+from terrarium.sim.records import speciation, splitting
+from terrarium.sim.records.kinship import family
 from tests.helpers import hash_of, world
 
 
@@ -100,7 +101,7 @@ def test_the_record_stays_bounded_and_whole_and_never_changes_the_future(monkeyp
     usual.step(20_000)
     monkeypatch.setattr(speciation, "MAX_SPECIES", 13)
     monkeypatch.setattr(speciation, "_APART", 0.05)
-    monkeypatch.setattr("terrarium.sim.taxonomy.MAX_SURVEYS", 16)
+    monkeypatch.setattr("terrarium.sim.records.taxonomy.MAX_SURVEYS", 16)
     sim = world(seed=2)
     sim.step(20_000)
     assert hash_of(sim.copy()) == hash_of(usual)

@@ -11,7 +11,7 @@ from tests.helpers import FIXTURES, ROOT
 ROWS = {
     "genes.py": ("_TABLE = (\n", 'Gene("glow", "How brightly it shines.", "share", 0, 1, (0, 1), neutral=0),\n'),
     "knobs.py": ("_ADDED = (\n", 'Knob("glow.cost", 0, 0, 1, "energy", "What shining costs."),\n'),
-    "columns.py": ("        _GENERATION,\n", 'Column("scars", "i4", "Bites survived.", _COUNT, True, 0),\n'),
+    "core/columns.py": ("        _GENERATION,\n", 'Column("scars", "i4", "Bites survived.", _COUNT, True, 0),\n'),
 }
 
 PROBE = """
@@ -53,7 +53,7 @@ print(json.dumps({
 def test_a_neutral_gene_knob_and_column_keep_every_future_and_appear_everywhere(tmp_path):
     package = shutil.copytree(ROOT / "server", tmp_path / "terrarium", ignore=shutil.ignore_patterns("__pycache__"))
     for name, (before, row) in ROWS.items():
-        table = package / "sim" / "tables" / name
+        table = package / "sim" / name
         table.write_text(table.read_text("utf-8").replace(before, before + row, 1), "utf-8")
     command = [sys.executable, "-c", PROBE, FIXTURES / "format-1.terrarium"]
     run = subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}, capture_output=True)

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from terrarium.sim.thread_tuner import ThreadTuner
+from terrarium.sim.core.thread_tuner import ThreadTuner
 
 
 def time_spent(tuner, cost_by_threads, seconds=20):

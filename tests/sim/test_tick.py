@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from terrarium import World
-from terrarium.sim.anatomy import Cause
-from terrarium.sim.perception import Minds
-from terrarium.sim.state import living
+from terrarium.sim.brain.perception import Minds
+from terrarium.sim.core.constants import Cause
+from terrarium.sim.core.state import living
 from tests.helpers import FIXTURES, world
 from tests.sim.twins import Twin
 

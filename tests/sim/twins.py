@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from terrarium.sim.state import living
-from terrarium.sim.weights import read_weights
+from terrarium.sim.brain.weights import read_weights
+from terrarium.sim.core.state import living
 
 
 def area(radius):

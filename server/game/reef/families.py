@@ -5,8 +5,8 @@ from typing import Any
 
 from ...lab.experiment import Sample
 from ...sim.founders import Founders
-from ...sim.tables.knobs import KNOBS
-from ...sim.tables.presets import REEF
+from ...sim.knobs import KNOBS
+from ...sim.presets import REEF
 from .. import goals
 from ..challenges import Challenge
 from ..ladder import Family, scaled_bounty, scaled_budget, slide

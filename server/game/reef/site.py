@@ -7,13 +7,13 @@ import numpy as np
 
 from ...lab.experiment import Sample
 from ...native.arrays import Array
-from ...sim import interventions
-from ...sim.anatomy import NO_CLAN, ZONES
+from ...sim.control import interventions
+from ...sim.core.constants import NO_CLAN, ZONES
+from ...sim.core.state import living
 from ...sim.engine import Simulation
+from ...sim.presets import REEF
 from ...sim.recipe import make_recipe
-from ...sim.snapshot import snapshot
-from ...sim.state import living
-from ...sim.tables.presets import REEF
+from ...sim.records.snapshot import snapshot
 from .families import INVADERS, SCALE, SPECIES
 from .treatment import GENES, Treatment
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...sim.tables.knobs import KNOBS
-from ...sim.tables.presets import REEF
+from ...sim.knobs import KNOBS
+from ...sim.presets import REEF
 from ..challenges import Challenge
 from ..hidden import Draws
 from .families import LAWS, REMEDIES, usual

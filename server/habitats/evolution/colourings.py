@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from ...native.arrays import Array
-from ...sim.anatomy import STOCK
-from ...sim.tables.genes import GENES
+from ...sim.core.constants import STOCK
+from ...sim.genes import GENES
 from .scenery import ENERGY, HUE, RADIUS, Scenery
 from .view import View
 

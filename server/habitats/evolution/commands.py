@@ -8,9 +8,9 @@ from ...common.commands import Change
 from ...common.errors import InputError
 from ...live.habitat import Habitat, Replacement, Underway, ViewCommand
 from ...sim.archive import pack
-from ...sim.commands import EDITS
+from ...sim.control.commands import EDITS
+from ...sim.control.queries import QUERIES
 from ...sim.fields import Coordinate, Id, Length
-from ...sim.queries import QUERIES
 from ...sim.recipe import make_recipe
 from .colourings import Tint
 from .frames import EvolutionEncoder, Window
@@ -94,7 +94,7 @@ class StartContest(LiveQuery):
     guild: Literal["grazers", "hunters"] = "grazers"
 
     def answer(self, habitat: "Evolution") -> int:
-        from ...sim.trials import check_size, contests
+        from ...sim.analysis.trials import check_size, contests
 
         check_size(habitat.sim)
         return habitat.trials.start(contests(pack(habitat.sim.parts()), self.guild))
@@ -109,7 +109,7 @@ class StartReplay(LiveQuery):
     species: Id | None = None
 
     def answer(self, habitat: "Evolution") -> int:
-        from ...sim.trials import check_size, replay_without
+        from ...sim.analysis.trials import check_size, replay_without
 
         check_size(habitat.sim)
         for event in habitat.sim.event_log.events:

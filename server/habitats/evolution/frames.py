@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...native.arrays import Array
-from ...sim.events import Event
-from ...sim.tables.statistics import CHARTED
+from ...sim.records.events import Event
+from ...sim.records.statistics import CHARTED
 from .colourings import Tint, tinted
 from .plant_changes import plant_changes
 from .scenery import ID_MASK, Scenery

@@ -11,16 +11,16 @@ from ...saves.session import Session
 from ...saves.spill import spilled
 from ...saves.worldfile import save_of, to_save
 from ...sim.archive import unpack
-from ...sim.commands import Edit, Steer
+from ...sim.archive.state_hash import state_hash
+from ...sim.brain.perception import Minds
+from ...sim.control.commands import Edit, Steer
+from ...sim.control.queries import Family
+from ...sim.control.timeline import Timeline
+from ...sim.core.state import living
 from ...sim.engine import Simulation
-from ...sim.perception import Minds
-from ...sim.queries import Family
+from ...sim.presets import PRESETS
 from ...sim.recipe import label_of
-from ...sim.snapshot import snapshot
-from ...sim.state import living
-from ...sim.state_hash import state_hash
-from ...sim.tables.presets import PRESETS
-from ...sim.timeline import Timeline
+from ...sim.records.snapshot import snapshot
 from . import plant_changes
 from .head_start import wait_for_compiling
 from .past import restore, stored

@@ -7,10 +7,10 @@ import threading
 
 from ...common.cores import usable_cores
 from ...native.jit import awaits_caching
-from ...sim.kernels.tick import work
+from ...sim.core.state import allocate
+from ...sim.core.thread_pool import ThreadPool
+from ...sim.core.tick import work
 from ...sim.recipe import make_recipe
-from ...sim.state import allocate
-from ...sim.thread_pool import ThreadPool
 
 _helpers: list[subprocess.Popen[bytes]] = []
 

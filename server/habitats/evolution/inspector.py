@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from ...native.arrays import Array, Record, Records
-from ...sim.anatomy import Cause
+from ...sim.brain.perception import Minds
+from ...sim.brain.weights import read_weights
+from ...sim.core.constants import Cause
+from ...sim.core.state import living
 from ...sim.engine import Simulation
-from ...sim.kinship import Story, family, story
-from ...sim.perception import Minds
+from ...sim.genes import GENES
+from ...sim.records.kinship import Story, family, story
 from ...sim.replies import FamilyReport
 from ...sim.rules import capacity_of, lifespan_of
-from ...sim.state import living
-from ...sim.tables.genes import GENES
-from ...sim.weights import read_weights
 from .scenery import ID_MASK
 from .view import Portrait
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from urllib.parse import parse_qsl, urlencode
 
 from ...common.errors import InputError, brief
-from ...sim.commands import SetRules
+from ...sim.control.commands import SetRules
+from ...sim.presets import DEFAULT_PRESET, PRESETS
 from ...sim.recipe import Recipe, make_recipe
 from ...sim.rules import changed, make_rules
-from ...sim.tables.presets import DEFAULT_PRESET, PRESETS
 
 if TYPE_CHECKING:
     from .habitat import Evolution
@@ -84,8 +84,8 @@ class Link(NamedTuple):
 def link_of(world: "Evolution") -> Link:
     """Refused unless its past follows from its seed and its knobs, as far as the world remembers."""
     from ...sim.archive import unpack
+    from ...sim.archive.state_hash import state_hash
     from ...sim.engine import Simulation
-    from ...sim.state_hash import state_hash
 
     sim, timeline = world.sim, world.timeline
     first = Simulation(unpack(timeline.keyframes[0].body)) if timeline.keyframes else sim

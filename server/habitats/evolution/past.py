@@ -10,8 +10,8 @@ from ...live.habitat import parse_message
 from ...saves.session import Session
 from ...saves.worldfile import save_of
 from ...sim.archive import ENGINE
-from ...sim.commands import EDITS
-from ...sim.timeline import KEYFRAME_EVERY, Ghost, Keyframe, Logged, Timeline
+from ...sim.control.commands import EDITS
+from ...sim.control.timeline import KEYFRAME_EVERY, Ghost, Keyframe, Logged, Timeline
 
 SHARE = 8  # of the timeline's budget in memory, one part in this many is stored
 

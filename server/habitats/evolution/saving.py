@@ -7,7 +7,7 @@ from ...live.habitat import Builder, Habitat
 from ...saves import Save
 from ...saves.worldfile import from_save
 from ...sim.archive import Parts
-from ...sim.commands import SetRules
+from ...sim.control.commands import SetRules
 from ...sim.recipe import Recipe
 from ...sim.rules import changed
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...native.arrays import Array, Records
+from ...sim.genes import GENES
+from ...sim.presets import Rules
 from ...sim.rules import capacity_of
-from ...sim.tables.genes import GENES
-from ...sim.tables.presets import Rules
 
 ID_MASK = 2**32 - 1  # ids travel as their low 32 bits, which tell apart any creatures alive together
 # The rows of `looks`. HUE holds taste where plants have flavours. The last two each hold several genes, in bits.

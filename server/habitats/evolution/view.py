@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...native.arrays import Records
-from ...sim.events import Event
+from ...sim.records.events import Event
 from .scenery import Scenery
 
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...native.arrays import Array, Records
-from ...sim.anatomy import Cause
-from ...sim.queries import Genes, Presets
+from ...sim.brain.layout import sense_names
+from ...sim.control.queries import Genes, Presets
+from ...sim.control.timeline import Timeline
+from ...sim.core.constants import Cause
+from ...sim.records.statistics import CHARTED
 from ...sim.rules import usual_rules
-from ...sim.tables.senses import sense_names
-from ...sim.tables.statistics import CHARTED
-from ...sim.timeline import Timeline
 from .inspector import Inspector
 from .scenery import Scenery
 from .view import View

@@ -1,6 +1,6 @@
 """From settings to an episode. Kernels are imported only by the first episode that needs them."""
 
-from ...sim.tables.senses import SENSES
+from ...sim.brain.layout import SENSES
 from .game import Game
 from .settings import Legacy, Settings, Social, Survival, Terrarium
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...native.arrays import Array, Record, Records
 from ...native.jit import inline, kernel, phase
-from ...sim.kernels.rng import Key, bits
+from ...sim.core.rng import Key, bits
 
 SIGHT = 2
 VIEW = 2 * SIGHT + 1

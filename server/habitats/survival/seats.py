@@ -17,15 +17,15 @@ from ...common.errors import InputError, brief
 from ...native.arrays import Array, Record
 from ...native.jit import kernel
 from ...saves.worldfile import from_save
-from ...sim.anatomy import Cause
+from ...sim.brain.layout import MUSCLES, SENSES
+from ...sim.brain.perception import Minds
+from ...sim.control.interventions import steer
+from ...sim.core.constants import Cause
+from ...sim.core.heredity import inherit_brain
+from ...sim.core.state import Life, living
 from ...sim.engine import Simulation
-from ...sim.interventions import steer
-from ...sim.kernels.heredity import inherit_brain
-from ...sim.perception import Minds
 from ...sim.recipe import make_recipe
 from ...sim.rules import capacity_of, in_guild
-from ...sim.state import Life, living
-from ...sim.tables.senses import MUSCLES, SENSES
 from .game import DONE, Game, IllegalMove
 from .settings import Terrarium
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...native.arrays import Array
 from ...saves import write_atomically
-from ...sim.census_row import flattened
+from ...sim.records.census_row import flattened
 from .folder import Folder
 from .plan import Plan
 

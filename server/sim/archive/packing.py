@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from ...native.arrays import Array, Records
-from ..events import EventLog
-from ..ground import maps_of
-from ..state import HELM, SILENCED, State, allocate, living, silenced
-from ..tables.knobs import KNOBS
-from ..tables.presets import PRESETS, Rules
-from ..tables.senses import brain_of
-from ..taxonomy import Taxonomy
-from ..weights import stored_weights
+from ..brain.layout import brain_of
+from ..brain.weights import stored_weights
+from ..core.ground import maps_of
+from ..core.state import HELM, SILENCED, State, allocate, living, silenced
+from ..knobs import KNOBS
+from ..presets import PRESETS, Rules
+from ..records.events import EventLog
+from ..records.taxonomy import Taxonomy
 from .schema import TABLES, TALLIED
 
 ENGINE = 1  # rises whenever the same save would have a different future

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...common.numbers import MAX_SEED
-from ..anatomy import Flow
-from ..events import MAX_EVENTS
+from ..core.columns import CREATURES, MOST, PEDIGREE, PLANTS
+from ..core.constants import Flow
+from ..core.state import FLOW_ROWS
 from ..fields import PresetName
-from ..state import FLOW_ROWS
-from ..tables.columns import CREATURES, MOST, PEDIGREE, PLANTS
-from ..tables.statistics import COUNTED, HISTORY, RECENT, TALLY
-from ..taxonomy import ACCOUNTS, MAX_LIVING, MAX_NAMES, MAX_SPECIES, MAX_SURVEYS
+from ..records.events import MAX_EVENTS
+from ..records.statistics import COUNTED, HISTORY, RECENT, TALLY
+from ..records.taxonomy import ACCOUNTS, MAX_LIVING, MAX_NAMES, MAX_SPECIES, MAX_SURVEYS
 
 TABLES = {"creatures": CREATURES, "plants": PLANTS, "pedigree": PEDIGREE, "recent": RECENT, "history": HISTORY}
 TALLIED = [name for name in TALLY.names or () if name not in COUNTED]

@@ -7,18 +7,18 @@ from pydantic import ValidationError
 
 from ...common.errors import InputError, brief, first_problem
 from ...common.numbers import MAX_SEED
-from ..anatomy import MOST_GRAINS, STOCK, WEIGHT_LIMIT
-from ..events import Event, EventLog
-from ..fossils import GUILDS, MOST_FOSSILS, Fossils
-from ..ground import MAPS, lay
+from ..brain.layout import brain_of
+from ..brain.weights import stored_weights
+from ..core.columns import MOST
+from ..core.constants import MOST_GRAINS, STOCK, WEIGHT_LIMIT
+from ..core.ground import MAPS, lay
+from ..core.state import CENSUS_EVERY, HISTORY_ROWS, RATE_WINDOW, allocate, silence
+from ..presets import CLASSIC
+from ..records.events import Event, EventLog
+from ..records.fossils import GUILDS, MOST_FOSSILS, Fossils
+from ..records.statistics import ADDED_SUMS, TALLY
+from ..records.taxonomy import ACCOUNTS, MAX_LIVING, MAX_SPECIES, MAX_SURVEYS, Species, Taxonomy
 from ..rules import checked, most_creatures, most_plants
-from ..state import CENSUS_EVERY, HISTORY_ROWS, RATE_WINDOW, allocate, silence
-from ..tables.columns import MOST
-from ..tables.presets import CLASSIC
-from ..tables.senses import brain_of
-from ..tables.statistics import ADDED_SUMS, TALLY
-from ..taxonomy import ACCOUNTS, MAX_LIVING, MAX_SPECIES, MAX_SURVEYS, Species, Taxonomy
-from ..weights import stored_weights
 from .packing import Parts, rows_of
 from .schema import TABLES, TALLIED, Body
 

@@ -1,0 +1,1 @@
+"""The benchmarks, and the experiments behind the manual's figures."""

@@ -1,0 +1,1 @@
+"""What is worked out from a world and its records, when someone asks."""

@@ -1,0 +1,1 @@
+"""The one owner of a brain's layout: thinking, mutation, and reading and writing brains."""

@@ -1,0 +1,54 @@
+"""Looking into creatures' heads, with the tick's own kernels and without changing anything."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...native.arrays import Array
+from ..core.grid import index_creatures, index_plants
+from ..core.scratch import TURN, Scratch, make_scratch
+from ..core.squads import perceive
+from ..core.state import State
+from .layout import MUSCLES
+
+
+class Thought(NamedTuple):
+    senses: Array
+    memory: Array  # the hidden state going in
+    hidden: Array  # and coming out
+    outputs: Array  # raw: before tanh, the sigmoid and the threshold
+
+
+class Minds:
+    """Good until the world next changes."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._pop, self._size = int(state.tally["pop"][0]), int(state.rules["brain_hidden"][0])
+
+    @cached_property
+    def _scratch(self) -> Scratch:
+        state = self._state
+        index_plants(
+            state.rules[0], state.plants, int(state.tally["food"][0]), state.sight.plants, state.sight.plant_spots
+        )
+        index_creatures(state.rules[0], state.life, self._pop, state.ground.zones, state.sight)
+        return make_scratch(self._size)
+
+    def next_thought(self, slot: int) -> Thought:
+        """What the creature in this slot will sense and think in the coming tick."""
+        scratch, state, sight = self._scratch, self._state, self._state.sight
+        place = int(np.flatnonzero(sight.looker_slots[: self._pop] == slot)[0])
+        firsts = sight.squads["first"][: sight.survey["squads"][0]]
+        squad = int(np.searchsorted(firsts, place, "right")) - 1
+        perceive(state.rules[0], state.life, sight, state.ground, squad, scratch)
+        k = place - int(firsts[squad])
+        memory, hidden = state.life.hidden[slot, : self._size], scratch.sums[k, : self._size]
+        parts = (
+            scratch.rows[: state.rules["brain_senses"][0], k],
+            memory,
+            hidden,
+            scratch.rows[TURN : TURN + MUSCLES, k],
+        )
+        return Thought(*(part.copy() for part in parts))

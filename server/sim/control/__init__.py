@@ -1,0 +1,1 @@
+"""Commands, queries and the timeline: how anything outside touches a world."""

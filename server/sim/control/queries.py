@@ -1,0 +1,270 @@
+"""Every question that an evolving world answers. The page, the MCP tools and `World` all ask these.
+
+Nothing is worked out until someone asks, and no answer changes a future. Importing this loads no kernels.
+"""
+
+import json
+import math
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Annotated, Literal, cast
+
+import numpy as np
+from pydantic import Field
+
+from ...common.commands import Query
+from ...common.errors import InputError
+from ...common.names import checked_name
+from .. import replies
+from ..analysis import causes, highlights
+from ..brain.genome import to_document
+from ..brain.layout import sense_names
+from ..core.constants import NO_CLAN, STOCK
+from ..fields import GeneName, Id, Trait
+from ..founders import Founders
+from ..genes import varying
+from ..knobs import KNOBS
+from ..presets import PRESETS
+from ..recipe import label_of
+from ..records import exports
+from ..records.kinship import family
+from ..records.provenance import in_words, provenance
+from ..rules import in_guild, usual_rules
+from .interventions import genome_of
+from .species_queries import FEW, LISTED, InspectSpecies, ListSpecies, Range, SpeciesRecord, row_of
+
+if TYPE_CHECKING:
+    from ..engine import Simulation
+
+Limit = Annotated[int, Field(ge=1, le=200)]
+
+
+class Knobs(Query):
+    name = "knobs"
+
+    def answer(self, sim: "Simulation") -> list[replies.KnobRow]:
+        usual = usual_rules(sim.preset, sim.rules)
+        return [cast(replies.KnobRow, asdict(knob) | {"usual": usual[name]}) for name, knob in KNOBS.items()]
+
+
+class Genes(Query):
+    """The genes in which this world's creatures can differ."""
+
+    name = "genes"
+
+    def answer(self, sim: "Simulation") -> list[replies.GeneRow]:
+        return [
+            {
+                "name": gene.name,
+                "meaning": gene.meaning,
+                "unit": gene.unit,
+                "low": gene.limits(sim.rules)[0],
+                "high": gene.limits(sim.rules)[1],
+                "wraps": gene.wraps,
+                "added": gene.added,
+            }
+            for gene in varying(sim.rules)
+        ]
+
+
+class Presets(Query):
+    name = "presets"
+
+    def answer(self, sim: "Simulation") -> list[replies.PresetRow]:
+        return [
+            {
+                "name": name,
+                "sentence": each.sentence,
+                "smallestScale": each.smallest_scale,
+                "largestScale": each.largest_scale,
+            }
+            for name, each in PRESETS.items()
+        ]
+
+
+class LatestEvents(Query):
+    name = "events"
+    limit: Limit = 5
+
+    def answer(self, sim: "Simulation") -> list[replies.EventRow]:
+        return [{"tick": event.tick, "text": event.text} for event in sim.event_log.events[-self.limit :]]
+
+
+class ListCreatures(Query):
+    """The living, those with the most of `sort` first."""
+
+    name = "list-creatures"
+    sort: Trait = "age"
+    guild: Literal["grazers", "hunters"] | None = None
+    species: Id | None = None
+    limit: Limit = 20
+
+    def answer(self, sim: "Simulation") -> replies.CreatureList:
+        found = sim.creatures()
+        if self.guild:
+            found = found[in_guild(found["diet"], self.guild)]
+        if self.species is not None:
+            found = found[found["species"] == self.species]
+        first = found[np.argsort(found[self.sort], kind="stable")[::-1][: self.limit]]
+        rows = [row_of(each, (*LISTED, self.sort)) for each in first]
+        return {"tick": sim.tick, "matching": len(found), "creatures": rows}
+
+
+class InspectCreature(Query):
+    name = "inspect-creature"
+    id: Id
+    genome: bool = False
+
+    def answer(self, sim: "Simulation") -> replies.CreatureReport:
+        from ..brain.perception import Minds
+
+        slot = sim.slot_of(self.id)
+        record = sim.state.life.creatures[slot]
+        thought = Minds(sim.state).next_thought(slot)
+        kin = family(sim, self.id)
+        senses = zip(sense_names(sim.rules), thought.senses.tolist(), strict=True)
+        turn, thrust, bite = thought.outputs.tolist()
+        report: replies.CreatureReport = {
+            "speciesName": sim.taxonomy.name_of(int(record["species"])),
+            "children": kin["children"][-FEW:],
+            "ancestors": [ancestor["id"] for ancestor in kin["ancestors"][:FEW]],
+            "senses": {sense: round(value, 2) for sense, value in senses if value},
+            "muscles": {
+                "turn": round(math.tanh(turn), 2),
+                "thrust": round((1 + math.tanh(thrust / 2)) / 2, 2),
+                "bite": bite > 0,
+            },
+        }
+        if self.genome:
+            report["genome"] = to_document(genome_of(sim, self.id), report["speciesName"])
+        genes = (gene.name for gene in varying(sim.rules))
+        columns = row_of(record, (*LISTED, "heading", "speed", *genes, "parent", "founder"))
+        return cast(replies.CreatureReport, columns | report)
+
+
+class Genome(Query):
+    """A living creature as a creature file."""
+
+    name = "genome"
+    id: Id
+
+    def answer(self, sim: "Simulation") -> replies.CreatureFile:
+        species = int(sim.state.life.creatures["species"][sim.slot_of(self.id)])
+        name = f"Creature {self.id}" if species == STOCK else sim.taxonomy.name_of(species)
+        document = to_document(genome_of(sim, self.id), sim.taxonomy.names.get(self.id, name))
+        document["origin"] = provenance(sim)
+        return document
+
+
+class Design(Query):
+    """A creature file with these genes, and the brain of the living creature whose body is most like it."""
+
+    name = "design"
+    genes: dict[GeneName, float]
+    called: str
+
+    def answer(self, sim: "Simulation") -> replies.CreatureFile:
+        Founders(0, NO_CLAN, **self.genes).check(sim.rules, 0)
+        if not len(creatures := sim.creatures()):
+            raise InputError("A design borrows its brain from a living creature, and nobody is alive.")
+        diet, radius = self.genes.get("diet", 0), self.genes.get("radius", sim.rules["creature.minRadius"])
+        unlike = 2 * abs(creatures["diet"] - diet) + abs(np.log(creatures["radius"] / radius))
+        proven = creatures["offspring"] > 0
+        donor = genome_of(sim, int(creatures["id"][(unlike - 0.3 * proven).argmin()]))
+        return to_document(replace(donor, genes=donor.genes | self.genes), checked_name(self.called))
+
+
+class Family(Query):
+    name = "family"
+    id: Id
+
+    def answer(self, sim: "Simulation") -> replies.FamilyReport:
+        return family(sim, self.id)
+
+
+class Reflexes(Query):
+    name = "reflexes"
+    id: Id
+
+    def answer(self, sim: "Simulation") -> replies.TurnMaps:
+        from ..analysis.reflexes import turn_map
+
+        return turn_map(sim, self.id)
+
+
+class Champion(Query):
+    """The id of the living creature with the most of something."""
+
+    name = "champion"
+    of: Literal["age", "offspring", "kills"]
+
+    def answer(self, sim: "Simulation") -> int:
+        creatures = sim.creatures()
+        if not len(creatures) or (self.of != "age" and not creatures[self.of].any()):
+            raise InputError(f"Nobody alive has any {self.of}." if len(creatures) else "Nobody is alive.")
+        return int(creatures["id"][creatures[self.of].argmax()])
+
+
+class Causes(Query):
+    name = "causes"
+
+    def answer(self, sim: "Simulation") -> replies.CauseTotals:
+        rows = sim.history()
+        totals = {name: rows[name].tolist() for name in ("tick", "births", "starved", "preyed", "aged", "culled")}
+        return {"totals": totals, "diets": rows["diets"].tobytes(), "sizes": rows["sizes"].tobytes()}
+
+
+class Why(Query):
+    """Why the population, or one species, changed between two ticks. Without them, over its sharpest change."""
+
+    name = "why"
+    start: Id | None = None
+    end: Id | None = None
+    species: Id | None = None
+
+    def answer(self, sim: "Simulation") -> replies.Explanation:
+        return causes.explain(sim, self.start, self.end, self.species)
+
+
+class Highlights(Query):
+    name = "highlights"
+    since: Id = 0
+
+    def answer(self, sim: "Simulation") -> list[replies.Highlight]:
+        return highlights.since(sim, self.since)
+
+
+class Records(Query):
+    name = "records"
+
+    def answer(self, sim: "Simulation") -> list[replies.RecordRow]:
+        return highlights.records(sim)
+
+
+class Spectacle(Query):
+    name = "spectacle"
+    turn: Id = 0
+
+    def answer(self, sim: "Simulation") -> replies.Spectacle | None:
+        return highlights.spectacle(sim, self.turn)
+
+
+class Export(Query):
+    name = "export"
+    what: Literal["history", "tree", "creature"]
+    id: Id = 0
+
+    def answer(self, sim: "Simulation") -> replies.TextFile:
+        stem = f"{label_of(sim.preset, int(sim.tally['seed']))}-tick-{sim.tick}"
+        if self.what == "history":
+            return {"name": f"{stem}.csv", "text": exports.history_csv(sim)}
+        if self.what == "tree":
+            return {"name": f"{stem}.nwk", "text": exports.newick(sim.taxonomy, sim.tick, in_words(provenance(sim)))}
+        text = json.dumps(Genome(id=self.id).answer(sim), ensure_ascii=False)
+        return {"name": f"creature-{self.id}.json", "text": text + "\n"}
+
+
+QUERIES = (
+    *(Knobs, Genes, Presets, LatestEvents, Causes, Why, Highlights, Records, Spectacle, Export),
+    *(ListCreatures, InspectCreature, Genome, Design, Family, Reflexes, Champion),
+    *(ListSpecies, InspectSpecies, SpeciesRecord, Range),
+)

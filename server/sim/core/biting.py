@@ -1,0 +1,126 @@
+"""Biting, where creatures stand after they have moved. Contests go by (distance, id)."""
+
+import numba
+import numpy as np
+
+from ...native.arrays import Record, Records
+from ...native.jit import inline, phase
+from ...native.lanes import lane, spread
+from ...native.maths import DEGREE, cosine, sine
+from ...native.prefetch import prefetch
+from ..records.flows import count_meal
+from .body import area, hold, softness
+from .constants import GRAINS, GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS, Cause
+from .grid import band_of, cell_of, column_of, gap_between, lap_of, run_of
+from .state import Life, Sight
+
+NOBODY = -1
+
+
+@phase
+def bite(rules: Record, tally: Record, life: Life, sight: Sight, flows: Records) -> None:
+    """Each creature with open jaws bites its nearest neighbour within reach, the eldest biter first."""
+    biters, count, stride = sight.shortlist, 0, sight.survey[0].stride
+    for number, slot in enumerate(life.roster[: tally.pop]):
+        prefetch(life.creatures, life.roster[min(number + 32, tally.pop - 1)], 0)
+        biter = life.creatures[slot]
+        biters[count] = slot
+        near = biter.body_gap <= (biter.radius + rules.bite_range + biter.speed + stride) ** 2
+        count += (biter.biting != 0) & near & (biter.diet >= rules.hunting_least_diet)
+    for number in range(count):
+        soon, later = biters[min(number + 4, count - 1)], biters[min(number + 8, count - 1)]
+        _fetch_surroundings(sight, life.creatures, soon, later)
+        biter = life.creatures[biters[number]]
+        if biter.cause == Cause.ALIVE:
+            slot = _nearest_body(rules, life.creatures, sight, biter)
+            if slot != NOBODY:
+                _wound(rules, tally, flows, biter, life.creatures[slot])
+
+
+@inline
+def _fetch_surroundings(sight: Sight, creatures: Records, soon: int, later: int) -> None:
+    grid = sight.bodies
+    prefetch(grid.start, cell_of(grid, creatures[later].x, creatures[later].y), 0)
+    prefetch(sight.body_spots, grid.start[cell_of(grid, creatures[soon].x, creatures[soon].y)], 0)
+    prefetch(creatures, soon, 2)
+
+
+@inline
+def _nearest_body(rules: Record, creatures: Records, sight: Sight, biter: Record) -> int:
+    grid, spots = sight.bodies, sight.body_spots
+    reach = biter.radius + rules.bite_range
+    found, best, best_id = NOBODY, reach * reach, 2**63 - 1
+    margin = reach + sight.survey[0].stride  # the grid has the others where they stood before they moved
+    left, right = column_of(grid, biter.x - margin), column_of(grid, biter.x + margin)
+    for band in range(band_of(grid, biter.y - margin), band_of(grid, biter.y + margin) + 1):
+        for lap in range(lap_of(left, grid.columns), lap_of(right, grid.columns) + 1):
+            first, end = run_of(grid, band, lap, left, right)
+            for number in range(first, end):
+                if gap_between(grid, biter, spots[number]) > margin * margin:
+                    continue
+                slot = int(spots[number].item)
+                other = creatures[np.uint64(slot)]
+                gap = gap_between(grid, biter, other)
+                wins = gap < best or (gap == best and other.id < best_id)
+                if wins and other.id != biter.id and other.cause == Cause.ALIVE and _faces(rules, biter, other):
+                    found, best, best_id = slot, gap, other.id
+    return found
+
+
+@inline
+def _faces(rules: Record, biter: Record, other: Record) -> bool:
+    """Whether the other is in front of its mouth."""
+    if rules.hunting_mouth >= 180:
+        return True
+    dx, dy = np.float64(other.x) - biter.x, np.float64(other.y) - biter.y
+    dx -= rules.world_width * np.rint(dx / rules.world_width)
+    dy -= rules.world_height * np.rint(dy / rules.world_height)
+    forward = dx * lane(cosine(spread(biter.heading)), 0) + dy * lane(sine(spread(biter.heading)), 0)
+    return forward >= lane(cosine(spread(rules.hunting_mouth * DEGREE)), 0) * np.sqrt(dx * dx + dy * dy)  # type: ignore[no-any-return]
+
+
+@inline
+def _grip(rules: Record, biter: Record, victim: Record) -> float:
+    """The share of a bite that is left after the two sizes and the victim's armour."""
+    soft = softness(rules, victim.armour)
+    if rules.hunting_window == 0:
+        return soft  # type: ignore[no-any-return]
+    held = max(hold(rules, biter.diet, biter.size, victim.bulk, soft), 0.0)
+    return biter.diet * (held + rules.hunting_rivalry * biter.diet)  # type: ignore[no-any-return]
+
+
+@inline
+def _wound(rules: Record, tally: Record, flows: Records, biter: Record, victim: Record) -> None:
+    full_bite = rules.bite_damage / area(rules.max_radius)
+    lead = max(np.float64(biter.diet) - victim.diet, 0.0)
+    damage = full_bite * area(biter.radius) * (1 - rules.jaws + rules.jaws * lead * lead)
+    if rules.shaped:
+        damage *= _grip(rules, biter, victim)
+
+    meat = min(damage, max(victim.energy, 0.0))
+    victim.energy -= meat
+    if damage > 0:
+        tally.bites += 1
+        biter.last_bite = tally.tick
+    if damage > 0 and victim.energy <= 0:
+        victim.cause, victim.killer = Cause.PREYED.value, biter.id
+        biter.kills += 1
+        tally.hunter_kills += biter.diet > HUNTER_ABOVE
+        body, carcass = rules.body_yield * victim.body, rules.carcass_factor * area(victim.radius)
+        victim.body -= body
+        tally.from_carcasses += carcass
+        meat += body + carcass
+
+    gain = meat * biter.diet * rules.carn_digest
+    hurt = full_bite * area(victim.radius) * rules.retaliation
+    biter.energy += gain - hurt
+    tally.to_digestion += meat - gain
+    tally.to_retaliation += hurt
+    if gain * GRAINS >= 1:
+        if biter.level >= LEVEL_CUTS[1] and victim.diet > HUNTER_ABOVE:
+            tally.top_from_hunters += gain
+        count_meal(tally, flows, biter, numba.int64(victim.species), numba.float64(victim.level), gain)
+    if biter.diet > HUNTER_ABOVE and victim.diet < GRAZER_BELOW:
+        tally.hunted_grazers += gain
+    elif biter.diet > HUNTER_ABOVE:
+        tally.hunted_others += gain

@@ -1,0 +1,165 @@
+"""How creatures come to be: born to a parent, or founded from nothing."""
+
+import numba
+
+from ...native.arrays import Array, Record
+from ...native.jit import inline, kernel, phase
+from ...native.lanes import lane, spread
+from ...native.maths import TAU, wrap
+from ..records.flows import count_flow
+from ..records.pedigree import FORGOTTEN, enrol
+from .body import capacity_of, develop
+from .columns import CREATURES
+from .constants import NO_CLAN, STOCK, Flow
+from .fetching import MANY, fetch_whole
+from .ground import Ground
+from .heredity import draft_from, draft_row, inherit_brain, inherit_genes, invent_genes, invent_weights, settle_brain
+from .rng import Purpose, between, direction, key_for, uniform
+from .state import Life, State
+from .terrain import cell_at, slide
+
+_BLANK = CREATURES.blank
+_PLACES_TRIED = 20  # for open water
+
+
+@inline
+def can_breed(rules: Record, creature: Record) -> bool:
+    fed = creature.energy >= rules.reproduce_threshold * capacity_of(rules, creature)
+    return fed & (creature.age >= rules.maturity)  # type: ignore[no-any-return]
+
+
+@phase
+def breed(state: State, fertile: int) -> None:
+    """Each of the first `fertile` on the shortlist has one child, the eldest first, while there is room."""
+    rules, tally, life, clans = state.rules[0], state.tally[0], state.life, state.clans
+    members = _count_clans(tally, life, clans) if rules.pop_freq_dependence > 0 else 0
+    parents = state.sight.shortlist
+    for number in range(fertile):
+        slot = parents[number]
+        parent = life.creatures[slot]
+        if _holds_back(rules, tally, parent, clans, members):
+            continue
+        if tally.pop < rules.pop_soft_cap:
+            if tally.pop > MANY:
+                fetch_whole(life, parents[min(number + 1, fertile - 1)])
+                fetch_whole(life, life.roster[min(tally.pop + 1, len(life.roster) - 1)])  # the next child's slot
+            _bear_child(rules, tally, life, state.ground, slot)
+            count_flow(state.statistics.flows, parent.species, numba.int64(Flow.BIRTHS.value), 1)
+        else:
+            tally.capped += 1
+
+
+@inline
+def _count_clans(tally: Record, life: Life, clans: Array) -> int:
+    for clan in range(len(clans)):
+        clans[clan] = 0
+    members = 0
+    for number in range(tally.pop):
+        clan = life.creatures[life.roster[number]].clan
+        if clan != NO_CLAN:
+            clans[clan] += 1
+            members += 1
+    return members
+
+
+@inline
+def _holds_back(rules: Record, tally: Record, parent: Record, clans: Array, members: int) -> bool:
+    """While a rival lives, the clan with the majority sometimes skips its turn."""
+    if members == 0 or parent.clan == NO_CLAN or clans[parent.clan] == members:
+        return False
+    chance: float = rules.pop_freq_dependence * (2 * clans[parent.clan] / members - 1)
+    return uniform(key_for(tally, parent.id, Purpose.RESTRAINT.value), 0) < chance
+
+
+@inline
+def _bear_child(rules: Record, tally: Record, life: Life, ground: Ground, parent_slot: int) -> None:
+    slot = _new_life(tally, life)
+    parent, child = life.creatures[parent_slot], life.creatures[slot]
+    child.parent = parent.id
+    child.generation = parent.generation + 1
+    child.clan = parent.clan
+    child.species = parent.species
+    child.founder = parent.founder
+    parent.offspring += 1
+    tally.births += 1
+
+    cost = min(rules.reproduce_cost * capacity_of(rules, parent), parent.energy)  # no birth on credit
+    parent.energy -= cost
+    child.energy = cost * rules.child_fraction
+    child.body = cost * (1 - rules.child_fraction)
+    child.level, child.fed = parent.level, cost
+
+    dx, dy = direction(key_for(tally, child.id, Purpose.PLACE.value), 0)
+    child.x = wrap(parent.x + dx * (parent.radius + 2.0), rules.world_width)
+    child.y = wrap(parent.y + dy * (parent.radius + 2.0), rules.world_height)
+    if ground.rocky[0]:
+        x, y = slide(rules, ground.rock, spread(parent.x), spread(parent.y), spread(child.x), spread(child.y))
+        child.x, child.y = lane(x, 0), lane(y, 0)
+
+    key = key_for(tally, child.id, Purpose.GENES.value)
+    inherit_genes(life.heredity, key, life.floats[parent_slot], life.floats[slot])
+    develop(rules, child)
+    inherit_brain(rules, tally, life, parent_slot, slot)
+    enrol(tally, life, child, parent.row)
+
+
+@kernel
+def found(rules: Record, tally: Record, life: Life, rock: Array, count: int, clan: int, chosen: Array) -> None:
+    """Add creatures with random brains, anywhere. Their genes are random too, where `chosen` has NaN."""
+    for _ in range(count):
+        slot = _new_life(tally, life)
+        founder = life.creatures[slot]
+        founder.clan = clan
+        founder.species = STOCK
+        founder.founder = founder.id
+
+        place = key_for(tally, founder.id, Purpose.PLACE.value)
+        for attempt in range(_PLACES_TRIED):
+            founder.x = wrap(uniform(place, 2 * attempt) * rules.world_width, rules.world_width)
+            founder.y = wrap(uniform(place, 2 * attempt + 1) * rules.world_height, rules.world_height)
+            if not rock[cell_at(rules, rock, founder.x, founder.y)]:
+                break
+
+        invent_genes(rules, life, key_for(tally, founder.id, Purpose.GENES.value), chosen, slot)
+        develop(rules, founder)
+        weights = life.weights[draft_row(rules, slot), : rules.brain_weights]
+        invent_weights(key_for(tally, founder.id, Purpose.WEIGHTS.value), weights)
+        settle_brain(rules, life, slot)
+        enrol(tally, life, founder, FORGOTTEN)
+
+        founder.energy = founder.fed = min(rules.energy_start, capacity_of(rules, founder))
+        tally.from_founders += founder.energy
+
+
+@kernel
+def develop_all(rules: Record, tally: Record, life: Life) -> None:
+    """For when rules or genes were changed from outside."""
+    for slot in life.roster[: tally.pop]:
+        develop(rules, life.creatures[slot])
+
+
+@kernel
+def settle_from(rules: Record, tally: Record, life: Life, first: int) -> None:
+    """For brains that were written from outside: those of the `first` eldest creature and all younger."""
+    for slot in life.roster[first : tally.pop]:
+        draft_from(rules, life, slot, slot)
+        settle_brain(rules, life, slot)
+
+
+@phase
+def _new_life(tally: Record, life: Life) -> int:
+    """Take the next free slot and give it what every newcomer starts with."""
+    slot: int = life.roster[tally.pop]
+    life.creatures[slot] = _BLANK[0]
+    creature = life.creatures[slot]
+    creature.id = tally.next_id
+    tally.next_id += 1
+    tally.pop += 1
+
+    key = key_for(tally, creature.id, Purpose.BIRTH.value)
+    creature.heading = wrap(TAU * uniform(key, 0), TAU)
+    creature.phase = wrap(TAU * uniform(key, 1), TAU)
+    creature.longevity = between(key, 2, -1.0, 1.0)
+    for neuron in range(life.hidden.shape[1]):
+        life.hidden[slot, neuron] = 0
+    return slot

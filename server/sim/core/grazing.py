@@ -1,0 +1,112 @@
+"""Eating plants and carrion, where creatures stand after they have moved. Contests go by (distance, id)."""
+
+import numba
+import numpy as np
+
+from ...native.arrays import Record, Records
+from ...native.jit import inline, phase
+from ...native.prefetch import prefetch
+from ..records.flows import count_meal
+from .biting import NOBODY
+from .body import capacity_of, plant_size, richness
+from .constants import GRAZER_BELOW, HUNTER_ABOVE, Cause, Flow
+from .grid import band_of, column_of, gap_between, lap_of, run_of
+from .plants import lasts
+from .state import CARRION, Sight, State
+
+LEAST_LIKING = 0.1  # for a plant to be eaten at all
+
+
+@phase
+def graze(state: State) -> None:
+    """Every plant within someone's reach goes to the nearest of them, and the rest grow older."""
+    rules, tally, plants, sight = state.rules[0], state.tally[0], state.plants, state.sight
+    creatures, flows = state.life.creatures, state.statistics.flows
+    hungry, count, stride = sight.shortlist, 0, sight.survey[0].stride
+    lookers = sight.looker_slots[: sight.survey[0].pop]
+    for number, slot in enumerate(lookers):  # by place, so that the grid is read in order
+        prefetch(creatures, lookers[min(number + 24, len(lookers) - 1)], 0)
+        prefetch(plants, number, 0)
+        prefetch(sight.plant_spots, number, 0)
+        grazer = creatures[slot]
+        hungry[count] = slot
+        count += (grazer.plant_gap <= (grazer.radius + rules.eat_range + stride) ** 2) & (grazer.cause == Cause.ALIVE)
+    for slot in hungry[:count]:
+        _claim_plants(rules, plants, sight, creatures, slot)
+
+    standing = 0
+    for number in range(tally.food):
+        plant = plants[number]
+        if plant.eater != NOBODY:
+            if plant.meat > 0:
+                _scavenge(rules, tally, flows, creatures[plant.eater], plant)
+            else:
+                _digest_plant(rules, tally, flows, creatures[plant.eater], plant)
+            if plant.meat == 0:
+                continue
+        if not lasts(rules, tally, state.ground.flavours, plant, number):
+            continue
+        plants[np.uint64(standing)] = plant
+        standing += 1
+    tally.food = standing
+
+
+@inline
+def _liking(rules: Record, grazer: Record, size: float, flavour: float) -> float:
+    """1 for a plant of its own size and taste. It scales both its reach and its gain."""
+    apart = abs(np.float64(grazer.taste) - flavour)
+    by_size, by_flavour = (grazer.size - size) * rules.per_niche, min(apart, 360 - apart) * rules.per_tolerance
+    return 1 - by_size * by_size - by_flavour * by_flavour  # type: ignore[no-any-return]
+
+
+@inline
+def _can_take(rules: Record, grazer: Record, spot: Record, gap: float, reach: float) -> bool:
+    if spot.size == CARRION:
+        return grazer.diet >= GRAZER_BELOW  # type: ignore[no-any-return]
+    liking = _liking(rules, grazer, numba.float64(spot.size), spot.flavour)
+    return liking > LEAST_LIKING and gap <= (reach * liking) ** 2
+
+
+@inline
+def _claim_plants(rules: Record, plants: Records, sight: Sight, creatures: Records, slot: int) -> None:
+    grazer, grid = creatures[slot], sight.plants
+    reach = grazer.radius + rules.eat_range
+    left, right = column_of(grid, grazer.x - reach), column_of(grid, grazer.x + reach)
+    for band in range(band_of(grid, grazer.y - reach), band_of(grid, grazer.y + reach) + 1):
+        for lap in range(lap_of(left, grid.columns), lap_of(right, grid.columns) + 1):
+            first, end = run_of(grid, band, lap, left, right)
+            for number in range(first, end):
+                spot = sight.plant_spots[number]
+                gap = gap_between(grid, grazer, spot)
+                if gap <= reach * reach and (not rules.shaped or _can_take(rules, grazer, spot, gap, reach)):
+                    plant = plants[spot.item]
+                    if plant.eater == NOBODY or (np.float32(gap), grazer.id) < (plant.claim, creatures[plant.eater].id):
+                        plant.eater, plant.claim = slot, gap
+
+
+@phase
+def _digest_plant(rules: Record, tally: Record, flows: Records, grazer: Record, plant: Record) -> None:
+    energy = rules.food_energy * richness(rules, plant.zone)
+    gain = energy * rules.herb_digest * _liking(rules, grazer, plant_size(rules, plant.zone), plant.flavour)
+    for _ in range(rules.plant_curve):
+        gain *= 1 - rules.plant_suppression * grazer.diet
+    gain -= rules.food_toxin
+    grazer.energy += gain
+    tally.from_plants += gain
+    tally.plants_undigested += energy - gain
+    if grazer.diet > HUNTER_ABOVE:
+        tally.hunted_plants += gain
+    count_meal(tally, flows, grazer, Flow.SMALL_PLANTS.value - numba.int64(plant.zone), 1.0, gain)
+
+
+@phase
+def _scavenge(rules: Record, tally: Record, flows: Records, eater: Record, carrion: Record) -> None:
+    """It takes as much as it has room for, and leaves the rest."""
+    left = np.float32(max(carrion.meat - max(capacity_of(rules, eater) - eater.energy, 0.0), 0.0))
+    taken = np.float64(carrion.meat) - left
+    gain = taken * eater.diet * rules.carn_digest
+    carrion.meat, carrion.eater = left, NOBODY
+    eater.energy += gain
+    tally.from_carrion += taken
+    tally.to_digestion += taken - gain
+    count_meal(tally, flows, eater, numba.int64(Flow.CARRION.value), numba.float64(carrion.level), gain)

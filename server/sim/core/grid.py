@@ -1,0 +1,146 @@
+"""Who is where: counting sorts into grids, and the runs of a grid that cover a box on the torus."""
+
+import numpy as np
+
+from ...native.arrays import Array, Record, Records
+from ...native.jit import inline, kernel
+from ...native.lanes import LANES
+from ...native.prefetch import prefetch
+from .body import plant_size, softness
+from .constants import ZONES
+from .fetching import fetch_ahead
+from .state import CARRION, Grid, Life, Sight
+from .terrain import cell_at
+
+
+@inline
+def column_of(grid: Grid, x: float) -> int:
+    """Unwrapped: negative left of the world, and past `columns` right of it."""
+    return int(np.floor(x * (grid.columns / grid.width)))
+
+
+@inline
+def band_of(grid: Grid, y: float) -> int:
+    return int(np.floor(y * (grid.bands / grid.height)))
+
+
+@inline
+def lap_of(index: int, count: int) -> int:
+    """Which copy of the world an unwrapped column or band lies in: -1, 0 or 1."""
+    return (index >= count) - (index < 0)
+
+
+@inline
+def run_of(grid: Grid, band: int, lap: int, left: int, right: int) -> tuple[np.uint32, np.uint32]:
+    """The slice of spots in an unwrapped band, between two unwrapped columns, within one copy of the world."""
+    row = (band - lap_of(band, grid.bands) * grid.bands) * grid.columns
+    first = max(left - lap * grid.columns, 0)
+    last = min(right - lap * grid.columns, grid.columns - 1)
+    return grid.start[np.uint64(row + first)], grid.start[np.uint64(row + last + 1)]
+
+
+@inline
+def gap_between(grid: Grid, a: Record, b: Record) -> float:
+    """The squared distance between two things, the short way round."""
+    dx, dy = abs(np.float64(a.x) - b.x), abs(np.float64(a.y) - b.y)
+    dx, dy = min(dx, grid.width - dx), min(dy, grid.height - dy)
+    return dx * dx + dy * dy  # type: ignore[no-any-return]
+
+
+@inline
+def cell_of(grid: Grid, x: float, y: float) -> np.uint64:
+    column = min(int(x * (grid.columns / grid.width)), grid.columns - 1)
+    band = min(int(y * (grid.bands / grid.height)), grid.bands - 1)
+    return np.uint64(band * grid.columns + column)
+
+
+@inline
+def _count_in(grid: Grid, number: int, x: float, y: float) -> None:
+    cell = cell_of(grid, x, y)
+    grid.cells[number] = cell
+    grid.start[cell + np.uint64(2)] += 1
+
+
+@inline
+def _clear(grid: Grid) -> None:
+    for cell in range(len(grid.start)):
+        grid.start[cell] = 0
+
+
+@inline
+def _add_up(grid: Grid) -> None:
+    total = 0
+    for cell in range(len(grid.start)):
+        total += grid.start[cell]
+        grid.start[cell] = total
+
+
+@inline
+def _next_spot(grid: Grid, number: int) -> np.uint32:
+    cursor = grid.cells[number] + np.uint64(1)
+    spot: np.uint32 = grid.start[cursor]
+    grid.start[cursor] += 1
+    return spot
+
+
+@kernel
+def index_plants(rules: Record, plants: Records, count: int, grid: Grid, spots: Records) -> None:
+    _clear(grid)
+    for number in range(count):
+        prefetch(spots, number, 0)  # cheaper now, in order, than when they are filled at random
+        _count_in(grid, number, plants[number].x, plants[number].y)
+    _add_up(grid)
+    for number in range(count):
+        plant, spot = plants[number], spots[_next_spot(grid, number)]
+        spot.x, spot.y, spot.item = plant.x, plant.y, number
+        if rules.shaped:
+            spot.size = CARRION if plant.meat > 0 else plant_size(rules, plant.zone)
+            spot.flavour = plant.flavour
+
+
+@inline
+def _veil(rules: Record, zones: Array, creature: Record) -> float:
+    """How much further away a body seems, squared: most when its coat is the shade of its ground and it lies still."""
+    match = 1 - abs(creature.coat - zones[cell_at(rules, zones, creature.x, creature.y)] / (ZONES - 1))
+    stillness = 1 - 0.5 * min(creature.speed / max(rules.speed_small, 1e-6), 1.0)
+    further = 1 + rules.coat_camouflage * match * match * stillness
+    return further * further  # type: ignore[no-any-return]
+
+
+@kernel
+def index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: Sight) -> None:
+    """Sort the living into both creature grids, and cut the lookers into squads."""
+    bodies, lookers = sight.bodies, sight.lookers
+    _clear(bodies)
+    _clear(lookers)
+    stride = fastest = max(rules.speed_small, rules.speed_big)
+    for number in range(count):
+        prefetch(life.creatures, life.roster[min(number + 24, count - 1)], 0)
+        prefetch(sight.body_spots, number, 0)
+        creature = life.creatures[life.roster[number]]
+        _count_in(bodies, number, creature.x, creature.y)
+        _count_in(lookers, number, creature.x, creature.y)
+        stride = max(stride, creature.speed)
+    _add_up(bodies)
+    _add_up(lookers)
+    for number in range(count):
+        fetch_ahead(rules, life.creatures, life.roster, number, count)
+        slot = life.roster[number]
+        creature, spot = life.creatures[slot], sight.body_spots[_next_spot(bodies, number)]
+        spot.x, spot.y, spot.size, spot.diet, spot.item = creature.x, creature.y, creature.radius, creature.diet, slot
+        sight.looker_slots[_next_spot(lookers, number)] = slot
+        if rules.shaped:
+            stride = max(stride, fastest * creature.pace)
+        if rules.senses_interest:
+            spot.size, spot.bulk = creature.size, creature.bulk
+            spot.softness = softness(rules, creature.armour)
+            spot.veil = _veil(rules, zones, creature)
+
+    squads = 0
+    for band in range(lookers.bands):
+        end = np.int64(lookers.start[(band + 1) * lookers.columns])
+        for first in range(np.int64(lookers.start[band * lookers.columns]), end, LANES):
+            sight.squads[squads].first, sight.squads[squads].count = first, min(LANES, end - first)
+            squads += 1
+    sight.survey[0].pop, sight.survey[0].squads = count, squads
+    sight.survey[0].stride = stride + 0.05  # the slack covers rounding

@@ -1,0 +1,79 @@
+"""A world's rules in the form that kernels read: one record of knobs, and a row for each gene."""
+
+import re
+import zlib
+from typing import Any
+
+import numpy as np
+
+from ...native.arrays import record
+from ..brain.layout import brain_of
+from ..genes import GENES, Gene
+from ..knobs import KNOBS
+from ..presets import CLASSIC, Rules
+from .columns import CREATURES
+
+# place: its column in `Life.floats`. The rest are the gene's row, with the knobs' values filled in.
+HEREDITY = record(i8="place draw wraps varies", f8="low high step relative_step jump leap first last")
+
+
+def field_name(knob: str) -> str:
+    """`food.spawnPerTick` as kernels spell it: `food_spawn_per_tick`. Creature knobs drop their group."""
+    return re.sub(r"\.|(?=[A-Z])", "_", knob.removeprefix("creature.")).lower()
+
+
+def _implied(rules: Rules) -> dict[str, float]:
+    """What follows from the knobs, so that no kernel need work it out."""
+    brain = brain_of(rules)
+    return {
+        "brain_senses": brain.senses,
+        "brain_weights": brain.weights,
+        # Without any added law, a tick leaves the columns that those laws read where they lie in memory.
+        "shaped": int(any(knob.added and not knob.is_neutral(rules[name]) for name, knob in KNOBS.items())),
+        "per_niche": _per(rules["grazing.niche"]),
+        "per_tolerance": _per(rules["grazing.tolerance"]),
+        "per_window": _per(rules["hunting.window"]),
+    }
+
+
+def _per(width: float) -> float:
+    """What a mismatch is multiplied by. A width of 0 stands for no limit."""
+    return 1 / max(width, 1e-3) if width else 0.0
+
+
+RULES = np.dtype(
+    [(field_name(name), "i8" if knob.whole else "f8") for name, knob in KNOBS.items()]
+    + [(name, "i8" if isinstance(value, int) else "f8") for name, value in _implied(CLASSIC).items()],
+    align=True,
+)
+
+
+def rules_row(rules: Rules) -> tuple[float, ...]:
+    return (*(rules[name] for name in KNOBS), *_implied(rules).values())
+
+
+def heredity_under(rules: Rules) -> list[tuple[float, ...]]:
+    rows = (_heredity_of(gene, rules) for gene in GENES.values())
+    return [tuple(row[name] for name in HEREDITY.names or ()) for row in rows]
+
+
+def _heredity_of(gene: Gene, rules: Rules) -> dict[str, float]:
+    low, high = gene.limits(rules)
+    first, last = gene.founders
+    if gene.neutral is not None:
+        first, last = (gene.neutral + rules["founders.variety"] * (end - gene.neutral) for end in gene.founders)
+    fields: Any = CREATURES.dtype.fields
+    return {
+        "place": fields[gene.name][1] // 4,
+        "draw": 8 + 2 * zlib.crc32(gene.name.encode()) if gene.draw is None else gene.draw,
+        "wraps": gene.wraps,
+        "varies": gene.varies(rules),
+        "low": low,
+        "high": high,
+        "step": rules.get(gene.step_knob, 0) * (high - low if gene.step_in_spans else 1),
+        "relative_step": rules.get(gene.relative_step, 0),
+        "jump": rules.get(gene.jump, 0),
+        "leap": rules.get(gene.leap, 0),
+        "first": first,
+        "last": last,
+    }

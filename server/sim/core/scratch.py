@@ -1,0 +1,82 @@
+"""A thread's scratch space: the squad that it is working on, a column for each member."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from ...native.arrays import Array, Record, Records, padded, zeros
+from ...native.jit import inline
+from ...native.lanes import LANES, spread, store
+from ...native.stopwatch import make_stopwatch
+from ..brain.layout import MOST_SENSES, MUSCLES
+
+# The senses come first, and the muscles last.
+SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE = range(MOST_SENSES, MOST_SENSES + 9)
+RADIUS, DIET, FOV, RANGE = range(PHASE + 1, PHASE + 5)
+SIZE, BULK, ARMOUR, STORE, PACE, TASTE = range(RANGE + 1, RANGE + 7)
+PLANT_GAP, BODY_GAP, EFFORT = range(TASTE + 1, TASTE + 4)
+TURN, THRUST, BITE = range(EFFORT + 1, EFFORT + 4)
+_ROWS = TURN + MUSCLES
+_MOST_BANDS = 24  # a band of lookers and the longest sight to either side span fewer
+
+
+class Lap(IntEnum):
+    """The phases of a tick, as the benchmark times them."""
+
+    INDEX = 0
+    SENSE = 1
+    THINK = 2
+    MOVE = 3
+    BITE = 4
+    GRAZE = 5
+    UPKEEP_AND_DEATH = 6
+    BREED = 7
+    REGROW_AND_CENSUS = 8
+
+
+class Scratch(NamedTuple):
+    rows: Array
+    slots: Array  # of the members
+    sums: Array  # a row for each member: what its hidden neurons add up to
+    columns: Array  # a row for each band in sight: the first and last column that any member can see
+    watch: Array  # a stopwatch, which only the benchmark starts
+
+
+def make_scratch(hidden: int) -> Scratch:
+    rows, sums = zeros((_ROWS, LANES), np.float32), zeros((LANES, padded(hidden)), np.float32)
+    return Scratch(rows, zeros(LANES, np.uint32), sums, zeros((_MOST_BANDS, 2), np.int64), make_stopwatch(len(Lap)))
+
+
+@inline
+def lay_out(rules: Record, creatures: Records, members: Array, scratch: Scratch) -> None:
+    """Copy a squad into the rows. The last member fills any spare lanes."""
+    rows = scratch.rows
+    for k in range(LANES):
+        slot = members[min(k, len(members) - 1)]
+        creature = creatures[slot]
+        scratch.slots[k] = rows[SLOT, k] = slot
+        rows[X, k], rows[Y, k] = creature.x, creature.y
+        rows[HEADING, k], rows[SPEED, k] = creature.heading, creature.speed
+        rows[ENERGY, k], rows[AGE, k] = creature.energy, creature.age
+        rows[LONGEVITY, k], rows[PHASE, k] = creature.longevity, creature.phase
+        rows[RADIUS, k], rows[DIET, k] = creature.radius, creature.diet
+        rows[FOV, k], rows[RANGE, k] = creature.fov, creature.range
+        if rules.shaped:
+            rows[SIZE, k], rows[BULK, k] = creature.size, creature.bulk
+            rows[STORE, k], rows[PACE, k] = creature.store, creature.pace
+            rows[TASTE, k], rows[ARMOUR, k] = creature.taste, creature.armour
+    if not rules.shaped:
+        store(rows, STORE, 0, spread(1))
+        store(rows, PACE, 0, spread(1))
+
+
+@inline
+def put_back(creatures: Records, count: int, scratch: Scratch) -> None:
+    rows = scratch.rows
+    for k in range(count):
+        creature = creatures[scratch.slots[k]]
+        creature.x, creature.y = rows[X, k], rows[Y, k]
+        creature.heading, creature.speed, creature.effort = rows[HEADING, k], rows[SPEED, k], rows[EFFORT, k]
+        creature.plant_gap, creature.body_gap = rows[PLANT_GAP, k], rows[BODY_GAP, k]
+        creature.biting = rows[BITE, k] > 0

@@ -1,0 +1,106 @@
+"""The cost of living, and death."""
+
+import numba
+import numpy as np
+
+from ...native.arrays import Record
+from ...native.jit import inline, kernel, phase
+from ...native.maths import PI
+from ..records.flows import count_flow
+from .body import area, capacity_of, lifespan
+from .breeding import can_breed
+from .constants import Cause, Flow
+from .fetching import fetch_ahead
+from .plants import leave_carrion
+from .state import Life, State, Statistics
+
+_ROOT_PI = float(np.sqrt(PI))
+
+
+@phase
+def live_or_die(state: State) -> int:
+    """Everyone pays its upkeep, and the dead are buried. Returns how many can breed, which the shortlist then holds.
+
+    It is one pass, because fetching a large world's creatures costs more than all of this.
+    """
+    rules, tally, life, parents = state.rules[0], state.tally[0], state.life, state.sight.shortlist
+    spent = spilt = 0.0
+    alive = fertile = 0
+    for number in range(tally.pop):
+        fetch_ahead(rules, life.creatures, life.roster, number, tally.pop)
+        slot = life.roster[number]
+        creature = life.creatures[slot]
+        if creature.cause == Cause.ALIVE:
+            cost, overflow = _pay_upkeep(rules, creature)
+            spent += cost
+            spilt += overflow
+            if creature.cause != Cause.ALIVE and rules.carrion_rot:
+                leave_carrion(rules, tally, state.plants, creature)
+        if _keep_if_alive(tally, life, state.statistics, number, alive):
+            alive += 1
+            parents[fertile] = slot
+            fertile += can_breed(rules, creature)
+    tally.pop = alive
+    tally.to_upkeep += spent
+    tally.to_overflow += spilt
+    return fertile
+
+
+@inline
+def _pay_upkeep(rules: Record, creature: Record) -> tuple[float, float]:
+    """It pays for living and swimming, and grows a tick older. Returns what it spent, and what it could not store."""
+    size, burn = (creature.size, creature.burn) if rules.shaped else (np.float32(0), np.float32(1))
+    cost = (rules.metab_base + rules.metab_per_area * area(creature.radius)) * burn
+    cost *= 1 + rules.hunting_gape * creature.biting
+    cost += rules.move_cost * creature.effort * creature.radius * _ROOT_PI
+    left = creature.energy - cost
+    kept = min(left, capacity_of(rules, creature))
+    creature.energy = kept
+    creature.age += 1
+    if creature.energy <= 0:
+        creature.cause = Cause.STARVED.value
+    elif creature.age >= lifespan(rules, creature.longevity, size):
+        creature.cause = Cause.AGED.value
+    return cost, left - kept
+
+
+@kernel
+def bury(tally: Record, life: Life, statistics: Statistics) -> None:
+    """For those that were killed from outside, between ticks."""
+    alive = 0
+    for number in range(tally.pop):
+        alive += _keep_if_alive(tally, life, statistics, number, alive)
+    tally.pop = alive
+
+
+@inline
+def _keep_if_alive(tally: Record, life: Life, statistics: Statistics, number: int, alive: int) -> bool:
+    """Close up the roster, keeping the order of birth. The slots of the dead become the next free ones."""
+    slot = life.roster[number]
+    if life.creatures[slot].cause != Cause.ALIVE:
+        _record_death(tally, life.creatures[slot], statistics)
+        return False
+    life.roster[number], life.roster[np.uint64(alive)] = life.roster[np.uint64(alive)], slot
+    return True
+
+
+@inline
+def _record_death(tally: Record, creature: Record, statistics: Statistics) -> None:
+    obituaries = statistics.obituaries
+    tally.starved += creature.cause == Cause.STARVED
+    tally.preyed += creature.cause == Cause.PREYED
+    tally.aged += creature.cause == Cause.AGED
+    tally.culled += creature.cause == Cause.CULLED
+    tally.to_remains += np.float64(creature.energy) + creature.body
+    creature.died = tally.tick
+    if creature.age > tally.most_age:
+        tally.most_age, tally.most_age_id = creature.age, creature.id
+    if creature.offspring > tally.most_offspring:
+        tally.most_offspring, tally.most_offspring_id = creature.offspring, creature.id
+    if creature.kills > tally.most_kills:
+        tally.most_kills, tally.most_kills_id = creature.kills, creature.id
+    if creature.radius > tally.most_radius:
+        tally.most_radius, tally.most_radius_id = creature.radius, creature.id
+    obituaries[tally.obituary_count % len(obituaries)] = creature
+    tally.obituary_count += 1
+    count_flow(statistics.flows, creature.species, Flow.BIRTHS.value - numba.int64(creature.cause), 1)

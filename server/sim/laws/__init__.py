@@ -1,0 +1,1 @@
+"""The built-in laws, a module each."""

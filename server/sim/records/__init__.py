@@ -1,0 +1,1 @@
+"""What a world writes down about itself. No law reads any of it."""

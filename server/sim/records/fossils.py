@@ -1,0 +1,39 @@
+"""A bounded record of brains from the past, for contests against the present. No rule reads it."""
+
+import numpy as np
+
+from ...native.arrays import Array
+from ..brain.weights import read_weights
+from ..core.state import State, living
+from ..rules import in_guild
+
+GUILDS = ("grazers", "hunters")
+BRAINS = 8  # of each guild, at each tick
+MOST_STRATA = 12  # ticks; when there are more, every other one goes
+MOST_FOSSILS = MOST_STRATA * len(GUILDS) * BRAINS
+_EVERY = 1000  # ticks, at first
+
+Fossils = dict[str, Array]  # "tick", "guild" and "weights", a row for each brain. Replaced, and never changed.
+
+
+def sample_brains(state: State, guild: str) -> Array:
+    """Evenly from the eldest to the youngest; none if the guild has too few."""
+    slots = living(state)
+    slots = slots[in_guild(state.life.creatures["diet"][slots], guild)]
+    chosen = slots[np.arange(BRAINS) * len(slots) // BRAINS] if len(slots) >= BRAINS else slots[:0]
+    return read_weights(state, chosen)
+
+
+def with_stratum(fossils: Fossils, state: State) -> Fossils:
+    """The record with the present added, if that is due."""
+    tick = int(state.tally["tick"][0])
+    ticks = np.unique(fossils["tick"]) if fossils else np.zeros(0, int)
+    if tick % _EVERY or (len(ticks) and tick - ticks[-1] < (ticks[-1] - ticks[0]) / max(len(ticks) - 1, 1)):
+        return fossils
+    brains = [sample_brains(state, guild) for guild in GUILDS]
+    guilds = np.repeat(np.arange(len(GUILDS), dtype="u1"), [len(each) for each in brains])
+    new = {"tick": np.full(len(guilds), tick, "i8"), "guild": guilds, "weights": np.vstack(brains)}
+    if not fossils or not len(guilds):
+        return fossils or new
+    kept = np.isin(fossils["tick"], ticks[::2] if len(ticks) >= MOST_STRATA else ticks)
+    return {name: np.concatenate([fossils[name][kept], new[name]]) for name in new}
