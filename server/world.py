@@ -203,7 +203,7 @@ class World:
 
     def freeze(self, *genes: str) -> None:
         """Stop these genes mutating, by setting the knobs of their mutation to 0. "brain" stands for the weights."""
-        knobs = {name: (gene.step_knob, gene.relative_step, gene.jump) for name, gene in GENES.items()}
+        knobs = {name: (gene.step, gene.relative_step, gene.jump) for name, gene in GENES.items()}
         knobs["brain"] = ("mutation.weightRate", "", "")
         for name in genes:
             if not isinstance(name, str) or name not in knobs:

@@ -54,7 +54,7 @@ def test_ctrl_c_still_saves(tmp_path):
 def test_knobs_lists_every_knob():
     assert all(name in terrarium("knobs").stdout for name in ("food.spawnPerTick", "mutation.dietJump"))
     listed = json.loads(terrarium("knobs", "--json", "--preset", "classic").stdout)
-    assert {knob["name"]: knob["default"] for knob in listed} == {name: knob.classic for name, knob in KNOBS.items()}
+    assert {knob["name"]: knob["default"] for knob in listed} == {name: knob.default for name, knob in KNOBS.items()}
 
 
 @pytest.mark.parametrize(

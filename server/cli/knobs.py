@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from ..sim.knobs import KNOBS, Knob
+from ..sim.knobs import KNOBS
+from ..sim.laws.parts import Knob
 from ..sim.presets import DEFAULT_PRESET, PRESETS
 from .options import Json, Preset
 

@@ -1,10 +1,19 @@
-"""Shorter ways through numba, since a first start waits for them."""
+"""How kernels are compiled: by shorter ways through numba, since a first start waits for them."""
 
 import gc
+from collections.abc import Callable
 from typing import Any
 
+import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.registry import cpu_target
+
+from . import vectors as vectors
+from .cache import keep_on_disk
+
+# Kernels allocate nothing, so they need none of numba's reference counting (_nrt).
+OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 class KernelCompiler(Compiler):  # type: ignore[misc]
@@ -44,3 +53,18 @@ class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
         result = result._replace(entry_point=object().__sizeof__)
         context.insert_user_function(result.entry_point, result.fndesc, [result.library])
         return result
+
+
+def outer(function: Callable[..., Any]) -> Any:
+    dispatcher = numba.njit(pipeline_class=KernelCompiler, **OPTIONS)(function)
+    keep_on_disk(dispatcher)
+    return dispatcher
+
+
+def inner(function: Callable[..., Any], forceinline: bool) -> Any:
+    options = OPTIONS | {"forceinline": forceinline, "no_cpython_wrapper": True}
+    return numba.njit(pipeline_class=LinkOnlyCompiler, **options)(function)
+
+
+def type_of(function: object) -> Any:
+    return cpu_target.typing_context.resolve_value_type(function)

@@ -13,13 +13,14 @@ from .archive import Parts, pack, unpack
 from .brain.layout import brain_of
 from .core.breeding import develop_all, found, settle_from
 from .core.constants import Cause
-from .core.ground import draw_maps, lay
+from .core.ground import lay
 from .core.plants import sow, sprout_at
 from .core.state import allocate, living, with_room, write_rules
 from .core.thread_pool import ThreadPool
 from .core.upkeep import bury
 from .founders import Founders
 from .genes import GENES
+from .laws import rock, zones
 from .recipe import Recipe
 from .records.census import take_census, write_row
 from .records.pedigree import make_room, prune
@@ -45,7 +46,7 @@ class Simulation:
         creatures = int(rules["creature.startCount"])
         sim = cls(Parts(recipe.preset, rules, allocate(rules, creatures, plants)), threads)
         sim.tally["seed"] = recipe.seed
-        lay(sim.state.ground, draw_maps(rules, recipe.seed, sim.state.ground.zones.shape))
+        lay(sim.state.ground, _draw_maps(rules, recipe.seed, sim.state.ground.zones.shape))
         sow(sim.state.rules[0], sim.tally, sim.state.plants, sim.state.ground, plants, 0.0)
         for group in (Founders(creatures), *recipe.founders):
             sim.add_founders(group)
@@ -172,3 +173,13 @@ class Simulation:
     def _note_extinction(self, pop_before: int) -> None:
         if pop_before and not self.pop:
             self.event_log.record(self.tick, "extinction", "Extinction: the last creature has died.")
+
+
+def _draw_maps(rules: Mapping[str, float], seed: int, shape: tuple[int, ...]) -> dict[str, Array]:
+    """The zones and the rock of a new world."""
+    generator, maps = np.random.PCG64([seed, 1]), {}
+    if rules["zones.width"]:
+        maps["zones"] = zones.draw(generator, shape, rules)
+    if rules["rock.basin"]:
+        maps["rock"] = rock.draw(generator, shape, rules)
+    return maps

@@ -8,7 +8,7 @@ CreatureRow: TypeAlias = dict[str, float]
 
 class KnobRow(TypedDict):
     name: str
-    classic: float
+    default: float
     usual: float  # the preset's, for a world of this size
     low: float
     high: float
@@ -17,7 +17,9 @@ class KnobRow(TypedDict):
     whole: bool
     fixed: bool
     scaling: int
-    added: bool
+    optional: bool
+    personal: bool
+    law: str
 
 
 class GeneRow(TypedDict):

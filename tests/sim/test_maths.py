@@ -1,13 +1,14 @@
+import numba
 import numpy as np
 import pytest
 
 from terrarium.native import maths
-from terrarium.native.jit import _OPTIONS, numba
+from terrarium.native.compiler import OPTIONS
 from terrarium.native.lanes import lane, spread
 from terrarium.sim.core import rng as chance
 
 
-@numba.njit(**_OPTIONS)
+@numba.njit(**OPTIONS)
 def tabulate(x, out):
     for i in range(len(x)):
         out[0, i] = lane(maths.tanh(spread(x[i])), 0)

@@ -207,7 +207,7 @@ def test_brains_are_kept_and_saved_as_bytes_and_written_weights_round_to_the_gra
 
 def test_every_added_law_is_neutral_in_the_released_presets():
     for preset in ("classic", "wild"):
-        assert all(knob.is_neutral(PRESETS[preset].rules[name]) for name, knob in KNOBS.items() if knob.added)
+        assert all(knob.is_neutral(PRESETS[preset].rules[name]) for name, knob in KNOBS.items() if knob.optional)
 
 
 def test_creatures_pass_between_the_reef_and_older_worlds(grown, mature):

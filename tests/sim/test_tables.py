@@ -9,8 +9,11 @@ import sys
 from tests.helpers import FIXTURES, ROOT
 
 ROWS = {
-    "genes.py": ("_TABLE = (\n", 'Gene("glow", "How brightly it shines.", "share", 0, 1, (0, 1), neutral=0),\n'),
-    "knobs.py": ("_ADDED = (\n", 'Knob("glow.cost", 0, 0, 1, "energy", "What shining costs."),\n'),
+    "laws/coat.py": (
+        "    __doc__,\n",
+        'Gene("glow", "How brightly it shines.", "share", 0, 1, (0, 1), neutral=0, step="mutation.glowStd"),\n'
+        'share("mutation.glowStd", 0, "Deviation of glow."),\n',
+    ),
     "core/columns.py": ("        _GENERATION,\n", 'Column("scars", "i4", "Bites survived.", _COUNT, True, 0),\n'),
 }
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...native import stopwatch
 from ...native.arrays import CACHE_LINE, Array
-from ...native.lanes import LANES
+from ...native.vectors import LANES
 from ...sim.core.scratch import Lap, make_scratch
 from ...sim.core.squads import SIGNALS
 from ...sim.core.state import living

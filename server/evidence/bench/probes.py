@@ -2,7 +2,8 @@
 
 from ...native.arrays import Array
 from ...native.jit import kernel
-from ...native.lanes import LANES, least, load, maximum, spread
+from ...native.lanes import least, load, maximum, spread
+from ...native.vectors import LANES
 
 
 @kernel

@@ -6,7 +6,7 @@ import sys
 import threading
 
 from ...common.cores import usable_cores
-from ...native.jit import awaits_caching
+from ...native.cache import awaits_caching
 from ...sim.core.state import allocate
 from ...sim.core.thread_pool import ThreadPool
 from ...sim.core.tick import work

@@ -51,7 +51,7 @@ class ViewMaker:
             about=self._describe(),
             counts=[int(n) for n in (*(now[name] for name in ("tick", "pop", "food", "grazers", "hunters")), *reach)],
             now=[now[name].item() for name in CHARTED],
-            scenery=Scenery(creatures, plants, sim.rules, sim.tick, bool(sim.state.rules["shaped"][0])),
+            scenery=Scenery(creatures, plants, sim.rules, sim.tick, bool(sim.state.rules["plants_vary"][0])),
             species_hues=[(each.id, each.hue) for each in sim.taxonomy.living()],
             ground=self._chart_ground(),
             names=sim.taxonomy.names,

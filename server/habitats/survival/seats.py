@@ -18,10 +18,10 @@ from ...native.arrays import Array, Record
 from ...native.jit import kernel
 from ...saves.worldfile import from_save
 from ...sim.brain.layout import MUSCLES, SENSES
+from ...sim.brain.mutation import inherit_brain
 from ...sim.brain.perception import Minds
 from ...sim.control.interventions import steer
 from ...sim.core.constants import Cause
-from ...sim.core.heredity import inherit_brain
 from ...sim.core.state import Life, living
 from ...sim.engine import Simulation
 from ...sim.recipe import make_recipe

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 from ..core.constants import GRAINS, HUNTER_ABOVE, LEVEL_CUTS, ZONE_NAMES, Flow
+from ..laws import LAWS
 from ..presets import Rules
 from ..records.taxonomy import SURVEY_EVERY, Species, Taxonomy
 from ..rules import guild_of
@@ -62,13 +63,8 @@ def _sort_of(taxonomy: Taxonomy, rules: Rules, food: int) -> str:
 def _build(traits: dict[str, float], rules: Rules) -> list[str]:
     """A gene is mentioned only where a law reads it."""
     size = math.log(max(traits["radius"] / rules["creature.minRadius"], 1))
-    words = ["small" if size < 0.3 else "middling" if size < 0.8 else "large" if size < 1.5 else "giant"]
-    for gene, law, low, high in (("fins", "fins.speed", "slow", "fast"), ("coat", "coat.camouflage", "pale", "dark")):
-        if rules[law] and abs(traits.get(gene, 0.5) - 0.5) >= 0.2:
-            words.append(low if traits[gene] < 0.5 else high)
-    if rules["armour.shield"] and traits.get("armour", 0) >= 0.45:
-        words.append("armoured")
-    return words
+    build = "small" if size < 0.3 else "middling" if size < 0.8 else "large" if size < 1.5 else "giant"
+    return [build, *filter(None, (law.adjective(rules, traits) for law in LAWS))]
 
 
 def _calling(traits: dict[str, float]) -> str:

@@ -12,6 +12,20 @@ from ..core.state import living
 from ..engine import Simulation
 from ..knobs import KNOBS
 
+# The knobs that are not optional, in the order that keeps every stored hash.
+_KNOBS_IN_ORDER = """
+world.width world.height food.startCount food.max food.spawnPerTick food.energy food.toxin food.clusterChance
+food.clusterRadius creature.startCount creature.minRadius creature.maxRadius creature.energyStart
+creature.capacityBase creature.capacityPerArea creature.metabBase creature.metabPerArea creature.moveCost
+creature.speedSmall creature.speedBig creature.gutDrag creature.turnRate creature.eatRange creature.biteRange
+creature.biteDamage creature.jaws creature.retaliation creature.carcassFactor creature.bodyYield creature.herbDigest
+creature.carnDigest creature.plantSuppression creature.plantCurve creature.reproduceThreshold creature.reproduceCost
+creature.childFraction creature.maturity creature.maxAge creature.ageVariance senses.appetite senses.foodGain
+senses.threatGain senses.blindAbove pop.softCap pop.injectFloor pop.injectCount pop.freqDependence mutation.weightRate
+mutation.weightStd mutation.bigChance mutation.bigStd mutation.geneStd mutation.dietStd mutation.dietJump
+mutation.fovStd mutation.rangeStd mutation.hueStd brain.hidden
+""".split()  # noqa: SIM905
+
 
 def state_hash(sim: Simulation, creatures: Records) -> str:
     digest = hashlib.sha256()
@@ -23,9 +37,9 @@ def state_hash(sim: Simulation, creatures: Records) -> str:
 def _parts(sim: Simulation, creatures: Records) -> Iterator[Array | str]:
     tally, state = sim.tally, sim.state
     yield np.array([tally[name] for name in ("seed", "tick", "next_id", "pop", "food")])
-    yield np.array([tally["growth_due"], *(sim.rules[name] for name in KNOBS if not KNOBS[name].added)], float)
+    yield np.array([tally["growth_due"], *(sim.rules[name] for name in _KNOBS_IN_ORDER)], float)
     for name, value in sorted(sim.rules.items()):
-        if KNOBS[name].added and not KNOBS[name].is_neutral(value):
+        if KNOBS[name].optional and not KNOBS[name].is_neutral(value):
             yield name
             yield np.array(value, float)
     yield np.array(state.life.helm[0].item(), float)

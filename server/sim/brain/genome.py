@@ -10,8 +10,9 @@ from ...common.errors import InputError, brief, first_problem
 from ...common.names import cleaned_name
 from ...native.arrays import Array
 from ..core.constants import WEIGHT_LIMIT
-from ..genes import GENES, Gene
+from ..genes import GENES
 from ..knobs import KNOBS
+from ..laws.parts import Gene
 from ..replies import CreatureFile
 from .layout import ADDED_SENSES, MUSCLES, SENSES, Brain
 

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from ..laws import LAWS
+
 # In order of angle off the heading. On the page y points down, so a negative angle is to the creature's left.
 SECTOR_NAMES = ("far left", "left", "near left", "near right", "right", "far right")
 INNER_SENSES = ("energy", "speed", "age", "clock", "constant")
 MUSCLE_NAMES = ("turn", "thrust", "bite")
 # Each with the knob of its law. They follow the other senses, and only in a world where that knob is on.
-ADDED_SENSES = dict.fromkeys(("rock, left", "rock, ahead", "rock, right"), "senses.rock")
+ADDED_SENSES = {sense: knob for law in LAWS for sense, knob in law.senses.items()}
 
 SECTORS = len(SECTOR_NAMES)
 CHANNELS = 4  # see `channel_names`

@@ -6,8 +6,9 @@ import numpy as np
 
 from ...native.arrays import Array, Record
 from ...native.jit import inline, phase
-from ...native.lanes import LANES, fused, lane, load, spread, store
+from ...native.lanes import fused, lane, load, spread, store
 from ...native.maths import tanh
+from ...native.vectors import LANES
 from ..core.fetching import PrefetchCursor, fetch_some
 from ..core.scratch import TURN, Scratch
 from ..core.state import Life
@@ -84,7 +85,7 @@ def _load(weights: Array, slots: Four, place: int) -> Four:
 
 @inline
 def _add(totals: Four, signals: Four, weights: Array, slots: Four, place: int) -> Four:
-    """Brains of float32 round the product before the sum, as those of the first release did."""
+    """Brains of float32 round the product before the sum, which the futures of stored worlds depend on."""
     a, b, c, d = _load(weights, slots, place)
     if weights.itemsize == 1:
         return (

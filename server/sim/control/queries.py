@@ -60,7 +60,7 @@ class Genes(Query):
                 "low": gene.limits(sim.rules)[0],
                 "high": gene.limits(sim.rules)[1],
                 "wraps": gene.wraps,
-                "added": gene.added,
+                "added": gene.optional,
             }
             for gene in varying(sim.rules)
         ]

@@ -5,11 +5,9 @@ import numpy as np
 
 from ...native.arrays import Record, Records
 from ...native.jit import inline, phase
-from ...native.lanes import lane, spread
-from ...native.maths import DEGREE, cosine, sine
 from ...native.prefetch import prefetch
+from ..laws import biting, diet, hunting, strike
 from ..records.flows import count_meal
-from .body import area, hold, softness
 from .constants import GRAINS, GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS, Cause
 from .grid import band_of, cell_of, column_of, gap_between, lap_of, run_of
 from .state import Life, Sight
@@ -26,7 +24,7 @@ def bite(rules: Record, tally: Record, life: Life, sight: Sight, flows: Records)
         biter = life.creatures[slot]
         biters[count] = slot
         near = biter.body_gap <= (biter.radius + rules.bite_range + biter.speed + stride) ** 2
-        count += (biter.biting != 0) & near & (biter.diet >= rules.hunting_least_diet)
+        count += (biter.biting != 0) & near & hunting.can_bite(rules, biter.diet)
     for number in range(count):
         soon, later = biters[min(number + 4, count - 1)], biters[min(number + 8, count - 1)]
         _fetch_surroundings(sight, life.creatures, soon, later)
@@ -62,40 +60,16 @@ def _nearest_body(rules: Record, creatures: Records, sight: Sight, biter: Record
                 other = creatures[np.uint64(slot)]
                 gap = gap_between(grid, biter, other)
                 wins = gap < best or (gap == best and other.id < best_id)
-                if wins and other.id != biter.id and other.cause == Cause.ALIVE and _faces(rules, biter, other):
+                if wins and other.id != biter.id and other.cause == Cause.ALIVE and strike.faces(rules, biter, other):
                     found, best, best_id = slot, gap, other.id
     return found
 
 
 @inline
-def _faces(rules: Record, biter: Record, other: Record) -> bool:
-    """Whether the other is in front of its mouth."""
-    if rules.hunting_mouth >= 180:
-        return True
-    dx, dy = np.float64(other.x) - biter.x, np.float64(other.y) - biter.y
-    dx -= rules.world_width * np.rint(dx / rules.world_width)
-    dy -= rules.world_height * np.rint(dy / rules.world_height)
-    forward = dx * lane(cosine(spread(biter.heading)), 0) + dy * lane(sine(spread(biter.heading)), 0)
-    return forward >= lane(cosine(spread(rules.hunting_mouth * DEGREE)), 0) * np.sqrt(dx * dx + dy * dy)  # type: ignore[no-any-return]
-
-
-@inline
-def _grip(rules: Record, biter: Record, victim: Record) -> float:
-    """The share of a bite that is left after the two sizes and the victim's armour."""
-    soft = softness(rules, victim.armour)
-    if rules.hunting_window == 0:
-        return soft  # type: ignore[no-any-return]
-    held = max(hold(rules, biter.diet, biter.size, victim.bulk, soft), 0.0)
-    return biter.diet * (held + rules.hunting_rivalry * biter.diet)  # type: ignore[no-any-return]
-
-
-@inline
 def _wound(rules: Record, tally: Record, flows: Records, biter: Record, victim: Record) -> None:
-    full_bite = rules.bite_damage / area(rules.max_radius)
-    lead = max(np.float64(biter.diet) - victim.diet, 0.0)
-    damage = full_bite * area(biter.radius) * (1 - rules.jaws + rules.jaws * lead * lead)
-    if rules.shaped:
-        damage *= _grip(rules, biter, victim)
+    damage = biting.damage(rules, biter, victim)
+    if rules.hunting_holds | rules.armour_holds:
+        damage *= hunting.grip(rules, biter, victim)
 
     meat = min(damage, max(victim.energy, 0.0))
     victim.energy -= meat
@@ -106,13 +80,13 @@ def _wound(rules: Record, tally: Record, flows: Records, biter: Record, victim: 
         victim.cause, victim.killer = Cause.PREYED.value, biter.id
         biter.kills += 1
         tally.hunter_kills += biter.diet > HUNTER_ABOVE
-        body, carcass = rules.body_yield * victim.body, rules.carcass_factor * area(victim.radius)
+        body, carcass = biting.spoils(rules, victim)
         victim.body -= body
         tally.from_carcasses += carcass
         meat += body + carcass
 
-    gain = meat * biter.diet * rules.carn_digest
-    hurt = full_bite * area(victim.radius) * rules.retaliation
+    gain = diet.from_meat(rules, biter.diet, meat)
+    hurt = biting.retaliation(rules, victim)
     biter.energy += gain - hurt
     tally.to_digestion += meat - gain
     tally.to_retaliation += hurt

@@ -6,26 +6,23 @@ from ...native.arrays import Array, Record
 from ...native.jit import inline, kernel, phase
 from ...native.lanes import lane, spread
 from ...native.maths import TAU, wrap
+from ..brain.mutation import inherit_brain, invent_brain, resettle_brain
+from ..laws import breeding
+from ..laws.body import capacity_of
+from ..laws.rock import slide
 from ..records.flows import count_flow
 from ..records.pedigree import FORGOTTEN, enrol
-from .body import capacity_of, develop
 from .columns import CREATURES
 from .constants import NO_CLAN, STOCK, Flow
+from .development import develop
 from .fetching import MANY, fetch_whole
-from .ground import Ground
-from .heredity import draft_from, draft_row, inherit_brain, inherit_genes, invent_genes, invent_weights, settle_brain
+from .ground import Ground, cell_at
+from .heredity import inherit_genes, invent_genes
 from .rng import Purpose, between, direction, key_for, uniform
 from .state import Life, State
-from .terrain import cell_at, slide
 
 _BLANK = CREATURES.blank
 _PLACES_TRIED = 20  # for open water
-
-
-@inline
-def can_breed(rules: Record, creature: Record) -> bool:
-    fed = creature.energy >= rules.reproduce_threshold * capacity_of(rules, creature)
-    return fed & (creature.age >= rules.maturity)  # type: ignore[no-any-return]
 
 
 @phase
@@ -37,7 +34,7 @@ def breed(state: State, fertile: int) -> None:
     for number in range(fertile):
         slot = parents[number]
         parent = life.creatures[slot]
-        if _holds_back(rules, tally, parent, clans, members):
+        if breeding.holds_back(rules, tally, parent, clans, members):
             continue
         if tally.pop < rules.pop_soft_cap:
             if tally.pop > MANY:
@@ -63,15 +60,6 @@ def _count_clans(tally: Record, life: Life, clans: Array) -> int:
 
 
 @inline
-def _holds_back(rules: Record, tally: Record, parent: Record, clans: Array, members: int) -> bool:
-    """While a rival lives, the clan with the majority sometimes skips its turn."""
-    if members == 0 or parent.clan == NO_CLAN or clans[parent.clan] == members:
-        return False
-    chance: float = rules.pop_freq_dependence * (2 * clans[parent.clan] / members - 1)
-    return uniform(key_for(tally, parent.id, Purpose.RESTRAINT.value), 0) < chance
-
-
-@inline
 def _bear_child(rules: Record, tally: Record, life: Life, ground: Ground, parent_slot: int) -> None:
     slot = _new_life(tally, life)
     parent, child = life.creatures[parent_slot], life.creatures[slot]
@@ -83,11 +71,8 @@ def _bear_child(rules: Record, tally: Record, life: Life, ground: Ground, parent
     parent.offspring += 1
     tally.births += 1
 
-    cost = min(rules.reproduce_cost * capacity_of(rules, parent), parent.energy)  # no birth on credit
-    parent.energy -= cost
-    child.energy = cost * rules.child_fraction
-    child.body = cost * (1 - rules.child_fraction)
-    child.level, child.fed = parent.level, cost
+    breeding.pay_for(rules, parent, child)
+    child.level = parent.level
 
     dx, dy = direction(key_for(tally, child.id, Purpose.PLACE.value), 0)
     child.x = wrap(parent.x + dx * (parent.radius + 2.0), rules.world_width)
@@ -122,9 +107,7 @@ def found(rules: Record, tally: Record, life: Life, rock: Array, count: int, cla
 
         invent_genes(rules, life, key_for(tally, founder.id, Purpose.GENES.value), chosen, slot)
         develop(rules, founder)
-        weights = life.weights[draft_row(rules, slot), : rules.brain_weights]
-        invent_weights(key_for(tally, founder.id, Purpose.WEIGHTS.value), weights)
-        settle_brain(rules, life, slot)
+        invent_brain(rules, tally, life, slot)
         enrol(tally, life, founder, FORGOTTEN)
 
         founder.energy = founder.fed = min(rules.energy_start, capacity_of(rules, founder))
@@ -142,8 +125,7 @@ def develop_all(rules: Record, tally: Record, life: Life) -> None:
 def settle_from(rules: Record, tally: Record, life: Life, first: int) -> None:
     """For brains that were written from outside: those of the `first` eldest creature and all younger."""
     for slot in life.roster[first : tally.pop]:
-        draft_from(rules, life, slot, slot)
-        settle_brain(rules, life, slot)
+        resettle_brain(rules, life, slot)
 
 
 @phase

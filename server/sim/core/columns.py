@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...native.arrays import CACHE_LINE, Records, zeros
-from ..genes import GENES, Bound, resolved
+from ..genes import GENES
+from ..laws.parts import Bound, resolved
 from .constants import CLANS, HIGHEST_LEVEL, NO_CLAN, TOP_SPEED, ZONES
 
 MOST = 2**31 - 2**24  # room for a 32-bit counter to go on counting
@@ -23,7 +24,7 @@ class Column:
     # Beside knobs, a bound may name "tick" or "last_id". A column without limits is worked out, and never saved.
     limits: tuple[Bound, Bound] | None = None
     decides: bool = False  # whether the future depends on it, so that the hash must cover it
-    neutral: float | None = None  # None for the columns of the first release
+    neutral: float | None = None  # None unless it is optional
     line: int = 3  # its cache line
 
     def bounds(self, values: Mapping[str, float]) -> tuple[float, float]:

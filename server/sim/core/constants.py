@@ -48,3 +48,6 @@ class Flow(IntEnum):
 
 
 GRAINS = 100  # to a unit of energy. Flows are whole numbers, so that they add up alike in any order
+
+CARRION = -1  # the size that eyes give it, among plants
+FAR = 1e12  # a squared distance beyond any world

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...native.arrays import CACHE_LINE, Array, Record, Records
 from ...native.jit import inline
-from ...native.lanes import LANES
 from ...native.prefetch import prefetch
+from ...native.vectors import LANES
 from .state import Life
 
 _LINES_A_STEP = 4
@@ -48,7 +48,7 @@ def fetch_ahead(rules: Record, creatures: Records, slots: Array, number: int, co
     if count > MANY:
         slot = slots[np.uint64(min(number + _AHEAD, count - 1))]
         prefetch(creatures, slot, 0)
-        if rules.shaped:
+        if rules.bodies_vary:
             prefetch(creatures, slot, 1)
 
 

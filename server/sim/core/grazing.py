@@ -6,15 +6,13 @@ import numpy as np
 from ...native.arrays import Record, Records
 from ...native.jit import inline, phase
 from ...native.prefetch import prefetch
+from ..laws import carrion, diet, grazing, zones
 from ..records.flows import count_meal
 from .biting import NOBODY
-from .body import capacity_of, plant_size, richness
-from .constants import GRAZER_BELOW, HUNTER_ABOVE, Cause, Flow
+from .constants import CARRION, HUNTER_ABOVE, Cause, Flow
 from .grid import band_of, column_of, gap_between, lap_of, run_of
 from .plants import lasts
-from .state import CARRION, Sight, State
-
-LEAST_LIKING = 0.1  # for a plant to be eaten at all
+from .state import Sight, State
 
 
 @phase
@@ -52,19 +50,10 @@ def graze(state: State) -> None:
 
 
 @inline
-def _liking(rules: Record, grazer: Record, size: float, flavour: float) -> float:
-    """1 for a plant of its own size and taste. It scales both its reach and its gain."""
-    apart = abs(np.float64(grazer.taste) - flavour)
-    by_size, by_flavour = (grazer.size - size) * rules.per_niche, min(apart, 360 - apart) * rules.per_tolerance
-    return 1 - by_size * by_size - by_flavour * by_flavour  # type: ignore[no-any-return]
-
-
-@inline
 def _can_take(rules: Record, grazer: Record, spot: Record, gap: float, reach: float) -> bool:
     if spot.size == CARRION:
-        return grazer.diet >= GRAZER_BELOW  # type: ignore[no-any-return]
-    liking = _liking(rules, grazer, numba.float64(spot.size), spot.flavour)
-    return liking > LEAST_LIKING and gap <= (reach * liking) ** 2
+        return carrion.can_take(grazer)
+    return grazing.can_take(grazing.liking(rules, grazer, numba.float64(spot.size), spot.flavour), gap, reach)
 
 
 @inline
@@ -78,7 +67,7 @@ def _claim_plants(rules: Record, plants: Records, sight: Sight, creatures: Recor
             for number in range(first, end):
                 spot = sight.plant_spots[number]
                 gap = gap_between(grid, grazer, spot)
-                if gap <= reach * reach and (not rules.shaped or _can_take(rules, grazer, spot, gap, reach)):
+                if gap <= reach * reach and (not rules.plants_vary or _can_take(rules, grazer, spot, gap, reach)):
                     plant = plants[spot.item]
                     if plant.eater == NOBODY or (np.float32(gap), grazer.id) < (plant.claim, creatures[plant.eater].id):
                         plant.eater, plant.claim = slot, gap
@@ -86,11 +75,9 @@ def _claim_plants(rules: Record, plants: Records, sight: Sight, creatures: Recor
 
 @phase
 def _digest_plant(rules: Record, tally: Record, flows: Records, grazer: Record, plant: Record) -> None:
-    energy = rules.food_energy * richness(rules, plant.zone)
-    gain = energy * rules.herb_digest * _liking(rules, grazer, plant_size(rules, plant.zone), plant.flavour)
-    for _ in range(rules.plant_curve):
-        gain *= 1 - rules.plant_suppression * grazer.diet
-    gain -= rules.food_toxin
+    energy = rules.food_energy * zones.richness(rules, plant.zone)
+    liking = grazing.liking(rules, grazer, zones.plant_size(rules, plant.zone), plant.flavour)
+    gain = diet.from_plant(rules, grazer.diet, energy, liking)
     grazer.energy += gain
     tally.from_plants += gain
     tally.plants_undigested += energy - gain
@@ -100,13 +87,12 @@ def _digest_plant(rules: Record, tally: Record, flows: Records, grazer: Record, 
 
 
 @phase
-def _scavenge(rules: Record, tally: Record, flows: Records, eater: Record, carrion: Record) -> None:
-    """It takes as much as it has room for, and leaves the rest."""
-    left = np.float32(max(carrion.meat - max(capacity_of(rules, eater) - eater.energy, 0.0), 0.0))
-    taken = np.float64(carrion.meat) - left
-    gain = taken * eater.diet * rules.carn_digest
-    carrion.meat, carrion.eater = left, NOBODY
+def _scavenge(rules: Record, tally: Record, flows: Records, eater: Record, corpse: Record) -> None:
+    left = carrion.left_by(rules, eater, corpse.meat)
+    taken = np.float64(corpse.meat) - left
+    gain = diet.from_meat(rules, eater.diet, taken)
+    corpse.meat, corpse.eater = left, NOBODY
     eater.energy += gain
     tally.from_carrion += taken
     tally.to_digestion += taken - gain
-    count_meal(tally, flows, eater, numba.int64(Flow.CARRION.value), numba.float64(carrion.level), gain)
+    count_meal(tally, flows, eater, numba.int64(Flow.CARRION.value), numba.float64(corpse.level), gain)

@@ -4,13 +4,14 @@ import numpy as np
 
 from ...native.arrays import Array, Record, Records
 from ...native.jit import inline, kernel
-from ...native.lanes import LANES
 from ...native.prefetch import prefetch
-from .body import plant_size, softness
-from .constants import ZONES
+from ...native.vectors import LANES
+from ..laws import coat
+from ..laws.armour import softness
+from ..laws.zones import plant_size
+from .constants import CARRION
 from .fetching import fetch_ahead
-from .state import CARRION, Grid, Life, Sight
-from .terrain import cell_at
+from .state import Grid, Life, Sight
 
 
 @inline
@@ -93,18 +94,9 @@ def index_plants(rules: Record, plants: Records, count: int, grid: Grid, spots: 
     for number in range(count):
         plant, spot = plants[number], spots[_next_spot(grid, number)]
         spot.x, spot.y, spot.item = plant.x, plant.y, number
-        if rules.shaped:
+        if rules.plants_vary:
             spot.size = CARRION if plant.meat > 0 else plant_size(rules, plant.zone)
             spot.flavour = plant.flavour
-
-
-@inline
-def _veil(rules: Record, zones: Array, creature: Record) -> float:
-    """How much further away a body seems, squared: most when its coat is the shade of its ground and it lies still."""
-    match = 1 - abs(creature.coat - zones[cell_at(rules, zones, creature.x, creature.y)] / (ZONES - 1))
-    stillness = 1 - 0.5 * min(creature.speed / max(rules.speed_small, 1e-6), 1.0)
-    further = 1 + rules.coat_camouflage * match * match * stillness
-    return further * further  # type: ignore[no-any-return]
 
 
 @kernel
@@ -129,12 +121,12 @@ def index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: 
         creature, spot = life.creatures[slot], sight.body_spots[_next_spot(bodies, number)]
         spot.x, spot.y, spot.size, spot.diet, spot.item = creature.x, creature.y, creature.radius, creature.diet, slot
         sight.looker_slots[_next_spot(lookers, number)] = slot
-        if rules.shaped:
+        if rules.bodies_vary:
             stride = max(stride, fastest * creature.pace)
         if rules.senses_interest:
             spot.size, spot.bulk = creature.size, creature.bulk
             spot.softness = softness(rules, creature.armour)
-            spot.veil = _veil(rules, zones, creature)
+            spot.veil = coat.veil(rules, zones, creature)
 
     squads = 0
     for band in range(lookers.bands):

@@ -3,21 +3,20 @@
 Maps are drawn in whole numbers, so that a seed gives the same one on any machine.
 """
 
+from collections.abc import Mapping
 from functools import reduce
-from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ...native.arrays import Array, Record, Records, zeros
-from ..presets import Rules
+from ...native.jit import inline
 from .constants import ZONES
+
+Coordinate: TypeAlias = float | np.float32
 
 CELL = 32  # units; wider than the longest stride, so that nobody can jump a wall
 SEED_BED = 64  # units across a patch of one flavour
-
-_FINE = 16  # steps to a cell, in drawing basins
-_THICKNESS = 3 * _FINE  # of a reef between two basins
 
 
 class Ground(NamedTuple):
@@ -33,7 +32,7 @@ class Ground(NamedTuple):
 MAPS = {"zones": ("u1", ZONES - 1), "rock": ("u1", 1), "flavours": ("f4", 360)}
 
 
-def bare_ground(rules: Rules) -> Ground:
+def bare_ground(rules: Mapping[str, float]) -> Ground:
     def cells(size: int, dtype: str) -> Array:
         return zeros((round(rules["world.height"] / size), round(rules["world.width"] / size)), dtype)
 
@@ -51,6 +50,15 @@ def lay(ground: Ground, maps: dict[str, Array]) -> None:
     for name, values in maps.items():
         getattr(ground, name)[:] = values
     ground.rocky[0] = ground.rock.any()
+
+
+@inline
+def cell_at(rules: Record, ground_map: Array, x: Coordinate, y: Coordinate) -> Any:
+    """A band and a column. In float32, so that it agrees with a squad's lanes about a place on the edge of a cell."""
+    bands, columns = ground_map.shape
+    band = min(int(np.float32(y) * np.float32(bands / rules.world_height)), bands - 1)
+    column = min(int(np.float32(x) * np.float32(columns / rules.world_width)), columns - 1)
+    return np.uint64(band), np.uint64(column)
 
 
 def under(ground_map: Array, rules: Record, things: Records) -> Array:
@@ -78,18 +86,7 @@ def under_stroke(shape: tuple[int, ...], sides: Array, points: Array, radius: fl
     return covered
 
 
-def draw_maps(rules: Rules, seed: int, shape: tuple[int, ...]) -> dict[str, Array]:
-    """The zones and the rock of a new world."""
-    generator, maps = np.random.PCG64([seed, 1]), {}
-    if rules["zones.width"]:
-        depth = _noise(generator, shape, rules["zones.width"])
-        maps["zones"] = depth * ZONES // 256
-    if rules["rock.basin"]:
-        maps["rock"] = _reefs(generator, shape, rules)
-    return maps
-
-
-def _noise(generator: np.random.PCG64, shape: tuple[int, ...], width: float) -> Array:
+def hills(generator: np.random.PCG64, shape: tuple[int, ...], width: float) -> Array:
     """Smooth hills about `width` across, which wrap round the world. Each height from 0 to 255 covers the same area."""
     heights = (generator.random_raw(shape) >> 56).astype(np.int64) << 20
     for axis, side in enumerate(shape):
@@ -99,27 +96,3 @@ def _noise(generator: np.random.PCG64, shape: tuple[int, ...], width: float) -> 
             heights = reduce(np.add, window) // (2 * reach + 1)
     ranks = np.argsort(np.argsort(heights, axis=None, kind="stable"), kind="stable")
     return (ranks * 256 // ranks.size).reshape(shape)
-
-
-def _reefs(generator: np.random.PCG64, shape: tuple[int, ...], rules: Rules) -> Array:
-    """Each basin is the ground nearest to its centre. Reefs follow the borders, and open halfway between centres."""
-    sides = np.array(shape)[:, None, None] * _FINE
-    counts = np.maximum(np.array(shape) * CELL // int(max(rules["rock.basin"], 8 * CELL)), 1)[:, None, None]
-    pitch = sides // counts
-    shifts = (generator.random_raw((2, *counts.ravel())) >> 56).astype(np.int64) * pitch // 512 + pitch // 4
-
-    # Bending the map makes straight borders wander.
-    bends = np.stack([_noise(generator, shape, 12 * CELL) - 128 for _ in "yx"]) * _FINE // 64
-    places = np.indices(shape) * _FINE + bends
-    homes = places * counts // sides
-    around = np.stack([homes + np.array(step)[:, None, None] for step in product((-1, 0, 1), repeat=2)])
-    own = around % counts
-    offsets = around * sides // counts + np.moveaxis(shifts[:, own[:, 0], own[:, 1]], 0, 1) - places
-    order = np.argsort((offsets * offsets).sum(axis=1), axis=0, kind="stable")[:2, None]
-    nearest, second = np.take_along_axis(offsets, order, axis=0)
-
-    apart = np.sqrt(((second - nearest) ** 2).sum(axis=0))
-    from_border = (second * second - nearest * nearest).sum(axis=0) / (2 * apart)
-    from_pass = np.sqrt(((nearest + second) ** 2).sum(axis=0)) / 2
-    thickness = _THICKNESS * (_noise(generator, shape, 6 * CELL) + 192) / 320
-    return (2 * from_border < thickness) & (2 * from_pass > rules["rock.pass"] * _FINE / CELL)  # type: ignore[no-any-return]

@@ -2,15 +2,13 @@
 
 from ...native.arrays import Array, Record
 from ...native.jit import inline
-from ...native.lanes import load, maximum, store, where
-from ...native.maths import TAU, cosine, sine, tanh, wrap_lanes
-from .body import top_speed
+from ...native.lanes import load, store
+from ...native.maths import cosine, sine, wrap_lanes
+from ..laws import swimming, thinking
+from ..laws.rock import slide
 from .ground import Ground
 from .scratch import BITE, DIET, EFFORT, HEADING, PACE, RADIUS, SPEED, THRUST, TURN, Scratch, X, Y
 from .state import Life
-from .terrain import slide
-
-AGILITY = 0.35  # the share of its gap to the wanted speed that a creature closes each tick
 
 
 @inline
@@ -24,14 +22,10 @@ def steer(life: Life, count: int, scratch: Scratch) -> None:
 
 @inline
 def move(rules: Record, ground: Ground, rows: Array) -> None:
-    turn = tanh(load(rows, TURN, 0))
-    thrust = 0.5 + 0.5 * tanh(0.5 * load(rows, THRUST, 0))  # the sigmoid
-    heading = wrap_lanes(load(rows, HEADING, 0) + turn * rules.turn_rate, TAU)
-
-    fastest = top_speed(rules, load(rows, RADIUS, 0), load(rows, DIET, 0), load(rows, PACE, 0))
-    speed = load(rows, SPEED, 0)
-    speed += (thrust * maximum(fastest, 0.0) - speed) * AGILITY
-    speed = where(speed < 1e-12, 0.0, speed)  # denormal numbers are slow, and some processes flush them
+    thrust = thinking.effort(load(rows, THRUST, 0))
+    heading = swimming.next_heading(rules, load(rows, HEADING, 0), thinking.turn(load(rows, TURN, 0)))
+    fastest = swimming.top_speed(rules, load(rows, RADIUS, 0), load(rows, DIET, 0), load(rows, PACE, 0))
+    speed = swimming.next_speed(load(rows, SPEED, 0), thrust, fastest)
 
     x = wrap_lanes(load(rows, X, 0) + cosine(heading) * speed, rules.world_width)
     y = wrap_lanes(load(rows, Y, 0) + sine(heading) * speed, rules.world_height)

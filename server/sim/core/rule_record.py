@@ -8,8 +8,10 @@ import numpy as np
 
 from ...native.arrays import record
 from ..brain.layout import brain_of
-from ..genes import GENES, Gene
+from ..genes import GENES
 from ..knobs import KNOBS
+from ..laws import LAWS
+from ..laws.parts import Gene
 from ..presets import CLASSIC, Rules
 from .columns import CREATURES
 
@@ -28,12 +30,20 @@ def _implied(rules: Rules) -> dict[str, float]:
     return {
         "brain_senses": brain.senses,
         "brain_weights": brain.weights,
-        # Without any added law, a tick leaves the columns that those laws read where they lie in memory.
-        "shaped": int(any(knob.added and not knob.is_neutral(rules[name]) for name, knob in KNOBS.items())),
+        **{f"{law.name}_holds": int(law.holds(rules)) for law in LAWS if law.optional},
+        # Where they do not, a tick leaves the columns that would tell them apart where they lie in memory.
+        "bodies_vary": int(varies("bodies", rules)),
+        "plants_vary": int(varies("plants", rules)),
         "per_niche": _per(rules["grazing.niche"]),
         "per_tolerance": _per(rules["grazing.tolerance"]),
         "per_window": _per(rules["hunting.window"]),
     }
+
+
+def varies(what: str, rules: Rules) -> bool:
+    """Whether an optional knob makes "bodies" or "plants" differ."""
+    knobs = (knob for law in LAWS if what in law.varies for knob in law.knobs if knob.optional)
+    return not all(knob.is_neutral(rules[knob.name]) for knob in knobs)
 
 
 def _per(width: float) -> float:
@@ -70,7 +80,7 @@ def _heredity_of(gene: Gene, rules: Rules) -> dict[str, float]:
         "varies": gene.varies(rules),
         "low": low,
         "high": high,
-        "step": rules.get(gene.step_knob, 0) * (high - low if gene.step_in_spans else 1),
+        "step": rules.get(gene.step, 0) * (high - low if gene.step_in_spans else 1),
         "relative_step": rules.get(gene.relative_step, 0),
         "jump": rules.get(gene.jump, 0),
         "leap": rules.get(gene.leap, 0),

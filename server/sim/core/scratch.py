@@ -7,8 +7,9 @@ import numpy as np
 
 from ...native.arrays import Array, Record, Records, padded, zeros
 from ...native.jit import inline
-from ...native.lanes import LANES, spread, store
+from ...native.lanes import spread, store
 from ...native.stopwatch import make_stopwatch
+from ...native.vectors import LANES
 from ..brain.layout import MOST_SENSES, MUSCLES
 
 # The senses come first, and the muscles last.
@@ -62,11 +63,11 @@ def lay_out(rules: Record, creatures: Records, members: Array, scratch: Scratch)
         rows[LONGEVITY, k], rows[PHASE, k] = creature.longevity, creature.phase
         rows[RADIUS, k], rows[DIET, k] = creature.radius, creature.diet
         rows[FOV, k], rows[RANGE, k] = creature.fov, creature.range
-        if rules.shaped:
+        if rules.bodies_vary:
             rows[SIZE, k], rows[BULK, k] = creature.size, creature.bulk
             rows[STORE, k], rows[PACE, k] = creature.store, creature.pace
             rows[TASTE, k], rows[ARMOUR, k] = creature.taste, creature.armour
-    if not rules.shaped:
+    if not rules.bodies_vary:
         store(rows, STORE, 0, spread(1))
         store(rows, PACE, 0, spread(1))
 

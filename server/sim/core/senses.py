@@ -7,16 +7,16 @@ from ...native.jit import inline, phase
 from ...native.lanes import load, maximum, minimum, spread, store
 from ...native.maths import sine
 from ..brain.layout import EYES, MOST_SENSES, SENSES
-from .body import capacity, lifespan, top_speed
+from ..laws import rock
+from ..laws.ageing import lifespan
+from ..laws.body import capacity
+from ..laws.swimming import top_speed
 from .eyes import see_nearest, see_what_matters
 from .fetching import PrefetchCursor
 from .ground import Ground
 from .scratch import AGE, DIET, ENERGY, LONGEVITY, PACE, PHASE, RADIUS, SIZE, SPEED, STORE, Scratch
 from .state import Sight
-from .terrain import rock_nearness
 from .vision import Eyes, open_eyes
-
-_ASKANCE = float(np.sqrt(0.5))  # the sine and cosine of the angle at which rock is seen to either side
 
 
 @inline
@@ -43,10 +43,9 @@ def sense(rules: Record, sight: Sight, ground: Ground, scratch: Scratch, cursor:
 
 
 @inline
-def _see_rock(rules: Record, rock: Array, eyes: Eyes, rows: Array) -> None:
-    plus, minus = (eyes.ahead_x + eyes.ahead_y) * _ASKANCE, (eyes.ahead_x - eyes.ahead_y) * _ASKANCE
-    for number, (along_x, along_y) in enumerate(((plus, 0.0 - minus), (eyes.ahead_x, eyes.ahead_y), (minus, plus))):
-        store(rows, SENSES + number, 0, rock_nearness(rules, rock, eyes.x, eyes.y, along_x, along_y))
+def _see_rock(rules: Record, cells: Array, eyes: Eyes, rows: Array) -> None:
+    for number, (along_x, along_y) in enumerate(rock.lines_of_sight(eyes.ahead_x, eyes.ahead_y)):
+        store(rows, SENSES + number, 0, rock.nearness(rules, cells, eyes.x, eyes.y, along_x, along_y))
 
 
 @phase

@@ -30,7 +30,7 @@ def _gather_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: 
         prefetch(life.hidden, scratch.slots[k], 0)
     for following in sight.looker_slots[first + count : first + 2 * count]:
         prefetch(life.creatures, following, 0)
-        if rules.shaped:
+        if rules.bodies_vary:
             prefetch(life.creatures, following, 1)
     return start_fetching(life.brains, sight.looker_slots[first + count :], sight.survey[0].pop)
 

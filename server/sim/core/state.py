@@ -27,7 +27,6 @@ SILENCED = record(u8="senses neurons")  # a bit for each that reads 0, in every 
 # unless eyes show what matters.
 PLANT_SPOT = record(f4="x y size flavour", u4="item")
 BODY_SPOT = record(f4="x y size diet bulk softness veil item")
-CARRION = -1
 FLOW = record(i4="species other", i8="amount")  # other: a species that was eaten, or a `Flow`
 FLOW_ROWS = 8192  # over twice the pairs that the living species can make
 SQUAD = record(u4="first count", i8="waiting")  # waiting: 1 until a thread takes it

@@ -5,6 +5,7 @@ import numba
 from ...native.arrays import Array
 from ...native.jit import inline, kernel
 from ...native.stopwatch import lap
+from ..laws import founding
 from ..records.census import take_census
 from ..records.pedigree import make_room
 from .biting import bite
@@ -58,7 +59,7 @@ def _advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads
         regrow(rules, tally, plants, ground)
 
         died_out = pop > 0 and tally.pop == 0
-        reseeded = tally.pop < rules.pop_inject_floor and rules.pop_inject_count > 0
+        reseeded = founding.is_due(rules, tally.pop)
         if reseeded:
             found(rules, tally, life, ground.rock, rules.pop_inject_count, numba.int64(NO_CLAN), ANY_GENES)
             tally.genesis_events += 1

@@ -1,20 +1,18 @@
 """The cost of living, and death."""
 
+from typing import Any
+
 import numba
 import numpy as np
 
 from ...native.arrays import Record
 from ...native.jit import inline, kernel, phase
-from ...native.maths import PI
+from ..laws import ageing, body, breeding, strike, swimming
 from ..records.flows import count_flow
-from .body import area, capacity_of, lifespan
-from .breeding import can_breed
 from .constants import Cause, Flow
 from .fetching import fetch_ahead
 from .plants import leave_carrion
 from .state import Life, State, Statistics
-
-_ROOT_PI = float(np.sqrt(PI))
 
 
 @phase
@@ -39,7 +37,7 @@ def live_or_die(state: State) -> int:
         if _keep_if_alive(tally, life, state.statistics, number, alive):
             alive += 1
             parents[fertile] = slot
-            fertile += can_breed(rules, creature)
+            fertile += breeding.is_ready(rules, creature)
     tally.pop = alive
     tally.to_upkeep += spent
     tally.to_overflow += spilt
@@ -49,17 +47,16 @@ def live_or_die(state: State) -> int:
 @inline
 def _pay_upkeep(rules: Record, creature: Record) -> tuple[float, float]:
     """It pays for living and swimming, and grows a tick older. Returns what it spent, and what it could not store."""
-    size, burn = (creature.size, creature.burn) if rules.shaped else (np.float32(0), np.float32(1))
-    cost = (rules.metab_base + rules.metab_per_area * area(creature.radius)) * burn
-    cost *= 1 + rules.hunting_gape * creature.biting
-    cost += rules.move_cost * creature.effort * creature.radius * _ROOT_PI
+    size, burn = (creature.size, creature.burn) if rules.bodies_vary else (np.float32(0), np.float32(1))
+    cost: Any = body.upkeep(rules, creature.radius) * burn * strike.upkeep(rules, creature)
+    cost += swimming.cost(rules, creature)
     left = creature.energy - cost
-    kept = min(left, capacity_of(rules, creature))
+    kept = min(left, body.capacity_of(rules, creature))
     creature.energy = kept
     creature.age += 1
     if creature.energy <= 0:
         creature.cause = Cause.STARVED.value
-    elif creature.age >= lifespan(rules, creature.longevity, size):
+    elif creature.age >= ageing.lifespan(rules, creature.longevity, size):
         creature.cause = Cause.AGED.value
     return cost, left - kept
 

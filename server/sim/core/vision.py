@@ -12,6 +12,7 @@ from ...native.arrays import Array, Record, Records
 from ...native.jit import inline
 from ...native.lanes import Lanes, Mask, greatest, least, load, magnitude, maximum, minimum, spread, where
 from ...native.maths import cosine, sine
+from .constants import FAR
 from .fetching import PrefetchCursor, fetch_some
 from .grid import band_of, column_of, lap_of, run_of
 from .scratch import FOV, HEADING, RANGE, Scratch, X, Y
@@ -21,8 +22,6 @@ Six: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]  # a value a se
 # From the viewers, a spot and its squared distance: the squared distance that it seems at, that which it has as
 # something to feed on, and who feels it from any side.
 Appearance: TypeAlias = Callable[[Any, Record, Lanes], tuple[Lanes, Lanes, Any]]
-
-FAR = 1e12  # a squared distance beyond any world
 
 
 class Eyes(NamedTuple):

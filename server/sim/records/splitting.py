@@ -8,6 +8,7 @@ import numpy as np
 from ...native.arrays import Array, Records
 from ..brain.weights import read_weights
 from ..core.state import State
+from ..genes import GENES
 
 _MARKERS = 64  # weights that stand for the whole brain
 _SAMPLE = 40  # members among which a split is sought
@@ -19,7 +20,7 @@ _DIET_WEIGHT = 6
 _DISTINCT = 1.6  # the distance between the groups, over that within the new one
 
 # The difference in each that alone makes a unit of niche distance. For a plant eater, so does 50 degrees of taste.
-_NICHE_UNITS = {"size": 0.25, "diet": 0.3, "coat": 0.5, "armour": 0.5, "fins": 0.5}
+_NICHE_UNITS = {"size": 0.25} | {name: gene.niche for name, gene in GENES.items() if gene.niche}
 _TASTE_RADIUS = 1.2
 _COUNTED = 400  # members, at most, in judging whether a valley lies between two groups
 _NEAR = 10**2  # steps, squared, within which two creatures are neighbours in niche space
@@ -68,7 +69,7 @@ def by_drift(state: State, members: Array, fewest: int, apart: float) -> Array:
 
 
 def niches(creatures: Records) -> Array:
-    """A row for each creature, in steps: size, diet, coat, armour, fins, and its taste as a point on a circle."""
+    """A row for each creature, in steps: its size, the genes of its niche, and its taste as a point on a circle."""
     traits = np.stack([creatures[name].astype(float) / unit for name, unit in _NICHE_UNITS.items()], axis=1)
     tastes = on_circle(creatures["taste"]) * (creatures["diet"] < 0.5)[:, None] * _TASTE_RADIUS
     return np.rint(np.hstack([traits, tastes]) * STEPS)  # type: ignore[no-any-return]
