@@ -6,14 +6,19 @@ from typing import TYPE_CHECKING
 from .common.errors import InputError
 
 if TYPE_CHECKING:
-    from .lab.replication import replicate
+    from .lab.replication import kept_runs, replicate
     from .research.lives import Lives
     from .world import World
 
-__all__ = ["InputError", "Lives", "World", "replicate"]
+__all__ = ["InputError", "Lives", "World", "kept_runs", "replicate"]
 
 # Importing numba takes half a second, which `--help` and the first page should not wait for.
-_LATE = {"World": ".world", "Lives": ".research.lives", "replicate": ".lab.replication"}
+_LATE = {
+    "World": ".world",
+    "Lives": ".research.lives",
+    "replicate": ".lab.replication",
+    "kept_runs": ".lab.replication",
+}
 
 
 def __getattr__(name: str) -> object:

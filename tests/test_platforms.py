@@ -33,8 +33,8 @@ def test_no_command_fails_on_its_output_s_encoding(encoding):
 
 def test_a_pool_on_windows_has_no_more_workers_than_it_can_wait_for(monkeypatch):
     monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
-    with workers.processes(64) as (_, room):
-        assert room == 61
+    with workers.processes(64) as pool:
+        assert pool.room == 60
 
 
 def test_peak_memory_can_be_had_without_wait4():
@@ -61,3 +61,15 @@ def test_webkit_has_its_own_spelling_of_every_user_select():
     for sheet in (ROOT / "static" / "css").glob("*.css"):
         text = sheet.read_text("utf-8")
         assert re.findall(r"(?<!-)user-select: (\w+)", text) == re.findall(r"-webkit-user-select: (\w+)", text), sheet
+
+
+def test_a_container_s_quota_limits_the_cores():
+    script = (
+        "import builtins, io, os\n"
+        "quota, real, exists = '/sys/fs/cgroup/cpu.max', open, os.path.exists\n"
+        "builtins.open = lambda path, *a, **k: io.StringIO('1000 1000') if path == quota else real(path, *a, **k)\n"
+        "os.path.exists = lambda path: path == quota or exists(path)\n"
+        "from terrarium.common.cores import usable_cores\n"
+        "print(usable_cores())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1\n"

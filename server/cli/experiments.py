@@ -11,7 +11,7 @@ from ..common.errors import unknown
 from .options import Json, parse_seeds, say
 
 if TYPE_CHECKING:
-    from ..lab.replication import Results
+    from ..lab.results import Results
 
 
 class _Plan(NamedTuple):

@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..common.errors import InputError, brief, first_problem
+from ..common.errors import InputError, brief, first_problem, writing
 from ..common.installation import how_to_get
 from .options import Json, Load, Preset, Scale, Settings, loaded, parse_seeds, parse_settings, say
 
 if TYPE_CHECKING:
-    from ..lab.sweep.dispatch import Hire
     from ..lab.sweep.folder import Folder
     from ..lab.sweep.plan import Plan
     from ..lab.sweep.report import Cell
@@ -41,10 +40,8 @@ def sweep(
     """Run a grid of knob values on many seeds, and report means with 95% intervals."""
     from pydantic import ValidationError
 
-    from ..common.cores import usable_cores
     from ..lab.sweep.folder import Folder, read_manifest
     from ..lab.sweep.plan import Plan, digest_of
-    from ..lab.workers import cluster, processes
     from ..sim.presets import DEFAULT_PRESET
 
     if manifest:
@@ -70,16 +67,10 @@ def sweep(
             raise InputError(f"The sweep is not valid: {first_problem(error)}.") from None
     plan.check(file)
 
-    hire = (
-        partial(cluster, scheduler, say) if scheduler else partial(processes, min(workers or usable_cores(), plan.size))
-    )
     folder = Folder(out)
-    try:
-        with folder.claimed(plan, file):
-            failures = _run(plan, file, folder, hire)
-            _report(plan, folder, as_json)
-    except OSError as error:
-        raise InputError(f"Cannot write in {out}: {error.strerror or error}.") from error
+    with writing(f"in {out}"), folder.claimed(plan, file):
+        failures = _run(plan, file, folder, workers, scheduler)
+        _report(plan, folder, as_json)
     if failures:
         say(f"{failures} of {plan.size} runs failed. The same command tries those again.")
         raise typer.Exit(1)
@@ -98,29 +89,23 @@ def _parse_grid(options: list[str]) -> dict[str, list[float]]:
     return grid
 
 
-def _run(plan: "Plan", file: bytes | None, folder: "Folder", hire: "Hire") -> int:
+def _run(plan: "Plan", file: bytes | None, folder: "Folder", workers: int | None, scheduler: str | None) -> int:
     """Returns how many runs failed."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from ..lab import runner
+    from ..lab.experiment import sampled
 
-    from ..lab.experiment import run
-    from ..lab.sweep.dispatch import dispatch
+    def job(name: str) -> runner.Job:
+        return partial(sampled, plan.experiment(runs[name], file))
 
-    left, failures = [each for each in plan.runs() if folder.samples(each) is None], 0
-    if len(left) < plan.size:
-        say(f"Resuming: {plan.size - len(left)} of {plan.size} runs are done.")
-    endings = dispatch(left, lambda executor, each: executor.submit(run, plan.experiment(each, file)), hire)
-    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True))
+    runs, failures = {run.name: run for run in plan.runs()}, 0
+    settings = {name: run.settings for name, run in runs.items()}
     try:
-        with bar, closing(endings):  # type: ignore[type-var]
-            task = bar.add_task("Runs", total=plan.size, completed=plan.size - len(left))
-            for each, outcome in endings:
+        with closing(runner.run_all(settings, job, folder.runs, workers, scheduler)) as endings:
+            for name, outcome in endings:
                 if isinstance(outcome, BaseException):
                     failures += 1
-                    say(f"Run {each.number} (seed {each.seed}, {each.cell}) failed: {outcome!r:.300}")
-                else:
-                    folder.keep(each, outcome.samples)
-                bar.advance(task)
+                    run = runs[name]
+                    runner.say(f"Run {run.number} (seed {run.seed}, {run.cell}) failed: {outcome!r:.300}")
     except KeyboardInterrupt:
         say("Stopped. The same command resumes it.")
         raise typer.Exit(130) from None

@@ -1,7 +1,11 @@
 """How many cores this process may use."""
 
-import os
+import functools
 
 
+@functools.cache
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Within its affinity and its container's CPU quota."""
+    from loky import cpu_count
+
+    return int(cpu_count())

@@ -1,8 +1,9 @@
 """The one error that bad input raises, and helpers that word it."""
 
+import contextlib
 import difflib
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -31,6 +32,15 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     [nearest] = difflib.get_close_matches(typed, spellings, n=1, cutoff=0)
     hint = f"choose from {', '.join(known)}." if len(known) <= 4 else f"did you mean {spellings[nearest]}?"
     return InputError(f"There is no {what} {brief(name)}; {hint}")
+
+
+@contextlib.contextmanager
+def writing(place: object) -> Iterator[None]:
+    """Within it, a disk's refusal becomes an error that names the place."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {place}: {error.strerror or error}.") from error
 
 
 def first_problem(error: "ValidationError") -> str:

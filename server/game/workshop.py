@@ -2,8 +2,10 @@
 
 import contextlib
 import logging
+import multiprocessing
 import os
 import secrets
+import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -13,13 +15,14 @@ from pathlib import Path
 import filelock
 
 from ..common.cores import usable_cores
-from ..lab.workers import SPAWN, settle_in
+from ..common.startup import spare_the_collector
 from . import jobs
 from .judge import Finding, Work
 from .ledger import Ledger
 from .refusal import Refusal
 
 MAX_SECONDS = 900
+_SPAWN = multiprocessing.get_context("spawn")  # a forked child would inherit threads' locks without the threads
 _REPORT_EVERY = 0.25  # seconds
 
 log = logging.getLogger("terrarium")
@@ -33,7 +36,7 @@ class Workshop:
         self._presence = filelock.FileLock(self._lock_path(self.name), thread_local=False)
         self._closing = threading.Event()
         self._mine: set[str] = set()
-        self._foremen = ThreadPoolExecutor(min(max(usable_cores() - 1, 1), 8), "foreman")  # a core stays free
+        self._supervisors = ThreadPoolExecutor(min(max(usable_cores() - 1, 1), 8), "job")  # a core stays free
 
     def book(self, job_id: str) -> None:
         """Call it before the job is committed, so that it is never taken for a stranded one."""
@@ -42,11 +45,11 @@ class Workshop:
         self._mine.add(job_id)
 
     def start(self, job_id: str, work: Work) -> None:
-        self._foremen.submit(self._oversee, job_id, work)
+        self._supervisors.submit(self._oversee, job_id, work)
 
     def close(self) -> None:
         self._closing.set()
-        self._foremen.shutdown()
+        self._supervisors.shutdown()
         self._presence.release(force=True)
         with contextlib.suppress(OSError):  # Windows deletes no file that another process has open
             self._lock_path(self.name).unlink()
@@ -92,8 +95,8 @@ class Workshop:
             self._mine.discard(job_id)  # if it is somehow still open, `end_stranded` now ends it
 
     def _supervise(self, job_id: str, work: Work) -> None:
-        ours, theirs = SPAWN.Pipe(duplex=False)
-        worker = SPAWN.Process(target=_work, args=(work, theirs), daemon=True)
+        ours, theirs = _SPAWN.Pipe(duplex=False)
+        worker = _SPAWN.Process(target=_work, args=(work, theirs), daemon=True)
         worker.start()
         theirs.close()
         deadline, done = time.monotonic() + MAX_SECONDS, 0
@@ -119,7 +122,7 @@ class Workshop:
 
 def _work(work: Work, line: Connection) -> None:
     """In the worker: sends ticks done now and then, and at last a finding or the name of an error."""
-    settle_in()
+    _start_worker()
     if hasattr(os, "nice"):
         os.nice(10)  # the live world comes first
     done, reported = 0, time.monotonic()
@@ -136,3 +139,16 @@ def _work(work: Work, line: Connection) -> None:
     except Exception as error:
         with contextlib.suppress(OSError):
             line.send(type(error).__name__)  # its message could quote a hidden seed
+
+
+def _start_worker() -> None:
+    """A worker leaves Ctrl-C to its parent, and never outlives it."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    spare_the_collector()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()

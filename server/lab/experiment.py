@@ -83,6 +83,11 @@ def run(
     return Outcome(samples, fired)
 
 
+def sampled(experiment: Experiment) -> dict[str, list[Sample]]:
+    """As a sweep keeps it."""
+    return {"samples": run(experiment).samples}
+
+
 def _begin(start: Recipe | Resumption) -> "Simulation":
     from ..sim.engine import Simulation
 

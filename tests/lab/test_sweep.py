@@ -13,8 +13,8 @@ from distributed import LocalCluster
 
 from terrarium import World
 from terrarium.evidence.live import TERRARIUM, wait_for
-from terrarium.lab.sweep.dispatch import dispatch
-from terrarium.lab.sweep.report import interval
+from terrarium.lab.results import interval
+from terrarium.lab.runner import dispatch
 from terrarium.lab.workers import processes
 from tests.helpers import saved, terrarium
 
@@ -94,7 +94,7 @@ def test_a_cluster_with_no_workers_and_a_lost_scheduler_each_get_a_sentence(work
         address = json.loads(wait_for(lambda: card.exists() and card.read_text()))["address"]
         grid = [*GRID, "--seeds", "1-500", "--out", tmp_path / "out", "--scheduler", address]
         process = start(*TERRARIUM, "sweep", *grid, stderr=subprocess.PIPE, text=True)
-        assert "has no workers" in process.stderr.readline()
+        assert any("has no workers" in line for line in process.stderr)
         if working:
             start(*dask, "worker", address, *local, "--no-nanny", "--nthreads", "1")
             wait_for(lambda: list(tmp_path.glob("out/runs/*.json")))
@@ -130,9 +130,9 @@ def test_from_a_save_the_seeds_differ_and_the_folder_needs_nothing_else(mature, 
 
 def test_a_task_that_raises_or_kills_its_process_costs_no_other():
     tasks = [partial(abs, -1), partial(os._exit, 1), partial(abs, -2), partial(int, "x"), partial(abs, -3)]
-    ended = dict(dispatch(range(5), lambda executor, task: executor.submit(tasks[task]), partial(processes, 2)))
+    ended = dict(dispatch(range(5), tasks.__getitem__, partial(processes, 2)))
     assert [ended[task] for task in (0, 2, 4)] == [1, 2, 3]
-    assert [type(ended[task]).__name__ for task in (1, 3)] == ["BrokenProcessPool", "ValueError"]
+    assert [type(ended[task]).__name__ for task in (1, 3)] == ["TerminatedWorkerError", "ValueError"]
 
 
 def test_another_sweeps_folder_or_someone_elses_files_are_never_overwritten(done, tmp_path):

@@ -1,7 +1,6 @@
 """A sweep's folder: its manifest, and a file for each finished run, which is what lets it resume."""
 
 import contextlib
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from ...common.errors import InputError, first_problem
 from ...common.jsonfile import read_json
 from ...saves import write_atomically
 from ..experiment import Sample
+from ..runner import RunStore
 from .plan import Plan, Run
 
 MANIFEST, START = "manifest.json", "start.terrarium"
@@ -31,6 +31,7 @@ def read_manifest(path: Path) -> tuple[Plan, bytes | None]:
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.runs = RunStore(path / "runs")
 
     @contextlib.contextmanager
     def claimed(self, plan: Plan, file: bytes | None) -> Iterator[None]:
@@ -52,22 +53,10 @@ class Folder:
                     raise InputError(f"{self.path} holds a different sweep; choose another --out.")
                 if file and not (self.path / START).exists():
                     write_atomically(self.path / START, lambda out: out.write(file))
-                (self.path / "runs").mkdir(exist_ok=True)
                 yield
         except filelock.Timeout:
             raise InputError(f"Another sweep is running in {self.path}.") from None
 
     def samples(self, run: Run) -> list[Sample] | None:
         """None if it has not finished, or its file is damaged."""
-        try:
-            stored = json.loads(self._file(run).read_bytes())
-            return list(stored["samples"]) if (stored["cell"], stored["seed"]) == (run.cell, run.seed) else None
-        except (FileNotFoundError, ValueError, LookupError, TypeError):
-            return None
-
-    def keep(self, run: Run, samples: list[Sample]) -> None:
-        text = json.dumps({"cell": run.cell, "seed": run.seed, "samples": samples})
-        write_atomically(self._file(run), lambda out: out.write(text.encode()))
-
-    def _file(self, run: Run) -> Path:
-        return self.path / "runs" / f"{run.number:06}.json"
+        return (self.runs.read(run.name, run.settings) or {}).get("samples")

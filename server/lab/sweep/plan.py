@@ -17,8 +17,8 @@ from ...sim.archive import ENGINE
 from ...sim.recipe import make_recipe
 from ...sim.rules import changed
 from ..experiment import Experiment, Resumption, every
+from ..runner import MAX_RUNS, Document
 
-MAX_RUNS = 100_000
 MAX_ROWS = 20_000_000
 
 
@@ -26,6 +26,14 @@ class Run(NamedTuple):
     number: int
     cell: dict[str, float]
     seed: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.number:06}"
+
+    @property
+    def settings(self) -> Document:
+        return {"cell": self.cell, "seed": self.seed}
 
 
 class Plan(BaseModel):
