@@ -32,6 +32,11 @@ def sample(world: World) -> Row:
     return {"plants": snapshot["food"], **counts, **{gene: grazers[gene].mean() for gene in GRAZER_GENES}}
 
 
+def eldest_grazer(world: World) -> int:
+    creatures = world.creatures
+    return int(creatures["age"][creatures["diet"] < 0.2].max(initial=0))
+
+
 def sizes_in_kills(lives: Lives) -> Row:
     """How the victim's radius goes with its killer's, over every kill by a hunter."""
     table = pd.DataFrame(lives.table())
@@ -46,19 +51,21 @@ def sizes_in_kills(lives: Lives) -> Row:
 
 
 def study(seed: int, ticks: int) -> list[Row]:
-    """One world grows for `ticks`, and three copies of it go on for half as long again."""
+    """One world grows for `ticks`, and three copies of it are sampled for half as long again."""
     grown, rows = World("reef", seed), []
     grown.step(ticks)
+    cohort = (ticks + 1, ticks + ticks // 4)
     for treatment in TREATMENTS:
         world = grown.copy()
         with tempfile.TemporaryDirectory() as folder:
             with world.record(folder) as lives:
-                for since in range(0, ticks // 2 + 1, EVERY):
-                    if since % (10 * EVERY) == 0:
+                # The treatment goes on until the last grazer of the cohort has died.
+                while (since := world.tick - ticks) <= ticks // 2 or eldest_grazer(world) >= world.tick - cohort[1]:
+                    if since <= ticks // 2 and since % (10 * EVERY) == 0:
                         rows.append({"treatment": treatment, "since": since, **sample(world)})
                     world.cull(doomed(world, treatment))
                     world.step(EVERY)
-            found = lives.gradients(GRAZER_GENES, guild="grazers")
+            found = lives.gradients(GRAZER_GENES, cohort, "grazers")
             rows[-1] |= {
                 f"selection on {gene}": slope for gene, slope in zip(found["gene"], found["gradient"], strict=True)
             }
@@ -89,10 +96,6 @@ def plot_sizes(summary: Any, path: Path) -> None:
     figure.savefig(path, dpi=80)
 
 
-def over_seeds(table: Any) -> Any:
-    return table.agg(["mean", "sem", "min", "max"]).T.round(3)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=12)
@@ -106,17 +109,11 @@ def main() -> None:
     plot_sizes(summary, options.out / "prey-size.png")
 
     # Each seed is its own control, so what is judged is the difference from its untouched twin.
-    table = pd.DataFrame(results)
-    late = (
-        table[table["since"] >= options.ticks // 4]
-        .groupby(["treatment", "seed"])
-        .mean()
-        .drop(columns=["ticks", "since"])
-    )
-    print("Untouched:", over_seeds(late.loc["untouched"]), sep="\n")
-    for treatment in TREATMENTS[1:]:
-        difference = (late.loc[treatment] - late.loc["untouched"]).dropna(axis=1)
-        print(f"\n{treatment}, less untouched:", over_seeds(difference), sep="\n")
+    late = results.where(results["since"] >= options.ticks // 4)
+    means = pd.DataFrame(late.summary("treatment", average=True))
+    changes = pd.DataFrame(late.contrast("treatment", "untouched", average=True))
+    for title, table in {"Untouched": means[means["treatment"] == "untouched"], "Less untouched": changes}.items():
+        print(f"\n{title}:", table[table["measure"] != "since"].dropna().round(3).to_string(index=False), sep="\n")
 
 
 if __name__ == "__main__":

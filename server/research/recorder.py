@@ -8,8 +8,9 @@ from typing import BinaryIO
 
 import numpy as np
 
-from ..common.errors import InputError
+from ..common.errors import InputError, writing
 from ..native.arrays import Records, zeros
+from ..saves.files import discard, write_bytes
 from ..sim.core.columns import CREATURES
 from ..sim.core.constants import Cause
 from ..sim.engine import Simulation
@@ -17,9 +18,14 @@ from ..sim.genes import GENES
 from ..sim.records.provenance import provenance
 
 FORMAT = 1
-ABOUT, ROWS = "about.json", "lives.bin"
+ABOUT, ROWS, ANCESTORS, LIVING = "about.json", "lives.bin", "ancestors.bin", "living.bin"
 _COPIED = ("id", "parent", "killer", "died", "generation", "species", "offspring", "kills", "level", *GENES, "cause")
 LIFE = np.dtype([("born", "<i8"), *((name, CREATURES.dtype[name].newbyteorder("<")) for name in _COPIED)])
+ANCESTOR = np.dtype(
+    [("id", "<i8"), ("parent", "<i8"), ("born", "<i8"), ("species", "<i8"), ("diet", "<f4"), ("radius", "<f4")]
+)
+CHECKPOINT = np.dtype([("tick", "<i8"), ("dead", "<i8")])  # what `LIVING` begins with
+_CHECKPOINT_EVERY = 250  # ticks
 
 
 @contextlib.contextmanager
@@ -29,40 +35,72 @@ def recording(sim: Simulation, folder: Path) -> Iterator[None]:
         raise InputError("This world is being recorded already.")
     if (folder / ROWS).exists():
         raise InputError(f"{folder} holds a record already; choose another folder.")
+    for name in (ABOUT, ANCESTORS, LIVING):
+        if (folder / name).exists():
+            raise InputError(f"{folder} already has a file named {name}; choose another folder.")
     about = {"format": FORMAT, **provenance(sim), "start": sim.tick, "end": None, "columns": LIFE.descr}
-    try:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / ABOUT).write_text(json.dumps(about), "utf-8")
-        file = (folder / ROWS).open("wb")
-    except OSError as error:
-        raise InputError(f"Cannot write {folder}: {error.strerror}.") from error
-    with file:
-        sim.on_deaths = _Scribe(sim, file)
+        file = (folder / ROWS).open("xb")
+    try:
+        with writing(folder):
+            write_bytes(json.dumps(about).encode(), folder / ABOUT)
+            write_bytes(_ancestors(sim).tobytes(), folder / ANCESTORS)
+        sim.on_deaths = writer = _Writer(sim, folder, file)
         try:
             yield
         finally:
             sim.on_deaths = None
-            alive = sim.creatures()
-            alive["died"] = sim.tick
-            file.write(_lives(alive).data)
-            (folder / ABOUT).write_text(json.dumps(about | {"end": sim.tick}), "utf-8")
+            writer.finish(about)
+    finally:
+        with writing(folder):
+            file.close()
 
 
-class _Scribe:
-    def __init__(self, sim: Simulation, file: BinaryIO) -> None:
+class _Writer:
+    """Now and then it writes the living aside too, so that a record which is cut off is whole up to that tick."""
+
+    def __init__(self, sim: Simulation, folder: Path, file: BinaryIO) -> None:
         self._sim = sim
+        self._folder = folder
         self._file = file
-        self._written = int(sim.tally["obituary_count"])
+        self._first = self._written = int(sim.tally["obituary_count"])
+        with writing(folder):
+            self._checkpoint()
 
     def __call__(self) -> None:
         sim, count = self._sim, int(self._sim.tally["obituary_count"])
         statistics = sim.state.statistics
-        if count > self._written:
-            self._file.write(_lives(statistics.obituaries.take(np.arange(self._written, count), mode="wrap")).data)
-            self._written = count
+        with writing(self._folder):
+            if count > self._written:
+                dead = statistics.obituaries.take(np.arange(self._written, count), mode="wrap")
+                self._written = count
+                self._file.write(_lives(dead).data)
+            if sim.tick >= self._due:
+                self._checkpoint()
         if len(statistics.obituaries) < sim.pop:  # everyone could die in one tick
             ring = zeros(2 * sim.pop, CREATURES.dtype)
             sim.state = sim.state._replace(statistics=statistics._replace(obituaries=ring))
+
+    def finish(self, about: dict[str, object]) -> None:
+        self()  # Ctrl-C may have come between some deaths and their telling
+        ending = {"end": self._sim.tick, "lives": self._written - self._first + self._sim.pop}
+        with writing(self._folder):
+            self._file.write(self._living().data)
+            self._file.flush()
+            write_bytes(json.dumps(about | ending).encode(), self._folder / ABOUT)
+        discard(self._folder / LIVING)
+
+    def _checkpoint(self) -> None:
+        self._due = (self._sim.tick // _CHECKPOINT_EVERY + 1) * _CHECKPOINT_EVERY
+        self._file.flush()
+        head = np.array((self._sim.tick, self._written - self._first), CHECKPOINT)
+        write_bytes(head.tobytes() + self._living().tobytes(), self._folder / LIVING)
+
+    def _living(self) -> Records:
+        alive = self._sim.creatures()
+        alive["died"] = self._sim.tick
+        return _lives(alive)
 
 
 def _lives(creatures: Records) -> Records:
@@ -72,3 +110,13 @@ def _lives(creatures: Records) -> Records:
     # The killed die before the tick that would have aged them.
     lives["born"] = creatures["died"] - creatures["age"] - (creatures["cause"] == Cause.PREYED)
     return lives
+
+
+def _ancestors(sim: Simulation) -> Records:
+    """The living and their lines of descent. Each one's `parent` is its nearest ancestor that the world remembers."""
+    pedigree = sim.parts().state.life.pedigree[: sim.tally["pedigree_rows"]]
+    rows = np.empty(len(pedigree), ANCESTOR)
+    for name in ("id", "born", "species", "diet", "radius"):
+        rows[name] = pedigree[name]
+    rows["parent"] = np.where(pedigree["parent_row"] < 0, 0, pedigree["id"][pedigree["parent_row"]])
+    return rows
