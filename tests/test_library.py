@@ -1,6 +1,7 @@
 """The library, on real servers and a real data folder."""
 
 import contextlib
+import gzip
 import json
 import signal
 import subprocess
@@ -13,6 +14,8 @@ from terrarium import World
 from terrarium.evidence.bench.library import Wanderer
 from terrarium.evidence.live import TERRARIUM, wait_for
 from terrarium.habitats import WORLDS
+from terrarium.saves.cards import Summary, expendable
+from terrarium.saves.library import new_card
 from terrarium.sim.presets import PRESETS
 from tests.helpers import CLASSIC, hash_of, saved, world
 from tests.test_autosaver import advance, stop
@@ -182,6 +185,52 @@ def test_a_damaged_card_or_timeline_costs_no_world(serve, data_folder):
             path.write_text("{")
     [card] = cards(server)
     assert ask(server, "POST", f"/{card['id']}/open")["hash"] == before["hash"]
+
+
+def test_an_entry_with_no_card_is_found(serve, data_folder):
+    server = serve(*CLASSIC, "--paused")
+    command(server, "new")
+    [card] = cards(server)
+    (data_folder / "library" / card["id"] / "card.json").unlink()
+    assert [each["hash"] for each in cards(server)] == [card["hash"]]
+
+
+def test_what_is_cheapest_to_make_again_goes_first():
+    def card(tick, population):
+        return new_card("evolution", Summary("", "", tick, population, "", bytes), "")
+
+    grown, young, fresh = card(3000, 400), card(500, 400), card(0, 400)
+    wreck, outlasted = (card(tick, 0).changed(continues=grown.id) for tick in (3000, 3001))
+    assert expendable([wreck, grown, young, fresh]) == [fresh, wreck, young]
+    assert expendable([outlasted, grown, young, fresh]) == [fresh, young, grown]
+
+
+def test_a_name_and_a_pin_carry_on_to_a_continuation(serve):
+    server = serve(*CLASSIC, "--paused", environment={"TERRARIUM_LIBRARY_MIB": "0"})
+    command(server, "new")
+    path = f"/{cards(server)[0]['id']}"
+    ask(server, "PATCH", path, json={"name": "mine", "pinned": True})
+    ask(server, "POST", f"{path}/open")
+    advance(server, 5)
+    assert first_frame(server)["run"]["entry"] == {"name": "mine", "pinned": True}
+    command(server, "new")
+    assert [cards(server)[0][key] for key in ("name", "named", "pinned")] == ["mine, continued", True, True]
+    assert first_frame(server)["run"]["entry"] == {"name": "", "pinned": False}
+
+
+@pytest.mark.parametrize("way", ["opened", "made again", "made again over it"])
+def test_names_given_to_a_paused_world_are_kept(way, serve):
+    server, again = serve(*CLASSIC, "--paused"), {"preset": "classic", "seed": 1}
+    command(server, "new")
+    if way == "opened":
+        ask(server, "POST", f"/{cards(server)[0]['id']}/open")
+    else:
+        command(server, "new", **again)
+    command(server, "name", of="creature", id=1, text="Darwin")
+    command(server, "new", **(again if way == "made again over it" else {}))
+    card = cards(server)[0]
+    assert b"Darwin" in gzip.decompress(ask(server, "GET", f"/{card['id']}/world"))
+    assert sum(each["hash"] == card["hash"] for each in cards(server)) == (1 if way == "opened" else 2)
 
 
 def test_visitors_cannot_reach_the_library(serve):

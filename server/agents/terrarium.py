@@ -35,7 +35,7 @@ _BATCH = 150_000  # creature-ticks of a preview between chances to cancel it
 Ticks = Annotated[int, Field(ge=1, le=1_000_000, description="A generation takes about 100.")]
 Every = Annotated[int | None, Field(ge=1, description="Ticks between samples; by default, for 10 samples.")]
 Settings = Annotated[dict[str, float], Field(description='By name, such as {"food.spawnPerTick": 5}.')]
-Name = Annotated[str, Field(description="Up to 40 letters, digits, spaces, - and _. Never a path.")]
+Name = Annotated[str, Field(description="Up to 40 characters, in any script. Never a path.")]
 
 
 @TERRARIUM.reading

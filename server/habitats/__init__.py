@@ -40,13 +40,13 @@ def world_of(kind: str) -> str:
 def listing_of(library: Library) -> dict[str, Any]:
     """With whatever lay elsewhere in the data folder brought in first."""
     if library.data.is_dir():
-        gather(library, _summary_of)
+        gather(library, summary_of)
     listing = library.listing()
     for card in (*listing["worlds"], *listing["deleted"]):
         card["world"] = HOME if card["kind"] == WORLDS[HOME][0] else card["kind"]
     return listing
 
 
-def _summary_of(save: Save) -> Summary:
+def summary_of(save: Save) -> Summary:
     with contextlib.closing(kind_of(world_of(save.kind)).opener(save)()) as habitat:
         return habitat.summary()

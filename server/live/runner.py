@@ -311,7 +311,7 @@ class Runner:
 
     def _publish(self) -> None:
         started = time.monotonic()
-        self._stale |= self._trouble() != self.scene.run["trouble"]
+        self._stale |= self._trouble() != self.scene.run["trouble"] or self._naming() != self.scene.run["entry"]
         if not (self._asked and self._stale and started >= self._next_scene - self._leeway):
             return
         self._asked = self._stale = False
@@ -386,8 +386,15 @@ class Runner:
     def _trouble(self) -> str:
         return self._fault or self.autosaver.trouble
 
+    def _naming(self) -> dict[str, Any] | None:
+        return self._stage.naming if self._stage else None
+
     def _run_state(self) -> dict[str, Any]:
         stage = self._stage
-        worlds = {"shelved": stage and stage.shelved, "visiting": stage.visiting if stage else ""}
+        worlds = {
+            "shelved": stage and stage.shelved,
+            "entry": self._naming(),
+            "visiting": stage.visiting if stage else "",
+        }
         words = {"notice": self._notice, "trouble": self._trouble()}
         return self.pulse() | self.pace.shown() | worlds | words | {"held": self.holder is not None}

@@ -1,14 +1,17 @@
 """The place that one world at a time fills. Whatever leaves it goes to the library first."""
 
+import contextlib
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..common.commands import Change
 from ..common.errors import InputError
+from ..saves import digest
 from ..saves.cards import Card
-from ..saves.library import Library
+from ..saves.library import Library, NoSuchWorld
 from ..saves.session import Session
 from ..saves.store import Copy
 from .autosaver import Autosaver, cause_of
@@ -16,6 +19,8 @@ from .habitat import Builder, Habitat, Kind
 from .pace import Pace
 
 _NO_LIBRARY = "This world has no library."
+_UNNAMED = {"name": "", "pinned": False}
+_LOOK_EVERY = 0.3  # seconds between looks at the name of the entry that the world came from
 
 log = logging.getLogger("terrarium")
 
@@ -60,6 +65,7 @@ class Stage:
         self._library = library
         self._waiting: _Waiting | None = None
         self._origin: str | None = opening.session.facts.get("origin")
+        self._naming: tuple[str | None, float, dict[str, Any]] = None, 0, _UNNAMED  # for which entry, and until when
         self.habitat = _warmed(opening.build, opening.session)
         if opening.edit:
             self.habitat.apply(opening.edit, "command line")
@@ -69,6 +75,19 @@ class Stage:
     @property
     def visiting(self) -> str:
         return self._waiting.visiting if self._waiting else ""
+
+    @property
+    def naming(self) -> dict[str, Any]:
+        """The name and pin of the entry that this world continues. Any page or server may change them."""
+        origin = None if self._waiting else self._origin
+        if origin != self._naming[0] or time.monotonic() > self._naming[1]:
+            naming = _UNNAMED
+            if origin and self._library:
+                with contextlib.suppress(NoSuchWorld):
+                    card = self._library.card(origin)
+                    naming = {"name": "" if card.name == card.title else card.name, "pinned": card.pinned}
+            self._naming = origin, time.monotonic() + _LOOK_EVERY, naming
+        return self._naming[2]
 
     def touch(self, edited: bool = False) -> None:
         if not self._waiting:
@@ -149,6 +168,8 @@ class Stage:
         card = self.shelve("kept by hand", tell=False)
         if not (card and self._library):
             raise InputError(_NO_LIBRARY)
+        self._origin = card.id
+        self.autosaver.touch(edited=True)
         return self._library.edit(card.id, pinned=True).public()
 
     def arrival_of(self, entry: str) -> Arrival:
@@ -186,7 +207,7 @@ class Stage:
         habitat = self.habitat
         if self.faulted or habitat.rewound or other.tick != habitat.tick:
             return False
-        return other.summary().state == habitat.summary().state
+        return other.summary().state == habitat.summary().state and digest(other.dump()) == digest(habitat.dump())
 
     def _save_now(self, copy: Copy) -> None:
         try:

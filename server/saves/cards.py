@@ -64,11 +64,11 @@ def timestamp(seconds: float | None = None) -> str:
 
 
 def expendable(cards: list[Card]) -> list[Card]:
-    """Those that may go to make room, in that order: worlds that were continued, then the longest unopened.
+    """Those that may go to make room, in that order: the cheapest to make again, in ticks times population, first.
 
-    The longest-lived of each kind stays, so that idle clicks cannot push out a week of evolution.
+    The longest-lived of each kind stays whatever its population.
     """
-    eldest = {card.kind: card.id for card in sorted(cards, key=lambda card: card.tick) if card.tick}
-    continued = {card.continues for card in cards}
+    by_age = sorted(cards, key=lambda card: (card.tick, card.population))
+    eldest = {card.kind: card.id for card in by_age if card.tick}
     free = [card for card in cards if not card.protected and card.id != eldest.get(card.kind)]
-    return sorted(free, key=lambda card: (card.id not in continued, card.last_open))
+    return sorted(free, key=lambda card: (card.tick * max(card.population, 1), card.last_open))

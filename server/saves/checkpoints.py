@@ -3,18 +3,21 @@
 import contextlib
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 from ..common.errors import InputError, brief, unknown
+from ..common.names import checked_name, cleaned_name, name_key
 from .envelope import Save
 from .files import read, write
 
 MOST = 100
 
-_NAME = re.compile(r"[a-z0-9][a-z0-9 _-]{0,39}")
+_PATH = re.compile(r"^[~.]*[/\\]|\.\.[/\\]|^[a-z]:\\")
+_RESERVED = re.compile(r'[<>:"/\\|?*%]')  # in a file's name
 _PREFIX = "checkpoint-"  # without it, `con` and `nul` would be devices on Windows
 _changing = threading.Lock()
 
@@ -26,15 +29,16 @@ class Checkpoints:
         self._folder = data / "checkpoints"
 
     def save(self, name: str, save: Save, overwrite: bool) -> str:
-        name = _checked(name)
         with _changing, _disk():
             saved = self._paths()
+            name = _as_saved(name, saved)
             if name in saved and not overwrite:
                 raise InputError(f"There is already a checkpoint {name!r}; choose another name, or set overwrite.")
             if name not in saved and len(saved) >= MOST:
                 raise InputError(f"There are {MOST} checkpoints, which is the limit; delete one first.")
             self._folder.mkdir(parents=True, exist_ok=True)
-            write(save, self._folder / f"{_PREFIX}{name}.terrarium")
+            stem = _RESERVED.sub(lambda mark: quote(mark[0], safe=""), name)
+            write(save, saved.get(name, self._folder / f"{_PREFIX}{stem}.terrarium"))
         return name
 
     def load(self, name: str) -> Save:
@@ -42,8 +46,9 @@ class Checkpoints:
 
     def delete(self, name: str) -> str:
         with _changing, _disk():
-            self._existing(name).unlink()
-        return _checked(name)
+            path = self._existing(name)
+            path.unlink()
+        return name_of(path)
 
     def listing(self) -> list[dict[str, Any]]:
         with _changing, _disk():
@@ -60,10 +65,11 @@ class Checkpoints:
         ]
 
     def _paths(self) -> dict[str, Path]:
-        return {path.stem.removeprefix(_PREFIX): path for path in self._folder.glob(f"{_PREFIX}*.terrarium")}
+        return {name_of(path): path for path in self._folder.glob(f"{_PREFIX}*.terrarium")}
 
     def _existing(self, name: str) -> Path:
-        name, saved = _checked(name), self._paths()
+        saved = self._paths()
+        name = _as_saved(name, saved)
         if name not in saved:
             raise (
                 unknown("checkpoint", name, saved) if saved else InputError("There are no checkpoints; save one first.")
@@ -71,12 +77,18 @@ class Checkpoints:
         return saved[name]
 
 
-def _checked(name: str) -> str:
-    if not _NAME.fullmatch(plain := name.strip().lower()):
-        raise InputError(
-            f"A checkpoint's name is 1 to 40 letters, digits, spaces, - and _, never a path; not {brief(name)}."
-        )
-    return plain
+def name_of(path: Path) -> str:
+    return unquote(path.stem.removeprefix(_PREFIX))
+
+
+def _as_saved(name: str, saved: Collection[str]) -> str:
+    """The name of the checkpoint that it stands for or, if there is none, the one that a new one gets."""
+    key = name_key(checked_name(name, "A checkpoint's name"))
+    if _PATH.search(key):
+        raise InputError(f"A checkpoint has a name, never a path such as {brief(name)}.")
+    if (plain := name.strip().lower()) in saved:  # two from the first release may differ only in their spaces
+        return plain
+    return next((each for each in saved if name_key(each) == key), cleaned_name(plain))
 
 
 @contextlib.contextmanager

@@ -2,12 +2,14 @@
 
 import contextlib
 import gzip
+import hashlib
 import os
 import secrets
 import zlib
 from collections.abc import Callable
 from io import BufferedIOBase
 from pathlib import Path
+from typing import Any
 
 from ..common.errors import InputError
 from . import binary, text
@@ -62,6 +64,22 @@ def write_stream(save: Save, file: BufferedIOBase) -> None:
     level = 1 if array_bytes(save) < _WORTH_PACKING else 0
     with gzip.GzipFile(filename="", fileobj=file, mode="wb", compresslevel=level, mtime=0) as packed:
         binary.encode(save, packed)
+
+
+def digest(save: Save) -> bytes:
+    """Of all that it holds, which is more than decides its future: names and records too."""
+    sink = _Hashing()
+    binary.encode(save, sink)
+    return sink.hash.digest()
+
+
+class _Hashing(BufferedIOBase):
+    def __init__(self) -> None:
+        self.hash = hashlib.sha256()
+
+    def write(self, data: Any) -> int:
+        self.hash.update(data)
+        return len(data)
 
 
 def write_atomically(path: str | os.PathLike[str], fill: Callable[[BufferedIOBase], object]) -> None:

@@ -1,6 +1,6 @@
 """The library: every world that was left, in a folder each. All the servers on a data folder share it.
 
-An entry is built aside and renamed into place, so it is whole or absent. Its world never changes afterwards.
+An entry is built aside and renamed into place, so it is whole or absent. Its world never moves on from there.
 """
 
 import contextlib
@@ -22,7 +22,7 @@ from ..common.errors import InputError, brief
 from ..common.names import LONGEST, checked_name
 from .cards import Card, Summary, expendable, timestamp
 from .envelope import Save
-from .files import discard, read, sync_folder, write, write_bytes
+from .files import digest, discard, read, sync_folder, write, write_bytes
 from .session import Session, read_session, tidy_sessions, write_session
 
 BUDGET_MIB = 4096
@@ -110,25 +110,29 @@ class Library:
             with self._servers:
                 yield
 
-    def shelve(self, save: Save, summary: Summary, session: Session, reason: str, origin: str | None) -> Shelved:
-        """A state that is here already only learns how it was left this time. `origin` is the entry it came from."""
+    def shelve(self, save: Save, summary: Summary, session: Session | None, reason: str, origin: str | None) -> Shelved:
+        """A world that is here already only learns how it was left this time. `origin` is the entry it came from."""
         with self.changing():
             cards = self.cards()
+            parent = next((card for card in cards if card.id == origin), None)
             same = [card for card in cards if (card.kind, card.state) == (save.kind, summary.state)]
-            card = next((card for card in same if card.id == origin), same[0] if same else None)
-            if card and self._opens(card):
-                write_session(session, self.folder / card.id / _SESSION)
-                tidy_sessions(session, self.folder / card.id / _SESSION)
+            card = parent if parent in same else next((card for card in same if self._holds(card, save)), None)
+            if card:
+                if card is parent and not self._holds(card, save):  # such as names that were given since
+                    write(save, self.folder / card.id / WORLD)
+                if session:
+                    write_session(session, self.folder / card.id / _SESSION)
+                    tidy_sessions(session, self.folder / card.id / _SESSION)
                 card = self.rewrite(card.changed(reason=reason, last_open=timestamp(), left=True))
             else:
                 card = new_card(save.kind, summary, reason).changed(left=True)
-                if parent := next((card for card in cards if card.id == origin), None):
-                    name = parent.name if parent.name == parent.title else _continued(parent.name)
-                    card = card.changed(continues=parent.id, name=name)
+                if parent:
+                    name = card.name if parent.name == parent.title else _continued(parent.name)
+                    card = card.changed(continues=parent.id, name=name, named=parent.named, pinned=parent.pinned)
 
                 def fill(folder: Path) -> None:
                     write(save, folder / WORLD)
-                    write_session(session, folder / _SESSION)
+                    write_session(session or Session(), folder / _SESSION)
                     draw_into(folder, summary)
 
                 card = self.add(card, fill)
@@ -241,13 +245,14 @@ class Library:
     def _erase(self, card: Card, shelf: Path) -> None:
         if card.source and Path(card.source).name.startswith("kept-"):
             discard(self.data / card.source)
+        discard(shelf / card.id / WORLD)  # first, or a crash here would leave a world that has lost its card
         discard(shelf / card.id / _CARD)
         shutil.rmtree(shelf / card.id, ignore_errors=True)
 
-    def _opens(self, card: Card) -> bool:
+    def _holds(self, card: Card, save: Save) -> bool:
         """A damaged copy must not stand in for a good one."""
         try:
-            return bool(read(self.folder / card.id / WORLD))
+            return digest(read(self.folder / card.id / WORLD)) == digest(save)
         except InputError:
             return False
 

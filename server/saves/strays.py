@@ -1,7 +1,7 @@
 """Bringing into the library the worlds that lie elsewhere in a data folder. Their files stay where they are.
 
 They are checkpoints, the `kept-…` files of earlier versions, the last world of a second server that has stopped,
-and any entry whose card has been damaged.
+and any entry whose card is damaged or missing.
 """
 
 import contextlib
@@ -14,6 +14,7 @@ from pathlib import Path
 
 from ..common.errors import InputError
 from .cards import Card, Summary, timestamp
+from .checkpoints import name_of
 from .envelope import Save
 from .files import read, write_bytes
 from .library import WORLD, Library, draw_into, link, new_card
@@ -66,7 +67,7 @@ def _take(library: Library, path: Path, card: Card, summary: Summary) -> None:
 
     card = card.changed(last_open=timestamp(path.stat().st_mtime))
     if path.parent.name == "checkpoints":
-        name = path.stem.removeprefix("checkpoint-")
+        name = name_of(path)
         library.add(card.changed(checkpoint=name, name=name), fill)
     elif not any(
         (each.kind, each.state) == (card.kind, card.state) and not each.checkpoint for each in library.cards()
@@ -91,10 +92,10 @@ def _follow_checkpoints(library: Library) -> None:
 def _mend_cards(library: Library, describe: Describe) -> None:
     listed = {card.id for card in library.cards()}
     for folder in library.folder.glob("????????????"):
-        if folder.name not in listed and (folder / "card.json").exists():
+        if folder.name not in listed:
             with contextlib.suppress(InputError):
                 save = read(folder / WORLD)
-                card = new_card(save.kind, describe(save), "found with a damaged card")
+                card = new_card(save.kind, describe(save), "found without its card")
                 library.rewrite(card.changed(id=folder.name, pinned=True))  # it may have been
 
 

@@ -49,6 +49,16 @@ const pathOf = (card) => `/api/library/${card.id}`;
 /** @param {Card} card */
 const ageOf = (card) => `${WORLDS[card.world]?.[1] ?? "tick"} ${whole(card.tick)}`;
 
+/** Settles just after the click that a press of the pointer may end in. */
+function release() {
+  const over = new AbortController();
+  return new Promise((resolve) => {
+    for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
+      addEventListener(type, () => setTimeout(resolve, 50), { signal: over.signal });
+    }
+  }).finally(() => over.abort());
+}
+
 export class Library {
   /** @type {Listing | null} */
   #listing = null;
@@ -58,6 +68,10 @@ export class Library {
   #news = make("p", { id: "library-news", role: "status" });
   #cards = make("ul", { id: "library-cards" });
   #foot = make("footer");
+  /** Settles once the pointer is up. @type {Promise<unknown>} */
+  #released = Promise.resolve();
+  /** The latest act, which the next one waits for. @type {Promise<unknown>} */
+  #acting = Promise.resolve();
 
   /** @param {string} world this page's @param {import("./link.js").Link} link */
   constructor(world, link) {
@@ -77,6 +91,9 @@ export class Library {
     /** @type {HTMLDialogElement} */
     this.dialog = make("dialog", { id: "library", className: "panel", ariaLabel: "Library" });
     this.dialog.append(top, this.#cards, this.#foot);
+    this.#cards.onpointerdown = this.#foot.onpointerdown = () => {
+      this.#released = release();
+    };
     document.body.append(this.dialog);
   }
 
@@ -94,6 +111,7 @@ export class Library {
       this.#complain(error);
       return false;
     }
+    await this.#released; // a button that is redrawn while it is held down gets no click
     this.#show();
     return true;
   }
@@ -165,7 +183,7 @@ export class Library {
 
   /** @param {Listing} listing */
   #showFoot({ bytes, budget, deleted, removed }) {
-    const rule = "When it is full, the worlds longest unopened go. Nothing named or pinned ever does.";
+    const rule = "When it is full, the worlds that are quickest to make again go. Nothing named or pinned ever does.";
     const wasOpen = [...this.#foot.querySelectorAll("details")].map((each) => each.open);
     const restorable = deleted.slice(0, 200).map((card) => {
       const restore = this.#button("Restore", () => call(`${pathOf(card)}/restore`, {}));
@@ -232,7 +250,8 @@ export class Library {
 
   /** @param {() => Promise<unknown>} act */
   async #act(act) {
-    await act().catch((error) => this.#complain(error));
+    this.#acting = this.#acting.then(act).catch((error) => this.#complain(error));
+    await this.#acting;
     await this.refresh();
   }
 

@@ -1,6 +1,6 @@
 /** How a live world is being run, and what the server has to say about that. */
 
-import { byId, setText, showText } from "./dom.js";
+import { byId, make, setText, showText } from "./dom.js";
 
 /**
  * @typedef {object} Run how the world is being run
@@ -17,6 +17,7 @@ import { byId, setText, showText } from "./dom.js";
  * @property {string} trouble
  * @property {string} visiting what is on show, while the person's own world waits
  * @property {Shelved | null} shelved the last world that went to the library
+ * @property {{name: string, pinned: boolean} | null} entry the one in the library that this world continues
  *
  * @typedef {{id: string, name: string, tick: number, removed: string[]}} Shelved
  */
@@ -37,6 +38,7 @@ export function unknownRun() {
     trouble: "",
     visiting: "",
     shelved: null,
+    entry: null,
   };
 }
 
@@ -51,9 +53,23 @@ export function showRun(run, offline, seen, { starting, banner }) {
   setText(byId("veil-text"), offline || starting);
   showText(byId("trouble"), seen && offline ? offline : run.trouble);
   showText(byId("banner"), offline || !run.ready ? "" : banner);
+  showName(run.entry);
   byId("visit").hidden = !run.visiting || Boolean(offline);
   setText(byId("visit-text"), `This is ${run.visiting}. Your own world is waiting.`);
   for (const control of document.querySelectorAll("[data-control]")) {
     control.toggleAttribute("disabled", !run.inControl || control.hasAttribute("data-idle"));
   }
+}
+
+/** @type {HTMLElement | undefined} */
+let nameLine;
+
+/** A world that nobody has named or pinned has no such line. @param {Run["entry"]} entry */
+function showName(entry) {
+  const text = [entry?.name, entry?.pinned && "pinned"].filter(Boolean).join(" · ");
+  if (text && !nameLine) {
+    nameLine = make("p", { id: "world-name", dir: "auto" });
+    byId("world-line").parentElement?.append(nameLine);
+  }
+  if (nameLine) showText(nameLine, text);
 }

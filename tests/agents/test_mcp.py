@@ -146,6 +146,16 @@ async def test_looking_and_handling(client):
     assert not any(red > 200 and green < 130 for red, green, _ in colours)  # the hunters are gone
 
 
+@pytest.mark.parametrize(
+    ("name", "again"), [("Müller 2", "MU\u0308LLER  2"), ("50%2F a/b?", "50%2f A/B?"), ("🦈" * 40, "🦈" * 40)]
+)
+async def test_a_checkpoint_takes_any_name(client, name, again):
+    await call(client, "terrarium_save_checkpoint", name=name)
+    assert "overwrite" in await refusal(client, "terrarium_save_checkpoint", name=again)
+    assert [card["name"] for card in (await call(client, "library_list"))["worlds"]].count(name.lower()) == 1
+    assert await call(client, "terrarium_delete_checkpoint", name=again) == {"deleted": name.lower()}
+
+
 async def test_checkpoints(client):
     await call(client, "terrarium_new_world", preset="classic", seed=4)
     await call(client, "terrarium_save_checkpoint", name="Before the flood")

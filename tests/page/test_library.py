@@ -53,6 +53,21 @@ def test_naming_pinning_copying_and_deleting_can_be_undone(page, server):
     assert download.value.suggested_filename.endswith("-tick-8000.terrarium")
 
 
+def test_a_slow_click_on_pin_after_typing_counts_and_both_show_in_the_masthead(page, server):
+    page.click("#show-library")
+    page.get_by_role("button", name="Keep a copy").click()
+    page.get_by_role("button", name="Pinned").click()
+    pin = page.get_by_role("button", name="Pin", exact=True)
+    pin.hover()
+    page.get_by_role("dialog").get_by_label("Name").fill("<i>mine</i>")
+    with page.expect_response(lambda response: response.url.endswith("/api/library")):
+        page.mouse.down()
+    expect(page.locator("#world-name")).to_have_text("<i>mine</i>")
+    page.mouse.up()
+    expect(page.locator("#world-name")).to_have_text("<i>mine</i> · pinned")
+    expect(page.get_by_role("button", name="Pinned")).to_be_visible()
+
+
 def test_watching_a_practice_run_says_how_to_return(page, server):
     before = server.status()
     queue(f"{server.url}/game", "/experiment", {"challenge": "bloom", "ticks": 50})
