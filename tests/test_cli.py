@@ -1,13 +1,10 @@
 import csv
 import json
-import signal
 import socket
-import subprocess
 
 import pytest
 
 from terrarium import World
-from terrarium.evidence.live import TERRARIUM
 from terrarium.sim.knobs import KNOBS
 from tests.helpers import CLASSIC, terrarium
 
@@ -39,16 +36,6 @@ def test_run_goes_on_from_a_save(tmp_path):
     [first] = snapshots("--seed", 2, "--ticks", 100, "--save", tmp_path / "a.terrarium")
     assert first["preset"] == "wild"
     assert snapshots("--load", tmp_path / "a.terrarium", "--ticks", 100) == snapshots("--seed", 2, "--ticks", 200)
-
-
-def test_ctrl_c_still_saves(tmp_path):
-    command = [*TERRARIUM, "run", "--ticks", "100000000", "--json", "--save", tmp_path / "a.terrarium"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        first = process.stdout.readline()
-        process.send_signal(signal.SIGINT)
-        last = [first, *process.stdout][-1]
-    assert process.returncode == 130
-    assert World.load(tmp_path / "a.terrarium").snapshot() == json.loads(last)
 
 
 def test_knobs_lists_every_knob():

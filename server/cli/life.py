@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..common.errors import InputError, brief
+from ..common.errors import InputError, brief, writing
 from .options import Json, say
+from .outputs import RLE, check_output
 
 life = typer.Typer(help="The Game of Life, without a page.", no_args_is_help=True)
 
@@ -31,6 +32,8 @@ def run(
     from ..saves import write_atomically
 
     sides = _sides(size) if size else None
+    if out:
+        check_output(out.expanduser(), RLE)
     try:
         with file.expanduser().open("rb") as stream:
             pattern = read_pattern(stream)
@@ -49,10 +52,8 @@ def run(
             say(f"{since} (edge {board.grid.edge}), so the result is not that of an endless plane.")
     board.leap(generations - board.generation)
     if out:
-        try:
+        with writing(out):
             write_atomically(out, lambda stream: stream.write(to_pattern(board, bounded).encode()))
-        except OSError as error:
-            raise InputError(f"Cannot write {out}: {error.strerror or error}.") from error
     facts = status(board)
     line = "generation {generation}  population {population}  ({rule}, {width}x{height}, edge {edge})"
     print(json.dumps(facts) if as_json else line.format(**facts))

@@ -13,6 +13,8 @@ import typer
 
 from ..common.errors import InputError, unknown
 from .options import Json, Seed, say
+from .outputs import write_save
+from .stopping import deferred_signals
 
 if TYPE_CHECKING:
     from ..habitats.pen.brain import Brain
@@ -73,7 +75,7 @@ def run(
         limit = f", for at most {mind.status()['budget']:,} requests" if mind.name == "jev" else ""
         say(f"Running a {world.species}, seed {world.seed}, under {_named([mind.name])}{limit}.")
         trial = Trial(world, mind, record)
-        stopped, code = _play(trial, steps, drops)
+        stopped, code = _play(trial, steps, drops, stack.enter_context(deferred_signals()))
         for last in held:
             last.edits_after = trial.edits
         release(keep=False)
@@ -92,7 +94,6 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Play a log again without a model, checking every step against its record."""
-    from .. import saves
     from ..habitats.pen.habitat import summary
     from ..habitats.pen.logfile import Log
     from ..habitats.pen.replay import Replay
@@ -106,10 +107,7 @@ def replay(
     if played.flaw:
         say(f"{log} is replayed only as far as it is whole: {played.flaw}.")
     if save:
-        try:
-            saves.write(to_save(played.parts()), save)
-        except OSError as error:
-            raise InputError(f"Cannot write {save}: {error.strerror}.") from error
+        write_save(to_save(played.parts()), save.expanduser())
     ending = summary(played.pen) | {"decisions": played.decisions, "brains": played.brains, "flaw": played.flaw}
     words = f"Replayed {played.decisions:,} decisions, each to its recorded hash. {_ending(ending, played.brains)}"
     print(json.dumps(ending) if as_json else words)
@@ -191,12 +189,12 @@ def _parse_drops(options: list[str], steps: int, present: int) -> list[tuple[int
     return sorted(drops, key=lambda each: each[0])
 
 
-def _play(trial: "Trial", steps: int, drops: list[tuple[int, str]]) -> tuple[str | None, int]:
+def _play(trial: "Trial", steps: int, drops: list[tuple[int, str]], signals: list[int]) -> tuple[str | None, int]:
     """Why it stopped early, if it did, and the exit code: death and a spent budget are not failures."""
     from ..live.habitat import Halt
 
     try:
-        while trial.pen.step < steps:
+        while trial.pen.step < steps and not signals:
             trial.collect()
             for text, fault in trial.turned_away:
                 raise Halt(f"{text!r} could not be classified. {fault}")
@@ -209,9 +207,7 @@ def _play(trial: "Trial", steps: int, drops: list[tuple[int, str]]) -> tuple[str
                 time.sleep(_POLL)
     except Halt as halt:
         return str(halt), int(trial.pen.alive and str(halt) != trial.brain.refusal())
-    except KeyboardInterrupt:
-        return "Stopped.", 130
-    return None, 0
+    return ("Stopped.", 128 + signals[0]) if signals else (None, 0)
 
 
 def _named(brains: list[Any]) -> str:

@@ -1,29 +1,33 @@
 """`terrarium run`."""
 
 import contextlib
-import csv
 import json
-import os
-import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..common.errors import InputError
 from ..sim.records.census_row import flattened
+from . import outputs
 from .options import Json, Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
+from .stopping import deferred_signals
 
 if TYPE_CHECKING:
     from ..sim.engine import Simulation
-
-Snapshot = dict[str, Any]
 
 _LINE = (
     "tick {tick:>7}  pop {pop:>5}  grazers {grazers:>5}  hunters {hunters:>5}  food {food:>5}"
     "  diet {avgDiet:.2f}  radius {avgRadius:.2f}  generation {maxGen:>4}  {hash}"
 )
+_KINDS = {
+    "--save": outputs.SAVE,
+    "--csv": outputs.SNAPSHOTS,
+    "--phylogeny": outputs.PHYLOGENY,
+    "--gradients": outputs.GRADIENTS,
+    "--movie": outputs.MOVIE,
+}
 
 
 def run(
@@ -51,40 +55,57 @@ def run(
     """Run a world without a page, printing a snapshot a line."""
     from ..research.movie import check_movie, filming
     from ..research.recorder import recording
+    from ..saves.worldfile import to_save
     from ..sim.records.provenance import as_columns, provenance
     from ..sim.records.snapshot import snapshot
 
+    load, save, table, record, phylogeny, gradients, movie = (
+        path and path.expanduser() for path in (load, save, table, record, phylogeny, gradients, movie)
+    )
+    if movie:
+        check_movie(movie)
     _check_outputs(load, save, {"--csv": table, "--phylogeny": phylogeny, "--gradients": gradients, "--movie": movie})
     if (phylogeny or gradients) and not record:
         raise InputError("--phylogeny and --gradients are worked out from a record, so they need --record FOLDER.")
-    if movie:
-        check_movie(movie)
     sim = _simulation(preset, seed, scale, parse_settings(settings), load, threads)
     end = sim.tick + ticks
     say(f"Running {sim.preset}, seed {sim.tally['seed']}, from tick {sim.tick} to {end}.")
     origin = as_columns(provenance(sim))
-    with contextlib.ExitStack() as stack:
+    continues = bool(load and save and not settings and save.exists() and save.samefile(load))
+    earlier = _earlier_rows(origin, min(sim.tick, end - 1)) if load else None
+
+    with deferred_signals() as signals, contextlib.ExitStack() as stack:
+
+        def stopping() -> bool:
+            return bool(signals)
+
         if record:
             stack.enter_context(recording(sim, record))
-        write_row, interrupted = stack.enter_context(_csv_writer(table)), stack.enter_context(_interruption())
+        write_row = table and stack.enter_context(outputs.table_writer(table, earlier))
         shoot = movie and stack.enter_context(filming(sim, movie))
-        while True:
-            stop = min(sim.tick - sim.tick % every + every, end)
-            while sim.tick < stop and not interrupted():
-                sim.step(min(stop - sim.tick, frame_every - sim.tick % frame_every if shoot else every), interrupted)
-                if shoot and (sim.tick % frame_every == 0 or sim.tick == end):
-                    shoot()
-            row = snapshot(sim)
-            write_row(flattened(row) | origin)
-            print(json.dumps(row) if as_json else _LINE.format(**row), flush=True)
-            if sim.tick == end or interrupted():
-                break
-    if save:
-        _save(sim, save)
+        try:
+            while True:
+                stop = min(sim.tick - sim.tick % every + every, end)
+                while sim.tick < stop and not signals:
+                    sim.step(min(stop - sim.tick, frame_every - sim.tick % frame_every if shoot else every), stopping)
+                    if shoot and (sim.tick % frame_every == 0 or sim.tick == end):
+                        shoot()
+                row = snapshot(sim)
+                if write_row:
+                    write_row(flattened(row) | origin)
+                print(json.dumps(row) if as_json else _LINE.format(**row), flush=True)
+                if sim.tick == end or signals:
+                    break
+        except (OSError, InputError):  # nobody reads its output any more, or a file failed; the world is whole
+            if save:
+                outputs.write_save(to_save(sim.parts()), save, continues)
+            raise
+        if save:
+            outputs.write_save(to_save(sim.parts()), save, continues)
     if record:
-        _analyse(sim, record, phylogeny, gradients)
-    if sim.tick < end:
-        raise typer.Exit(130)
+        _analyse(sim, record, phylogeny, None if signals else gradients)
+    if signals:
+        raise typer.Exit(128 + signals[0])
 
 
 def _simulation(
@@ -106,21 +127,27 @@ def _simulation(
 
 
 def _check_outputs(load: Path | None, save: Path | None, others: dict[str, Path | None]) -> None:
-    """Before the run, not after it."""
-    for path in filter(None, (save, *others.values())):
-        if path.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder.")
-        if not path.parent.is_dir():
-            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InputError(f"Cannot write {path}: permission denied.")
     taken = {path.resolve(): "the world" for path in (load, save) if path}
     for flag, other in others.items():
         if other and taken.setdefault(other.resolve(), f"what {flag} writes") != f"what {flag} writes":
             raise InputError(f"{flag} would overwrite {taken[other.resolve()]} in {other}; choose another name.")
+    for flag, path in ({"--save": save} | others).items():
+        if path:
+            outputs.check_output(path, _KINDS[flag])
+
+
+def _earlier_rows(origin: outputs.Row, last: int) -> Callable[[outputs.Row], bool]:
+    """Which rows of a table lead up to a loaded world. Later ones are what this run writes again."""
+
+    def is_earlier(row: outputs.Row) -> bool:
+        same_world = all((row.get(name) or str(origin[name])) == str(origin[name]) for name in ("preset", "seed"))
+        return same_world and str(row["tick"]).isdecimal() and int(str(row["tick"])) <= last
+
+    return is_earlier
 
 
 def _analyse(sim: "Simulation", record: Path, phylogeny: Path | None, gradients: Path | None) -> None:
+    from ..research import selection
     from ..research.lives import Lives
     from ..sim.genes import varying
     from ..sim.records.provenance import as_columns, provenance
@@ -129,55 +156,10 @@ def _analyse(sim: "Simulation", record: Path, phylogeny: Path | None, gradients:
     if phylogeny:
         lives.write_phylogeny(phylogeny)
     if gradients:
-        found = lives.gradients([gene.name for gene in varying(sim.rules) if not gene.wraps and lives[gene.name].std()])
-        with _csv_writer(gradients) as write_row:
+        say("For the gradients, a copy of the world runs on until all who were born in this run have died.")
+        origin, table = lives.origin, selection.followed(lives.table(), sim)
+        genes = [gene.name for gene in varying(sim.rules) if len(set(table[gene.name])) > 1]
+        found = selection.gradients(table, origin, genes, (origin["start"] + 1, max(sim.tick, origin["start"] + 1)))
+        with outputs.table_writer(gradients) as write_row:
             for row in zip(*found.values(), strict=True):
                 write_row(dict(zip(found, row, strict=True)) | as_columns(provenance(sim)))
-
-
-def _save(sim: "Simulation", path: Path) -> None:
-    from .. import saves
-    from ..saves.worldfile import to_save
-
-    world = to_save(sim.parts())
-    try:
-        try:
-            saves.write(world, path)
-        except InputError as error:  # too large for JSON; the run must not be lost for that
-            packed = path.with_name(f"{path.name}.terrarium")
-            saves.write(world, packed)
-            raise InputError(f"{error} It was saved as {packed} instead.") from error
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-
-
-@contextlib.contextmanager
-def _interruption() -> Iterator[Callable[[], bool]]:
-    """The first Ctrl-C ends the run between two ticks, so that --save still gets a whole world."""
-    presses: list[object] = []
-    usual = signal.signal(signal.SIGINT, lambda *_: presses.append(signal.signal(signal.SIGINT, usual)))
-    try:
-        yield lambda: bool(presses)
-    finally:
-        signal.signal(signal.SIGINT, usual)
-
-
-@contextlib.contextmanager
-def _csv_writer(path: Path | None) -> Iterator[Callable[[Snapshot], None]]:
-    if path is None:
-        yield lambda row: None
-        return
-    try:
-        with path.open("w", newline="", encoding="utf-8") as file:
-            writer, rows = csv.writer(file), 0
-
-            def write_row(row: Snapshot) -> None:
-                nonlocal rows
-                writer.writerows([row.values()] if rows else [row.keys(), row.values()])
-                rows += 1
-
-            yield write_row
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
