@@ -119,6 +119,20 @@ def test_what_cannot_run_is_refused_by_name_with_nothing_allocated(text, words):
     assert peak < 1_000_000
 
 
+GUN = (
+    "#N Gosper glider gun\nx = 36, y = 9, rule = B3/S23\n"
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4b\nobo$10bo5bo7bo$11bo3bo$12b2o!"
+)
+
+
+def test_a_file_cut_off_anywhere_is_refused():
+    for size in range(2, len(GUN)):  # a lone # is a picture of one cell
+        with pytest.raises(InputError):
+            parse_pattern(GUN[:size])
+    assert parse_pattern(GUN.replace("!", "\n")).cells.sum() == 36
+    assert parse_pattern("x = 3, y = 3\nbo$2bo$3o").cells.tolist() == GLIDER
+
+
 def test_a_gzip_bomb_is_refused():
     with pytest.raises(InputError, match="oversized"):
         read_pattern(io.BytesIO(gzip.compress(b"b" * 2**20) * 5000))

@@ -11,12 +11,14 @@ from .rule import MAX_SIDE, Rule, parse_rule, without_annotations
 
 MAX_TEXT = 32 * 2**20  # characters; the largest board's RLE is at most 17 million
 _MOST_LINES = 100_000  # of a picture
+_WRAPPED = 60  # characters; RLE is written in lines of up to 70
 
 _COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
 _RULE_COMMENT = re.compile(r"^[ \t]*+(?:#r[ \t](?![-\d \t]*$)|[#!][ \t]*+rule[ \t]*+[:= ])(.*)", re.MULTILINE | re.I)
 _POSITION = re.compile(r"^#CXRLE.{0,100}?Pos=(-?\d{1,9}),(-?\d{1,9})", re.MULTILINE | re.I)
 _HEADER = re.compile(r"\s*+(\w++[ \t]*+=.*)")
 _KEYS = re.compile(r"(?:\w++\s*+=\s*+[^\s,]++(?:,\d++)?[\s,]*+)++")
+_SIZE = re.compile(r"\b([xy])\s*=\s*(\d{1,15})", re.I | re.ASCII)
 _HEADER_RULE = re.compile(r"rules?\s*[=:](.*?)(?=,\s*[a-z]\w*\s*=|,?\s*$)", re.I)
 _OTHER_KEYS = re.compile(r"(?:[\s,]*+(?:[xy]\s*+=\s*+-?\d++(?![^\s,])|(?![xy]\b)\w++\s*+=[^,$!]*+))*+[\s,]*+", re.I)
 _RULE_REMARK = re.compile(r"^[ \t]*+#[cd][ \t]++rule[ \t:=]++([bs]?\d*+/[bs]?\d*+)[ \t]*+$", re.MULTILINE | re.I)
@@ -53,7 +55,7 @@ def parse_pattern(text: str) -> Pattern:
     if header := _HEADER.match(body):
         return _with_header(text, header[1], body[header.end() :], comment[1] if comment else "")
     pattern = _named(comment[1] if comment else "")
-    if not body.strip():
+    if body.strip() in ("", "x"):  # or cut off at the first letter of its header
         raise InputError(f"The pattern is empty; give it in one of {_FORMATS}, such as bob$2bo$3o! for a glider.")
     if opening.startswith("#life 1.06") or _PAIRS.fullmatch(body):
         return replace(pattern, cells=_read_pairs(body))
@@ -89,7 +91,7 @@ def _named(rule: str) -> Pattern:
 
 
 def _with_header(text: str, header: str, runs: str, rule: str) -> Pattern:
-    """A header's sizes are often wrong, so only the cells count."""
+    """A header's sizes are often wrong, so they count only as a sign that a file with no final ! was cut short."""
     if "$" in header or "!" in header:  # pasted without its line breaks
         keys = _KEYS.match(header)
         end = keys.end() if keys else 0
@@ -104,7 +106,23 @@ def _with_header(text: str, header: str, runs: str, rule: str) -> Pattern:
     drawn = _PICTURE.fullmatch(runs) and re.search("[.*O]", runs)  # a picture under an RLE header
     if drawn:
         return replace(pattern, cells=_read_picture(runs.removeprefix("\n")), position=corner)
-    return replace(_with_runs(pattern, runs.partition("!")[0]), position=corner)
+    pattern = _with_runs(pattern, runs.partition("!")[0])
+    sizes = {axis.lower(): int(size) for axis, size in _SIZE.findall(header[:1000])}
+    if "!" not in runs and not _is_whole(pattern.cells, runs, sizes.get("x", 0), sizes.get("y", 1)):
+        raise InputError(
+            "The pattern seems cut short: it stops within its header's size. If it is whole, end it with !."
+        )
+    return replace(pattern, position=corner)
+
+
+def _is_whole(cells: Array, runs: str, width: int, height: int) -> bool:
+    """It fills its header's size, and ends at the last cell or with a line that was not wrapped."""
+    if len(cells) < height or cells.shape[1] < width or not cells[-1:].any():
+        return False
+    last_row = "".join(runs[-4 * MAX_SIDE :].rpartition("$")[2].split())
+    reach = sum(int(count or 1) for count in re.findall(r"(\d{0,9})[p-y]?\D", last_row))
+    written = runs.rstrip()
+    return reach >= width or ("\n" in runs[len(written) :] and len(written.rpartition("\n")[2]) < _WRAPPED)
 
 
 def _with_runs(pattern: Pattern, runs: str) -> Pattern:
