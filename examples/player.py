@@ -8,18 +8,22 @@ import json
 import sys
 import time
 import urllib.error
+import urllib.parse
 import urllib.request
 from typing import Any
 
 BASE = (sys.argv[1] if len(sys.argv) > 1 else "http://localhost:8787").rstrip("/")
 TARGET = 160  # the middle of the band
 headers: dict[str, str] = {}
+# A proxy is for other machines, and has no business with the token of a game on this one.
+is_local = urllib.parse.urlsplit(BASE).hostname in ("localhost", "127.0.0.1", "::1")
+opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if is_local else None))
 
 
 def call(path: str, body: dict[str, Any] | None = None) -> Any:
     data = None if body is None else json.dumps(body).encode()
     try:
-        with urllib.request.urlopen(urllib.request.Request(BASE + path, data, headers)) as response:
+        with opener.open(urllib.request.Request(BASE + path, data, headers)) as response:
             return json.load(response)
     except urllib.error.HTTPError as error:
         sys.exit(f"{path}: {error.read().decode()}")

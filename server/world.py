@@ -242,7 +242,7 @@ class World:
     def show(self, browser: bool = True) -> LivePage:
         """Open the live page on a copy of this world, paused."""
         page = LivePage(to_save(self._sim.parts()))
-        if browser:
+        if browser and page.url.startswith("http"):  # under JupyterHub the browser is elsewhere
             webbrowser.open(page.url)
         return page
 

@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
 
-from ..common.addresses import is_loopback
 from ..common.errors import InputError, brief
+from ..common.http import http_client
 from ..game.protocol import Asked, GameProtocol
 
 
@@ -37,7 +37,7 @@ class RemoteGameClient:
         if link.scheme not in ("http", "https") or not link.host:
             raise InputError(f"--url takes a server's address, such as http://localhost:8787, not {brief(url)}.")
         headers = {"authorization": f"Bearer {link.params['token']}"} if "token" in link.params else {}
-        self._client = httpx2.AsyncClient(headers=headers, timeout=60, trust_env=not is_loopback(link.host))
+        self._client = http_client(str(link), headers=headers, timeout=60)
         self._root = (
             str(link.copy_with(query=None, fragment=None)).rstrip("/").removesuffix("/mcp").removesuffix("/board")
         )

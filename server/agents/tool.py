@@ -22,6 +22,8 @@ Progress = Callable[[float, float, str], Awaitable[None]]  # done, of how many, 
 
 _SHOWN = 240  # characters of a call, or of its outcome, in the feed
 _SECRET = ("token", "agentToken", "jobId", "poll")  # a job's id is enough to cancel it
+_JOB = re.compile(r"job_[0-9a-f]{32}")
+_LONG_WORD = re.compile(r"[\w-]{22,}", re.ASCII)  # our shortest token has 24 characters
 
 log = logging.getLogger("terrarium")
 
@@ -103,7 +105,10 @@ class Toolbox:
         self, name: str, given: Mapping[str, Any], caller: Caller, activity: Activity
     ) -> Reply | Illustrated:
         """Raises only `InputError`. Whatever happens shows in the feed."""
-        entry = activity.begin(name[:60], _gist(given))
+        hide = _hiding([name, given])
+        known = self.tools[name].arguments.model_fields if name in self.tools else ()
+        shown = {key: value if key in known else "…" for key, value in given.items()}  # `tokn` is a secret too
+        entry = activity.begin(hide(name[:60]), hide(_gist(shown)))
 
         async def progress(done: float, total: float, words: str) -> None:
             entry.outcome = words
@@ -117,7 +122,8 @@ class Toolbox:
             async with activity.until_stopped():
                 result = await tool.run(watched, tool.parse(name, given))
             reply = result.reply if isinstance(result, Illustrated) else result
-            entry.state, entry.outcome = ("failed", reply["error"]) if "error" in reply else ("done", _gist(reply))
+            entry.state = "failed" if "error" in reply else "done"
+            entry.outcome = hide(reply["error"] if "error" in reply else _gist(reply))
             return result
         except asyncio.CancelledError:
             entry.state = "cancelled"
@@ -131,7 +137,7 @@ class Toolbox:
                 else f"The call failed on an internal error ({error!r:.200})."
             )
             text = text.encode(errors="replace").decode()
-            entry.state, entry.outcome = "failed", re.sub(r"job_[0-9a-f]{32}", "job_…", text)
+            entry.state, entry.outcome = "failed", hide(_JOB.sub("job_…", text))
             raise InputError(text) from None
         finally:
             activity.changed()
@@ -139,6 +145,13 @@ class Toolbox:
 
 def compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode(errors="replace").decode()
+
+
+def _hiding(given: object) -> Callable[[str], str]:
+    """Takes out of a text every piece of whatever looks like a token or a job's id, wherever in a call it was put."""
+    words = _LONG_WORD.findall(compact(given))
+    secrets = " ".join(word for word in words if not word.islower() or _JOB.search(word))
+    return lambda text: re.sub(r"(?a)[\w-]{8,}", lambda word: "…" if word[0] in secrets else word[0], text)
 
 
 def _gist(fields: Mapping[str, Any], depth: int = 0) -> str:

@@ -31,6 +31,7 @@ def serve(
     load: Load = None,
     paused: Annotated[bool, typer.Option("--paused", help="Start every world paused.")] = False,
     while_used: Annotated[bool, typer.Option("--while-used", hidden=True)] = False,
+    behind_hub: Annotated[bool, typer.Option("--behind-hub", hidden=True)] = False,
 ) -> None:
     """Serve the live terrarium. It resumes the last world unless you ask for another."""
     from ..habitats import HOME, kind_of
@@ -40,7 +41,7 @@ def serve(
     from ..sim.recipe import make_recipe
     from ..web.guard import Access
 
-    access = Access.for_host(host, public_url)
+    access = Access.behind_hub() if behind_hub else Access.for_host(host, public_url)
     changes, asked = parse_settings(settings), None
     if load:
         asked = restorer(loaded(load, preset, seed, scale), changes)

@@ -14,21 +14,26 @@ from ..common.errors import InputError
 
 
 class LivePage:
-    """A server of its own, on loopback. It lasts until it is closed or Python ends, and keeps nothing."""
+    """A server of its own, on loopback. It lasts until it is closed or Python ends, and keeps nothing.
+
+    Under JupyterHub the browser is on another machine, so `url` is the path at which jupyter-server-proxy serves it.
+    """
 
     def __init__(self, save: saves.Save) -> None:
         folder = tempfile.TemporaryDirectory(prefix="terrarium-", ignore_cleanup_errors=True)
         path = Path(folder.name, "shown.terrarium")
         saves.write(save, path)
         command = [sys.executable, "-m", "terrarium", "serve", "--port", "0", "--paused", "--load", str(path)]
+        hub = os.environ.get("JUPYTERHUB_SERVICE_PREFIX")
+        command += ["--behind-hub"] if hub else []
         variables = os.environ | {"TERRARIUM_DATA_DIR": str(Path(folder.name, "data"))}
         process = subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True)
         self._end = weakref.finalize(sys.modules[__name__], _stop, process, folder)  # not when a notebook drops it
         assert process.stdout
-        if not (link := re.search(r"http://\S+", process.stdout.readline())):
+        if not (link := re.search(r"http://localhost:(\S+)", process.stdout.readline())):
             self.close()
             raise InputError("The page's server did not start; its reason is above.")
-        self.url = link[0]
+        self.url = f"{hub.rstrip('/')}/proxy/{link[1]}" if hub else link[0]
 
     def close(self) -> None:
         self._end()

@@ -39,6 +39,11 @@ class Access:
     names: frozenset[str] = frozenset()  # of this machine, beyond loopback; with any, it is open to the network
     token: str | None = None  # None when only this machine can connect
     public: PublicUrl | None = None
+    any_host: bool = False  # behind JupyterHub, whose public name no notebook is told
+
+    @classmethod
+    def behind_hub(cls) -> Self:
+        return cls(token=secrets.token_urlsafe(18), any_host=True)
 
     @classmethod
     def for_host(cls, host: str, public_url: str | None = None) -> Self:
@@ -55,7 +60,7 @@ class Access:
         name = match["v6"] or match["name"] if match else ""
         origins = [self.public.origin] if self.public else []
         # Nobody can rebind a bare address, so a server open to the network answers to any.
-        if is_loopback(name) or name in self.names or (self.names and as_address(name)):
+        if self.any_host or is_loopback(name) or name in self.names or (self.names and as_address(name)):
             origins += [f"http://{host}", f"https://{host}"]
         elif not (self.public and name == self.public.name):
             return "This server does not answer to that Host; use the link that it printed, or give it --public-url."

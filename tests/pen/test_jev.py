@@ -2,6 +2,7 @@
 
 import json
 import logging
+import select
 import socket
 import sys
 import time
@@ -11,6 +12,7 @@ import pytest
 
 from terrarium.common.commands import Query
 from terrarium.common.errors import InputError
+from terrarium.common.http import http_client
 from terrarium.evidence.live import wait_for
 from terrarium.habitats.pen import PEN
 from terrarium.habitats.pen.catalogue import new_pen
@@ -43,6 +45,25 @@ def step(habitat):
     goal = habitat.tick + 1
     wait_for(lambda: attempt(habitat) or habitat.tick == goal, 30)
     return json.loads(zlib.decompress(habitat.history.entries[-1].line))
+
+
+@pytest.mark.parametrize(("variable", "scheme"), [("HTTP_PROXY", "http"), ("ALL_PROXY", "socks")])
+def test_a_server_on_this_machine_is_reached_past_any_proxy(variable, scheme, service, cli, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        for name in ("NO_PROXY", "no_proxy", variable.lower()):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv(variable, f"{scheme}://127.0.0.1:{proxy.getsockname()[1]}")
+        assert cli("run", "--steps", 2, "--brain", "jev")[0] == 0
+        assert (len(service.requests), select.select([proxy], [], [], 0)[0]) == (2, [])
+
+
+def test_a_proxy_that_cannot_be_used_gets_a_sentence(monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", "socks://me:hunter2@127.0.0.1:1")
+    for name in ("NO_PROXY", "no_proxy", "all_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(InputError, match="proxy in ALL_PROXY") as refusal:
+        http_client("https://far.invalid")  # nothing is sent
+    assert "hunter2" not in str(refusal.value)
 
 
 def test_a_run_is_logged_and_replays_without_the_server(service, cli, tmp_path):

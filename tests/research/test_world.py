@@ -1,8 +1,11 @@
 """`World` as a researcher uses it."""
 
+import contextlib
 import json
 import pickle
+import re
 
+import httpx
 import numpy as np
 import pandas as pd
 import pytest
@@ -149,6 +152,17 @@ def test_show_serves_a_copy_until_it_is_closed():
         page.close()
     with pytest.raises(OSError, match="refused"):
         server.status()
+
+
+def test_under_jupyterhub_the_page_is_at_the_proxy_s_path_and_takes_its_token(monkeypatch):
+    monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/user/ada/")
+    with contextlib.closing(World("classic", 1).show()) as page:
+        port, token = re.fullmatch(r"/user/ada/proxy/(\d+)/\?token=(.+)", page.url).groups()
+        headers = {"host": "hub.example", "origin": "https://hub.example", "x-forwarded-for": "192.0.2.1"}
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", headers=headers, trust_env=False, timeout=60) as hub:
+            assert hub.get("/api/library", params={"token": token}).status_code == 200
+            assert hub.get("/api/library").status_code == 403
+            assert hub.get("/", headers={"origin": "https://other.example"}).status_code == 403
 
 
 @pytest.mark.parametrize("name", ["run.mp4", "run.gif"])

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
 from ...common.errors import InputError
+from ...common.http import http_client
 from ...common.installation import how_to_get
 from ...common.names import cleaned_name
 from .answers import Malformed, checked
@@ -51,6 +52,7 @@ class Jev(Brain):
         if not importlib.util.find_spec("typesafe_sdk"):
             raise InputError(f"The jev brain needs {how_to_get('jev')}")
         self._key, self._address = _key(), _address()
+        self._http = http_client(self._address or "")
         self.budget, self.spent, self._timeout = budget, 0, timeout
         self._batch = _batch_size(batch)
         self._shortfall: str | None = None
@@ -109,6 +111,7 @@ class Jev(Brain):
             api_key=self._key,
             base_url=self._address,
             timeout=self._timeout,
+            http_client=self._http,
             retry=RetryPolicy(max_retries=0),  # a retry would spend unseen, and spoil the latency
             compression=False,  # not every server that speaks the API reads zstd
         )
