@@ -9,7 +9,7 @@ const latest = make("span", { className: "quiet" });
 const list = make("ol", { tabIndex: 0, ariaLabel: "Tool calls, newest first" });
 const feed = make(
   "details",
-  { id: "activity", className: "panel", hidden: true, open: !matchMedia("(width < 860px)").matches },
+  { id: "activity", className: "panel", hidden: true, open: !matchMedia("(max-width: 859px)").matches },
   make("summary", {}, make("b", {}, "Agent activity"), latest),
   list,
 );

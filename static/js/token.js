@@ -1,16 +1,21 @@
 /** The token that lets this tab change things on a server that is open to the network. */
 
+import { recall, remember, showAddress } from "./storage.js";
+
 /** It leaves the address bar, so that sharing the address shares only the view. */
 function takeToken() {
   const address = new URL(location.href);
   const given = address.searchParams.get("token");
   if (given) {
-    sessionStorage.setItem("token", given);
+    remember("token", given, "sessionStorage");
     address.searchParams.delete("token");
-    history.replaceState(null, "", address);
+    showAddress(address);
   }
-  return given ?? sessionStorage.getItem("token");
+  return recall("token", "sessionStorage");
 }
+
+export const newSecret = () =>
+  Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(16).padStart(8, "0")).join("");
 
 const token = takeToken();
 /** Whose world a teacher is looking in on. */

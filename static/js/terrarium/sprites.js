@@ -1,5 +1,6 @@
 /** Swimmers painted ahead of time, so that each costs one `drawImage` a frame. */
 
+import { make } from "../dom.js";
 import { TAU } from "../numbers.js";
 import { lookOf } from "./looks.js";
 import { fierceness } from "./palette.js";
@@ -18,12 +19,14 @@ const DIET_STEP = Uint8Array.from({ length: 256 }, (_, diet) => Math.round(3 * f
 /** From four bits to three steps. */
 const THIRD = Uint8Array.from({ length: 16 }, (_, bits) => Math.floor((3 * bits) / 16));
 
+/** @typedef {ImageBitmap | HTMLCanvasElement} Sprite a bitmap, which is quicker to draw, where the browser has them */
+
 /** @param {number} width @param {number} height @param {(context: import("./swimmer.js").Brush) => void} paint */
 export function bitmap(width, height, paint) {
-  const canvas = new OffscreenCanvas(width, height);
-  const context = canvas.getContext("2d", { willReadFrequently: true }); // a stamp reads it back
-  if (context) paint(context);
-  return canvas.transferToImageBitmap();
+  const canvas = window.OffscreenCanvas ? new OffscreenCanvas(width, height) : make("canvas", { width, height });
+  // A stamp reads it back.
+  paint(/** @type {import("./swimmer.js").Brush} */ (canvas.getContext("2d", { willReadFrequently: true })));
+  return "transferToImageBitmap" in canvas ? canvas.transferToImageBitmap() : canvas;
 }
 
 /** @typedef {{unit: number, x: number, y: number}} Cut a sprite's scale, and where the body's centre is in it */
@@ -36,7 +39,7 @@ export const cutFor = (pixels) => CUTS[Number(pixels > 1.25 * UNITS[0]) + Number
 
 /** Every look that has been seen, in coarse steps of each gene. */
 export class Wardrobe {
-  /** @type {Map<number, (ImageBitmap | undefined)[]>} */
+  /** @type {Map<number, (Sprite | undefined)[]>} */
   #sprites = new Map();
   #style = "";
   #painted = 0;

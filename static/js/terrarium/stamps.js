@@ -11,11 +11,11 @@ const ONE = 2 ** 16;
 /** @typedef {{texels: Int32Array, stride: number, left: number, top: number, right: number, bottom: number}} Texture */
 /** @typedef {{x: number, y: number, heading: number, scale: number, alpha: number}} Pose in a layer's pixels */
 
-/** @type {WeakMap<ImageBitmap, Texture>} */
+/** @type {WeakMap<import("./sprites.js").Sprite, Texture>} */
 const textures = new WeakMap();
 const reader = contextOf(make("canvas"), { willReadFrequently: true });
 
-/** With a clear border, and the box around what shows. @param {ImageBitmap} sprite @returns {Texture} */
+/** With a clear border, and the box around what shows. @param {import("./sprites.js").Sprite} sprite @returns {Texture} */
 function textureOf(sprite) {
   const stride = FINER * sprite.width + 2;
   const rows = FINER * sprite.height + 2;
@@ -39,7 +39,7 @@ const neverZero = (slope) => (Math.abs(slope) < 1e-6 ? 1e-6 : slope);
 
 /**
  * @param {import("./layer.js").Layer} layer
- * @param {ImageBitmap} sprite
+ * @param {import("./sprites.js").Sprite} sprite
  * @param {{x: number, y: number}} centre the point of the sprite that the pose places
  * @param {Pose} pose
  */

@@ -6,7 +6,7 @@ import { Slider } from "../../slider.js";
 import { complain } from "../../toasts.js";
 import { colourOf, isRoutine } from "../charts.js";
 
-const roomy = matchMedia("(width >= 860px) and (height >= 560px)");
+const roomy = matchMedia("(min-width: 860px) and (min-height: 560px)");
 
 export class Scrubber {
   #marked = "";
