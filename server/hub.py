@@ -42,6 +42,8 @@ class Hub:
         self._viewers: set[_Viewer] = set()
         self._shown_at = 0.0
         self._asking = False
+        self._empty = asyncio.Event()
+        self._empty.set()
 
     @property
     def watched(self) -> bool:
@@ -55,11 +57,14 @@ class Hub:
             return
         viewer = _Viewer(self, socket, sender)
         self._viewers.add(viewer)
+        self._empty.clear()
         self.gather_wishes()
         try:
             await viewer.attend()
         finally:
             self._viewers.remove(viewer)
+            if not self._viewers:
+                self._empty.set()
             self.gather_wishes()
 
     def dismiss(self, reason: str) -> None:
@@ -67,6 +72,12 @@ class Hub:
         for viewer in self._viewers:
             if not viewer.dismissal.done():
                 viewer.dismissal.set_result(reason)
+
+    async def dismiss_and_wait(self, reason: str) -> None:
+        """Until they have been told, or for a second."""
+        self.dismiss(reason)
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._empty.wait(), 1)
 
     def gather_wishes(self) -> None:
         interests = frozenset(viewer.feed.encoder.interest for viewer in self._viewers)
@@ -163,6 +174,8 @@ class _Viewer:
                     self._unacknowledged = max(self._unacknowledged - 1, 0)
                     if self._starved:
                         self.wake.set()
+                elif message.get("type") == "echo":  # shows that the line is alive, however busy the world is
+                    await self._send(packed({"type": "echo"}))
                 elif isinstance(command := parse_command(message, self._runner.commands), ViewCommand):
                     self._adjust_view(command)
                 elif self.in_control or isinstance(command, Query):

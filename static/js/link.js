@@ -5,7 +5,10 @@ import { withToken } from "./token.js";
 
 /** Milliseconds between checks. After two silent ones it asks whether the server is there, and after three it says not. */
 const PATIENCE = 2000;
-const HUNG = "The server is not answering, though the line is open. It may be stopped, or very busy.";
+/** Checks without even an echo, after which a line is taken for dead, as after a closed lid. A slow one gets more. */
+const LIFE = { least: 6, most: 15 };
+const DISMISSED = 1008;
+const HUNG = "The server is not answering. It may be very busy, or the network may be down.";
 
 export class Link {
   /** @type {WebSocket | null} */
@@ -15,8 +18,12 @@ export class Link {
   #ref = 0;
   #unacknowledged = 0;
   #delay = 200;
-  /** Checks since the server last said anything. */
+  /** Checks since the world last said anything, and since anything at all came down the line. */
   #silence = 0;
+  #stillness = 0;
+  #life = LIFE.least;
+  /** Why the server sent this page away. It stands until the page is let in again. */
+  #farewell = "";
   /** How the world was last said to be run. @type {Partial<import("./run.js").Run>} */
   #run = {};
 
@@ -37,6 +44,12 @@ export class Link {
 
   /** A paused world sends nothing, so silence alone says nothing. */
   #listen() {
+    if (!this.#socket) return;
+    if (++this.#stillness === 2) this.tell({ type: "echo" });
+    if (this.#stillness >= this.#life) {
+      this.#life = Math.min(this.#life + 1, LIFE.most);
+      this.#drop("");
+    }
     if (this.#socket?.readyState !== WebSocket.OPEN || !this.#run.ready) return;
     if (++this.#silence === 2) this.command("ping").catch(() => {});
     if (this.#silence === 3) this.handlers.onClose(HUNG);
@@ -71,25 +84,38 @@ export class Link {
   #connect() {
     const socket = new WebSocket(withToken(this.path).href.replace(/^http/, "ws"));
     this.#socket = socket;
+    this.#stillness = 0;
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
-      this.#silence = 0;
+      this.#silence = this.#stillness = 0;
       this.handlers.onOpen();
     };
     socket.onmessage = (event) => this.#receive(decode(event.data));
-    socket.onclose = (event) => {
-      for (const { reject } of this.#waiting.values()) reject(new Error("The connection to the server was lost."));
-      this.#waiting.clear();
-      this.#unacknowledged = 0;
-      this.handlers.onClose(event.reason);
-      setTimeout(() => this.#connect(), this.#delay);
-      this.#delay = Math.min(this.#delay * 1.5, 1500);
+    socket.onclose = ({ code, reason }) => {
+      if (code === DISMISSED) this.#farewell = reason;
+      this.#drop(reason);
     };
+  }
+
+  /** A dead line never says that it has closed, so this does not wait to hear. @param {string} reason */
+  #drop(reason) {
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.#socket = null;
+    for (const { reject } of this.#waiting.values()) reject(new Error("The connection to the server was lost."));
+    this.#waiting.clear();
+    this.#unacknowledged = 0;
+    this.handlers.onClose(reason || this.#farewell);
+    setTimeout(() => this.#connect(), this.#delay);
+    this.#delay = Math.min(this.#delay * 1.5, 1500);
   }
 
   /** @param {any} message */
   #receive(message) {
     this.#delay = 200;
+    this.#stillness = 0;
+    this.#life = LIFE.least;
+    this.#farewell = "";
+    if (message.type === "echo") return;
     if (this.#silence >= 3) this.handlers.onFrame({ run: { inControl: this.#run.inControl } });
     this.#silence = 0;
     if (message.type === "frame") {
