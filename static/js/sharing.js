@@ -3,6 +3,7 @@
 import { make, once, setText, showDialog } from "./dom.js";
 import { whole } from "./numbers.js";
 import { call, request } from "./request.js";
+import { showAddress } from "./storage.js";
 import { toast } from "./toasts.js";
 import { addressOf } from "./token.js";
 
@@ -12,7 +13,7 @@ import { addressOf } from "./token.js";
  * @property {number} seed
  * @property {number} scale
  * @property {Record<string, number>} knobs
- * @property {[number, string, number][]} turns
+ * @property {[knob: string, steps: [tick: number, value: number][]][]} turns
  * @property {number} tick
  * @property {string} hash
  * @property {string} query
@@ -22,7 +23,9 @@ import { addressOf } from "./token.js";
 function describe({ preset, seed, scale, knobs, turns, tick }) {
   const changes = [
     ...Object.entries(knobs).map(([knob, value]) => `${knob} = ${value}`),
-    ...turns.map(([at, knob, value]) => `${knob} = ${value} from tick ${whole(at)}`),
+    ...turns.flatMap(([knob, steps]) =>
+      steps.slice(-1).map(([at, value]) => `${knob} = ${value} from tick ${whole(at)}`),
+    ),
   ];
   const more = changes.length > 6 ? `, and ${changes.length - 6} more` : "";
   const set = changes.length ? `, with ${changes.slice(0, 6).join(", ")}${more}` : "";
@@ -43,7 +46,7 @@ export async function offerLink() {
 
 /** @param {string} query */
 export async function followLink(query) {
-  history.replaceState(null, "", location.pathname); // a reload must not ask again
+  showAddress(location.pathname); // a reload must not ask again
   const path = `/api/link?link=${encodeURIComponent(query)}`;
   /** @type {Link} */
   const link = await call(path);
