@@ -35,8 +35,12 @@ export class Transport {
   togglePause() {
     // Set here at once, so that two quick presses undo each other.
     const paused = !this.run.paused || this.run.held;
+    const before = this.run.paused;
     if (this.run.inControl) this.run.paused = paused;
-    this.link.command("pause", { paused }).catch(complain);
+    this.link.command("pause", { paused }).catch((error) => {
+      this.run.paused = before;
+      complain(error);
+    });
   }
 
   step() {

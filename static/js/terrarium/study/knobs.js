@@ -1,5 +1,6 @@
 /** Every rule as a field, made from the server's own table of them. */
 
+import { LOCKED, locked } from "../../class/locks.js";
 import { byId, find, make } from "../../dom.js";
 import { whole } from "../../numbers.js";
 import { complain } from "../../toasts.js";
@@ -28,7 +29,8 @@ export class Knobs {
     this.link = link;
     this.#filter.addEventListener("input", () => this.#show());
     byId("reset-rules").addEventListener("click", () => {
-      this.#set(Object.fromEntries(this.#fields.map(({ knob }) => [knob.name, knob.usual])));
+      const free = this.#fields.filter(({ knob }) => !locked.has(knob.name));
+      this.#set(Object.fromEntries(free.map(({ knob }) => [knob.name, knob.usual])));
     });
   }
 
@@ -75,7 +77,9 @@ export class Knobs {
     for (const { knob, row, input, reset } of this.#fields) {
       const value = this.model.about?.rules[knob.name] ?? knob.usual;
       if (input !== document.activeElement) input.valueAsNumber = value;
-      input.disabled = knob.fixed || !this.model.run.inControl;
+      input.disabled = knob.fixed || locked.has(knob.name) || !this.model.run.inControl;
+      row.classList.toggle("locked", locked.has(knob.name));
+      row.title = locked.has(knob.name) ? LOCKED : "";
       reset.disabled = input.disabled || value === knob.usual;
       row.classList.toggle("altered", value !== knob.usual);
       row.hidden = !`${knob.name} ${knob.meaning}`.toLowerCase().includes(sought);
