@@ -24,6 +24,7 @@ from ...sim.records.snapshot import snapshot
 from . import plant_changes
 from .head_start import wait_for_compiling
 from .past import restore, stored
+from .recording import Recording
 from .trials import LiveQuery, Trials
 from .view import View
 from .view_maker import ViewMaker
@@ -38,6 +39,7 @@ class Evolution(Habitat):
         self.sim = sim
         self.timeline = Timeline(sim, spill=spilled)
         self.trials = Trials()
+        self.recording: Recording | None = None  # in a lesson or a class
         self._views = ViewMaker(self.timeline)
         hunted = any(event.kind == "hunters" for event in sim.event_log.events)
         self._young = PRESETS[sim.preset].hunters_evolve and not hunted
@@ -66,7 +68,11 @@ class Evolution(Habitat):
             Minds(self.sim.state).next_thought(slot)
 
     def step(self, ticks: int) -> None:
-        self.timeline.step(ticks)
+        goal = self.tick + ticks
+        while self.recording and (due := self.recording.due(self.tick)) <= goal:
+            self.timeline.step(int(due) - self.tick)
+            self.recording.take(self.sim)
+        self.timeline.step(goal - self.tick)
 
     def seek(self, tick: int, before: bool = False, gradually: bool = False) -> int:
         """With `gradually`, a long replay is left to the caller. Returns its ticks."""
@@ -84,9 +90,12 @@ class Evolution(Habitat):
 
     def apply(self, change: Change, source: str) -> object:
         ghost = self.timeline.ghost
+        last_event = max((event.number for event in self.sim.event_log.events[-1:]), default=0)
         result = self.timeline.edit(change, source) if isinstance(change, Edit) else change.apply(self, source)
         if self.timeline.ghost is not ghost and not isinstance(change, Steer):
             self.timeline.edit(Steer(id=None), source)  # whoever held the keys then is not at them in this future
+        if self.recording and change.forks and not self.rewound:
+            self.recording.amend(self.sim, last_event)
         return result
 
     def answer(self, query: Query) -> object:
@@ -96,7 +105,7 @@ class Evolution(Habitat):
 
     def opening_speed(self) -> float | None:
         self._young &= self.tick < OPENING_TICKS and not self.sim.tally["hunters_established"]
-        return OPENING_SPEED if self._young else None
+        return OPENING_SPEED if self._young and not self.recording else None
 
     def status(self) -> dict[str, Any]:
         return snapshot(self.sim)
@@ -121,10 +130,13 @@ class Evolution(Habitat):
         return self.timeline.end is not None
 
     def past(self) -> Session:
-        return stored(self.timeline)
+        past = stored(self.timeline)
+        return Session(past.facts | {"recording": self.recording and self.recording.stored()}, past.pieces)
 
     def recall(self, past: Session) -> None:
         restore(self.timeline, past)
+        if not self.recording and past.facts.get("recording"):
+            self.recording = Recording.restore(past.facts["recording"])
 
     def view(self, interests: Set[Hashable]) -> View:
         return self._views.view(interests)
