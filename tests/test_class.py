@@ -4,26 +4,54 @@ import contextlib
 import csv
 import io
 import json
+import os
+import pty
+import resource
+import secrets
 import signal
 import subprocess
+import tarfile
+from types import SimpleNamespace
 
 import httpx
+import ifaddr
+import openpyxl
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from terrarium.classroom.guesses import FROM_ONE_ADDRESS
 from terrarium.classroom.register import MOST_PUPILS
+from terrarium.common import addresses
 from terrarium.evidence.live import TERRARIUM, serving, wait_for
+from terrarium.saves.library import Library
+from tests.helpers import FIXTURES
+
+TINY = {"creature.startCount": 6, "pop.injectFloor": 0, "brain.hidden": 4}
+
+
+def unpack(data, *folders):
+    """From the class that the first release with classes stored. Its lesson, `small`, is over in a moment."""
+    with tarfile.open(FIXTURES / "class-1.tar.gz") as archive:
+        archive.extractall(data, [each for each in archive if each.name.startswith(folders)], filter="data")
+
+
+def limit_files(server, most=resource.RLIM_INFINITY):
+    """As on a disk that is filling up: a file of more than this many bytes cannot be written."""
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most, resource.RLIM_INFINITY))
 
 
 class Class:
     def __init__(self, server):
         self.server = server
+        self.http = httpx.Client(base_url=server.url, trust_env=False, timeout=200)
         self.code = self.teach("GET")["code"]
 
+    def request(self, token, method, path, body=None):
+        headers = {"connection": "close"} | ({"authorization": f"Bearer {token}"} if token else {})
+        return self.http.request(method, path, json=body, headers=headers)
+
     def ask(self, token, method, path, body=None, expect=200):
-        url, headers = f"{self.server.url}{path}", {"authorization": f"Bearer {token}"} if token else {}
-        response = httpx.request(method, url, json=body, headers=headers, trust_env=False, timeout=200)
+        response = self.request(token, method, path, body)
         assert response.status_code == expect, response.text
         return response.json() if "json" in response.headers["content-type"] else response.text
 
@@ -34,6 +62,19 @@ class Class:
         reply = self.ask(None, "POST", "/api/class/join", {"code": self.code, "name": name} | given, expect)
         return reply.get("token") or reply["error"]
 
+    def me(self, token):
+        return self.ask(token, "GET", "/api/class/me")
+
+    def write(self, token, question, text, seen=None, handout=1, expect=200):
+        """From a page of its own, which has `seen` a clock."""
+        writer = secrets.token_hex(8)
+        draft = {"handout": handout, "question": question, "writer": writer, "clock": (seen or {}) | {writer: 1}}
+        return self.ask(token, "POST", "/api/class/answers", draft | {"text": text}, expect)
+
+    def predict(self, token):
+        me = self.me(token)
+        self.write(token, 0, me["lesson"]["predict"]["choices"][1], handout=me["handout"])
+
     def send(self, token, kind, **details):
         with self.server.viewer(f"?token={token}") as viewer:
             return viewer.command(kind, **details)
@@ -43,7 +84,7 @@ class Class:
         with self.server.viewer(f"?token={token}") as viewer:
             goal = viewer.until(lambda frame: "counts" in frame)["counts"][0] + ticks
             if ticks:
-                viewer.command("step", ticks=ticks)
+                assert "error" not in viewer.command("step", ticks=ticks)
             while viewer.latest["counts"][0] != goal:
                 viewer.receive()
             return goal, viewer.latest["places"]
@@ -51,9 +92,14 @@ class Class:
     def rows(self):
         return list(csv.DictReader(io.StringIO(self.teach("GET", "/results.csv").removeprefix("\ufeff"))))
 
+    def workbook(self):
+        data = self.request(self.server.token, "GET", "/api/class/results.xlsx").content
+        return openpyxl.load_workbook(io.BytesIO(data))
+
 
 @pytest.fixture
 def begin(data_folder):
+    unpack(data_folder, "lessons")
     with contextlib.ExitStack() as stack:
         yield lambda: Class(stack.enter_context(serving(data_folder, teaching=True)))
 
@@ -87,12 +133,17 @@ def test_a_lesson_is_pooled_exported_and_outlasts_a_kill(begin, data_folder):
     tokens = [room.join(name) for name in names]
     room.teach("POST", "/handout", {"lesson": "variation"})
     assert "notes" not in room.ask(tokens[0], "GET", "/api/class/me")["lesson"]["explain"]
-    room.ask(tokens[0], "POST", "/api/class/answers", {"handout": 1, "prediction": "Both", "answers": ["@a\nb", "c"]})
+    for token in tokens:
+        room.predict(token)
+    room.write(tokens[0], 1, "@a\nb")
     seen = [room.step(token, 500) for token in tokens]
     rows = room.rows()
     last = {row["pupil"]: row for row in rows if row["tick"] == "500"}
     assert list(last) == ["'=SUM(A1)", *names[1:]]
-    assert (rows[0]["prediction"], rows[0]["answer1"]) == ("Both", "'@a\nb")
+    assert [last["'=SUM(A1)"][key] for key in ("prediction", "answer1")] == [
+        "It will shrink only with mutation on.",
+        "'@a\nb",
+    ]
     off, on = room.ask(tokens[1], "GET", "/api/class/results")["groups"]
     radii = [float(row["radius"]) for row in last.values() if row["group"] == "Mutation on"]
     assert (off["mean"][-1], on["worlds"][-1]) == (8.5, 2)
@@ -114,10 +165,18 @@ def test_a_pupil_reaches_nothing_but_their_own_world(begin):
     room.teach("POST", "/handout", {"lesson": "variation"})
     ada, bo = room.join("Ada"), room.join("Bo")
     its = room.teach("GET")["pupils"][1]["id"]
-    for path in ("/api/class", "/api/class/results.csv", "/api/class/choices", "/api/library", "/api/world"):
+    for path in (
+        "/api/class",
+        "/api/class/results.csv",
+        "/api/class/results.xlsx",
+        "/api/class/choices",
+        "/api/library",
+        "/api/world",
+    ):
         room.ask(ada, "GET", path, expect=403)
     room.ask(ada, "DELETE", f"/api/class/pupils/{its}", expect=403)
     room.ask(ada, "POST", "/mcp", expect=404)
+    room.predict(ada)
     room.step(f"{ada}&pupil={its}", 5)
     assert (room.step(ada, 0)[0], room.step(bo, 0)[0]) == (5, 0)
     assert room.step(f"{room.server.token}&pupil={its}", 0) == room.step(bo, 0)
@@ -171,15 +230,198 @@ def test_a_whole_class_gets_in_from_one_address_and_a_guesser_does_not(begin, da
 
 
 @pytest.mark.parametrize("how", ["page", "flag"])
-def test_ending_a_class_can_delete_it(how, begin, data_folder):
+def test_ending_a_class_tells_pupils_and_can_delete_all_but_the_teachers_world(how, begin, data_folder):
     room = begin()
-    room.join("Ada")
-    if how == "page":
-        room.teach("POST", "/end", {"delete": True})
-    else:
-        room.server.process.send_signal(signal.SIGTERM)
+    room.send(room.server.token, "new", preset="wild", seed=77, scale=0.3)
+    with room.server.viewer(f"?token={room.join('Ada')}") as viewer:
+        viewer.receive()
+        if how == "page":
+            room.teach("POST", "/end", {"delete": True})
+        else:
+            room.server.process.send_signal(signal.SIGTERM)
+        with pytest.raises(ConnectionClosed, match="has ended" if how == "page" else "has stopped the class"):
+            viewer.until(lambda _: False)
     assert room.server.process.wait() == 0
-    if how == "flag":
+    for reply in (b"\n", b"y\n") if how == "flag" else ():
         assert list(data_folder.glob("classes/*/class.json"))
-        subprocess.run([*TERRARIUM, "class", "--delete"], check=True)
+        keyboard, terminal = pty.openpty()
+        os.write(keyboard, reply)
+        asked = subprocess.run([*TERRARIUM, "class", "--delete"], stdin=terminal, capture_output=True, check=True)
+        assert b"Delete the pupils' names" in asked.stdout
+        os.close(keyboard)
+        os.close(terminal)
     assert list((data_folder / "classes").iterdir()) == []
+    assert "wild, seed 77" in [card.title for card in Library(data_folder).cards()]
+
+
+def test_a_script_can_delete_a_class(data_folder):
+    unpack(data_folder, "classes")
+    subprocess.run([*TERRARIUM, "class", "--delete"], stdin=subprocess.DEVNULL, check=True)
+    assert list((data_folder / "classes").iterdir()) == []
+    assert [card.tick for card in Library(data_folder).cards()] == [71]
+
+
+def test_a_prediction_comes_first_and_stays_and_a_stale_page_replaces_nothing(begin):
+    room = begin()
+    ada = room.join("Ada")
+    room.teach("POST", "/handout", {"lesson": "small"})
+    for kind, details in (("pause", {"paused": False}), ("step", {}), ("runTo", {"tick": 9})):
+        assert "prediction first" in room.send(ada, kind, **details)["error"]
+    room.ask(ada, "GET", "/api/class/results", expect=400)
+    made = room.write(ada, 0, "Lean")
+    assert "stays" in room.write(ada, 0, "Rich", made["clock"], expect=409)["error"]
+
+    first = room.write(ada, 1, "Old")
+    room.write(ada, 1, "New", first["clock"])
+    assert room.write(ada, 1, "Old, and more", first["clock"])["text"] == "New\n\nOld, and more"
+    room.write(room.server.token, 1, "The teacher's", expect=403)
+    room.teach("POST", "/handout", {"lesson": "small"})
+    room.write(ada, 2, "Late")
+    row = next(row for row in room.rows() if row["handout"] == "1")
+    assert (row["prediction"], row["answer1"], row["answer2"]) == ("Lean", "New\n\nOld, and more", "Late")
+
+
+def test_a_finished_run_is_fixed_and_every_attempt_is_kept(begin):
+    room = begin()
+    ada, bo = room.join("Ada"), room.join("=Bo")
+    room.teach("POST", "/handout", {"lesson": "small"})
+    room.predict(ada)
+    room.step(ada, 100)
+    room.send(ada, "sow", x=1, y=1)
+    room.step(ada, 100)
+    room.send(ada, "rewind", tick=50)
+    for energy in (41, 42, 43):  # one drag, which also undoes the sowing
+        room.send(ada, "set", rules={"food.energy": energy}, gesture=7)
+    assert "error" not in room.send(ada, "name", of="creature", id=1, text="Pip")
+    room.step(ada, 250)
+    finished = [row for row in room.rows() if row["handout"] == "1" and row["pupil"] == "Ada"]
+    assert [(row["tick"], row["edits"], row["finished"]) for row in finished] == [
+        (str(tick), "1", "1") for tick in (0, 100, 200, 300)
+    ]
+
+    room.step(ada, 25_000)
+    room.send(ada, "rewind", tick=150)
+    room.send(ada, "sow", x=1, y=1)
+    room.ask(ada, "POST", "/api/class/again")
+    assert [row for row in room.rows() if row["attempt"] == "1" and row["group"] == "Lean"] == finished
+    assert room.teach("GET")["results"]["groups"][0]["tick"] == [0, 100, 200, 300]
+
+    room.step(ada, 300)  # with no edits, so this one counts
+    room.teach("PATCH", f"/pupils/{room.me(ada)['id']}", {"group": 1})
+    assert "moved you to “Rich”" in room.me(ada)["news"]
+    ends = {(row["pupil"], row["attempt"]): row for row in room.rows() if row["handout"] == "1"}
+    assert [(row["group"], row["tick"], row["counted"]) for row in ends.values()] == [
+        ("Lean", "300", "0"),
+        ("Lean", "300", "1"),
+        ("Rich", "0", "1"),
+        ("Rich", "0", "1"),
+    ]
+    assert room.teach("GET")["results"]["groups"][0]["mean"][-1] == float(ends["Ada", "2"]["plants"])
+    assert {row["pupil"] for row in room.rows() if row["handout"] == "0"} == {"Ada", "'=Bo"}
+
+    room.predict(bo)
+    room.step(bo, 300)
+    book = room.workbook()
+    assert book.sheetnames == ["Hand-out 1", "Free play", "Samples"]
+    heads, hers, its = book["Hand-out 1"].values
+    assert (hers[:2], hers[3:6]) == (("Ada", "Lean"), (3, "yes", 0))
+    its = dict(zip(heads, its, strict=True))
+    assert (its["Pupil"], its["Finished"], its["Which world will have more plants?"]) == ("=Bo", "yes", "Rich")
+    assert (book["Hand-out 1"]["A3"].data_type, its["Plants at last"]) == ("s", float(room.rows()[-1]["plants"]))
+    assert book["Samples"].max_row == len(room.rows()) + 1
+
+
+def test_one_who_runs_far_ahead_thins_nobodys_chart(begin):
+    room = begin()
+    ada, bo = room.join("Ada"), room.join("Bo")
+    room.send(room.server.token, "new", preset="wild", seed=3, scale=0.3, rules=TINY | {"food.max": 20})
+    room.send(room.server.token, "pause")
+    start, _ = room.step(room.server.token, 1037)
+    room.teach("POST", "/handout", {})
+    room.step(bo, 800)
+    room.step(ada, 45_000)
+    wait_for(lambda: room.teach("GET")["results"]["groups"][0]["tick"][-1] > 45_000)
+    line = room.teach("GET")["results"]["groups"][0]
+    assert line["tick"][:9] == [start, *range(start // 100 * 100 + 100, start + 801, 100)]
+    assert line["worlds"][:10] == [2] * 9 + [1]
+    assert len(line["tick"]) < 320
+
+
+def test_on_a_full_disk_nothing_half_happens(begin, data_folder):
+    room = begin()
+    ada = room.join("Ada")
+    room.teach("POST", "/handout", {"lesson": "small"})
+    room.predict(ada)
+    limit_files(room.server, 0)
+    room.step(ada, 300)
+    before = room.rows()
+    assert not room.me(ada)["finished"]
+    assert "not saved yet" in room.teach("GET")["pupils"][0]["trouble"]
+    room.teach("POST", "/handout", {"lesson": "predators"}, 507)
+    room.teach("PATCH", f"/pupils/{room.me(ada)['id']}", {"group": 1, "name": "Eve"}, 507)
+    room.ask(ada, "POST", "/api/class/again", expect=507)
+    room.write(ada, 1, "Lost?", expect=507)
+    room.join("Bo", 507)
+    assert (room.rows(), len(list(data_folder.glob("classes/*/pupils/*")))) == (before, 1)
+
+    limit_files(room.server)
+    wait_for(lambda: room.me(ada)["finished"])
+    assert room.join("Bo", ticket="a" * 16) == room.join("Bo", ticket="a" * 16)  # as when the first reply is lost
+
+
+def test_a_released_class_opens_whole(begin, data_folder):
+    unpack(data_folder, "classes", "results.csv")
+    with (data_folder / "results.csv").open(encoding="utf-8-sig", newline="") as file:
+        released = list(csv.DictReader(file))
+    tokens = [
+        each["token"] for each in json.loads(next(data_folder.glob("*/*/class.json")).read_bytes())["pupils"].values()
+    ]
+    for _ in range(2):
+        room = begin()
+        assert [{name: row[name] for name in released[0]} for row in room.rows()] == released
+        assert [room.step(token, 0)[0] for token in (*tokens, room.server.token)] == [400, 150, 71]
+        assert [room.me(token)["finished"] for token in tokens] == [True, False]
+        room.server.process.terminate()
+        room.server.process.wait()
+    room = begin()
+    room.step(tokens[1], 150)
+    wait_for(lambda: [line["tick"] for line in room.teach("GET")["results"]["groups"]] == [[0, 100, 200, 300]] * 2, 20)
+
+
+def test_a_damaged_file_costs_only_itself(begin, data_folder):
+    unpack(data_folder, "classes")
+    (zoe, ada) = sorted(data_folder.glob("classes/*/pupils/*"))
+    (zoe / "results-1.json").write_text('{"pupil": ')
+    room = begin()
+    room.server.process.terminate()
+    room.server.process.wait()
+    (ada / "attempt-1-1.json").write_bytes(b"\0" * 50)
+    next(zoe.glob("*/session-*")).write_bytes(b"")
+    room = begin()
+    assert [each["damaged"] for each in room.teach("GET")["pupils"]] == [
+        ["damaged-attempt-1-1.json"],
+        ["damaged-results-1.json"],
+    ]
+    assert [(row["pupil"], row["tick"], row["prediction"]) for row in room.rows() if row["handout"] == "1"] == [
+        ("Ada", "", "Rich")
+    ]
+    assert len([row for row in room.rows() if row["handout"] == "2"]) == 4
+    assert "could not be read" in room.teach("GET", f"/me?pupil={zoe.name}")["news"]
+
+
+@pytest.mark.parametrize(
+    ("routed", "first"), [("10.0.0.7", "10.0.0.7"), ("10.8.0.2", "10.0.0.7"), (None, "10.0.0.7"), ("172.20.0.1",) * 2]
+)
+def test_the_address_on_the_route_comes_first_unless_it_is_a_vpns(routed, first, monkeypatch):
+    adapters = {
+        "VirtualBox Host-Only Ethernet Adapter": "192.168.56.1",
+        "TAP-Windows Adapter V9": "10.8.0.2",
+        "Hyper-V Virtual Ethernet Adapter": "172.20.0.1",
+        "Intel(R) Wi-Fi 6 AX201 160MHz": "10.0.0.7",
+        "Software Loopback Interface 1": "127.0.0.1",
+    }
+    assert addresses.routed_address(towards="127.0.0.1") == "127.0.0.1"
+    found = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in adapters.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+    monkeypatch.setattr(addresses, "routed_address", lambda: routed)
+    assert (next(iter(addresses.network_addresses())), len(addresses.network_addresses())) == (first, 4)

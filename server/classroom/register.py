@@ -11,10 +11,11 @@ from ..common.names import checked_name, name_key
 from ..lessons.lesson import Group, Lesson
 from ..saves.files import write_bytes
 
+FILE = "class.json"
+FORMAT = 2
 MOST_PUPILS = 48
 EVERYONE = Group(name="Everyone")
 _LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that look alike on a projector
-_FILE = "class.json"
 
 
 def new_code() -> str:
@@ -32,9 +33,10 @@ class Pupil(BaseModel):
     token: str = Field(default_factory=new_token)
     reunion: str | None = None  # a code that moves their world to another device, once
     group: int = 0
-    dealt: int = -1  # the hand-out that their world is from
-    prediction: str = ""
-    answers: list[str] = []
+    ticket: str | None = None  # of the request that let them in, which may be sent again if its reply is lost
+    attempt: int = 1  # at the present hand-out
+    moved: bool = False  # whether this attempt began with a change of group
+    unlabelled: int | None = None  # the hand-out that their world is from, if it was saved in format 1
 
 
 class Handout(BaseModel):
@@ -47,34 +49,73 @@ class Handout(BaseModel):
     seed: int = 0
     same_luck: bool = True
 
+    @property
+    def until(self) -> int | None:
+        return self.lesson.run.ticks if self.lesson else None
+
+    @property
+    def measure(self) -> str:
+        return self.lesson.look.measure if self.lesson else "creatures"
+
+    @property
+    def questions(self) -> list[str]:
+        """The prediction's comes first."""
+        return [self.lesson.predict.question, *self.lesson.explain.questions] if self.lesson else []
+
+    @property
+    def locked(self) -> list[str]:
+        return self.lesson.locked() if self.lesson else [knob for group in self.groups for knob in group.knobs]
+
 
 class Register(BaseModel):
+    format: int = 1
     code: str = Field(default_factory=new_code)
     key: str = Field(default_factory=new_token)  # in the QR code; too long to guess, so never rationed
     teacher: str = Field(default_factory=new_token)
     joining: bool = True
     paused: bool = False
     locked: list[str] = []
+    address: str | None = None  # of this machine, if the teacher has chosen one for pupils
     handout: Handout = Handout()
+    earlier: list[Handout] = []
     pupils: dict[str, Pupil] = {}
     joined: int = 0
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         try:
-            return cls.model_validate_json((folder / _FILE).read_bytes())
+            return cls.model_validate_json((folder / FILE).read_bytes())
         except FileNotFoundError:
-            return cls()
+            register = cls(format=FORMAT)
+            register.write(folder)
+            return register
         except ValidationError as error:
-            raise InputError(f"{folder / _FILE} is damaged ({first_problem(error)}); use another --name.") from None
+            raise InputError(f"{folder / FILE} is damaged ({first_problem(error)}); use another --name.") from None
 
     def write(self, folder: Path) -> None:
-        write_bytes(self.model_dump_json(indent=1).encode(), folder / _FILE)
+        write_bytes(self.model_dump_json(indent=1).encode(), folder / FILE)
 
     def pupil(self, id: str) -> Pupil:
         if id not in self.pupils:
             raise InputError(f"There is no pupil {brief(id)} in this class.")
         return self.pupils[id]
+
+    @property
+    def handouts(self) -> list[Handout]:
+        """Each at its number. The first is the free play before any."""
+        return [*self.earlier, self.handout]
+
+    def move_on(self, handout: Handout) -> None:
+        """Pupils keep their groups if the groups have the same names, and are otherwise dealt evenly."""
+        before = self.handout
+        regrouped = [group.name for group in handout.groups] != [group.name for group in before.groups]
+        for place, pupil in enumerate(self.pupils.values()):
+            pupil.group = place % len(handout.groups) if regrouped else pupil.group
+            pupil.attempt = 1
+            pupil.moved = False
+        self.locked = sorted(set(self.locked) - set(before.locked) | set(handout.locked))
+        self.earlier.append(before)
+        self.handout = handout
 
     def free_name(self, text: str, of: Pupil | None = None) -> str:
         name = checked_name(text)

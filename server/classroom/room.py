@@ -1,17 +1,17 @@
-"""A class in session: its register, its pupils' worlds, and all that a teacher or a pupil can do to them.
+"""A class in session: its register, its pupils' seats, and all that a teacher or a pupil can do to them.
 
-Only the event loop calls it. Whatever changes the register holds `_changing`, and has written it before it returns.
+Only the event loop calls it. A change is made to a draft of the register, and happens in the one moment at which
+that draft reaches the disk. Whatever can be refused comes before that, so a refusal leaves everything as it was.
 """
 
 import asyncio
 import base64
 import contextlib
-import json
 import math
 import re
 import shutil
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from pathlib import Path
 from typing import Any
 
@@ -21,38 +21,36 @@ from .. import saves
 from ..common.commands import Command, Query
 from ..common.errors import InputError, unknown
 from ..common.names import checked_name, name_key
-from ..common.numbers import MAX_SEED, chosen_seed
+from ..common.numbers import chosen_seed
 from ..habitats.evolution.commands import StartContest, StartReplay
-from ..lessons.charted import MEASURES, pooled
+from ..habitats.evolution.measures import MEASURES
 from ..lessons.lesson import Group, Lesson
-from ..live.habitat import Habitat, Replacement
-from ..live.pace import Pace
+from ..lessons.pooling import pooled
+from ..live.habitat import Replacement
+from ..live.pace import Pause, RunTo, Step
 from ..live.shares import Cores
-from ..live.stage import Arrival, Opening
-from ..saves.files import discard, write_bytes
-from ..saves.session import Session
-from ..saves.worldfile import from_save
-from ..sim.engine import Simulation
+from ..saves.files import discard
 from ..sim.knobs import KNOBS
-from ..sim.recipe import make_recipe
+from .dealing import Deal, file_of, simulation_of
 from .guesses import Guesses
-from .register import EVERYONE, Handout, Pupil, Register, matches, new_code, new_token
-from .results import Sheet, as_csv, sheet_of
+from .register import EVERYONE, FORMAT, Handout, Pupil, Register, matches, new_code, new_token
+from .results import Sheet, sheets_of
 from .seat import Seat
-from .worlds import PupilWorld, check_size, log, pupils_kind
+from .upgrade import upgrade
+from .work import PREDICTION, Answer, Clock, Key, counted
 
-TEACHER = "teacher"  # as the source of a command
-_FIRST_SCALE = 0.6  # of the worlds that pupils have until something is handed out
-_FRESH = 0.9  # seconds for which the pupils' reports will do
+MOST_ATTEMPTS = 50  # of one pupil at one hand-out
+_PAUSED = "Your teacher has paused the class."
+_FRESH = 0.9  # seconds for which the last look at the worlds will do
 
 
 class Room:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.register = Register.read(folder)
-        self.register.write(folder)
+        if self.register.format < FORMAT:
+            upgrade(self.register, folder)
         self.seats: dict[str, Seat] = {}
-        self._kind = pupils_kind(lambda: self.register.locked)
         self._cores = Cores()
         self._guesses = Guesses()
         self._changing = asyncio.Lock()
@@ -60,11 +58,8 @@ class Room:
         self._results: dict[str, dict[str, Any]] = {}  # by measure, since the last look
 
     async def open(self) -> None:
-        """A hand-out that a crash cut short is finished."""
-        async with self._change():
-            for pupil in self.register.pupils.values():
-                await self._seat(pupil)
-            await self._deal()
+        for pupil in self.register.pupils.values():
+            self._start(pupil, await self._seat_for(pupil))
 
     def close(self) -> None:
         for seat in self.seats.values():
@@ -72,248 +67,255 @@ class Room:
 
     @property
     def unsaved(self) -> dict[str, str]:
-        troubles = ((self.register.pupils[id].name, seat.runner.autosaver.trouble) for id, seat in self.seats.items())
+        troubles = ((self.register.pupils[id].name, seat.trouble) for id, seat in self.seats.items())
         return {f"{name}'s world": trouble for name, trouble in troubles if trouble}
 
     # A pupil.
 
-    async def join(self, code: str, key: str, name: str, address: str) -> Pupil:
+    async def join(self, code: str, key: str, name: str, ticket: str | None, address: str) -> Pupil:
         """With the class's code or key, as someone new. With a reunion code, as whoever it was made for."""
         code = re.sub(r"[\s-]", "", code).upper()
-        async with self._change() as register:
-            if not matches(key, register.key):
+        async with self._draft() as draft:
+            if pupil := next((each for each in draft.pupils.values() if matches(ticket or "", each.ticket)), None):
+                return pupil
+            if not matches(key, draft.key):
                 self._guesses.allow(address)
-                if pupil := next((each for each in register.pupils.values() if matches(code, each.reunion)), None):
+                if pupil := next((each for each in draft.pupils.values() if matches(code, each.reunion)), None):
                     pupil.token = new_token()
+                    pupil.ticket = ticket
                     pupil.reunion = None
+                    await self._commit(draft)
                     self.seats[pupil.id].hub.dismiss("This world has moved to another device.")
                     return pupil
-                if not matches(code, register.code):
+                if not matches(code, draft.code):
                     self._guesses.note_wrong(address, code)
                     raise InputError("That is not this class's code. Check it against your teacher's screen.")
-            pupil = register.enrol(name)
-            try:
-                await self._seat(pupil)
-            except InputError:
-                del register.pupils[pupil.id]
-                raise
+            pupil = draft.enrol(name)
+            pupil.ticket = ticket
+            with contextlib.ExitStack() as refusal:
+                refusal.callback(shutil.rmtree, self.folder / "pupils" / pupil.id, ignore_errors=True)
+                seat = await self._seat_for(pupil)
+                refusal.callback(seat.close)
+                await self._commit(draft)
+                refusal.pop_all()
+            self._start(pupil, seat)
             return pupil
 
     def pupil_with(self, token: str) -> Pupil | None:
         return next((pupil for pupil in self.register.pupils.values() if matches(token, pupil.token)), None)
 
-    def permit(self, command: Command) -> None:
+    def permit(self, id: str, command: Command) -> None:
         """What a pupil may send to their own world."""
         if self.register.paused and not isinstance(command, Query):
-            raise InputError("Your teacher has paused the class.")
+            raise InputError(_PAUSED)
         if isinstance(command, StartContest | StartReplay):
             raise InputError("In a class, only the teacher can run trials on copies: they would slow everyone's world.")
         if isinstance(command, Replacement) and (self.register.handout.number or self.register.locked):
             raise InputError("Your teacher chose this world, so it stays. “Start again” gives it to you afresh.")
+        if isinstance(command, Step | RunTo) or (isinstance(command, Pause) and not command.paused):
+            self.insist_on_prediction(id)
 
-    async def answer(self, pupil: Pupil, handout: int, prediction: str | None, answers: list[str] | None) -> None:
-        async with self._change() as register:
-            if handout != register.handout.number:
-                raise InputError("Your teacher has moved on to something else.")
-            pupil.prediction = pupil.prediction if prediction is None else prediction
-            pupil.answers = pupil.answers if answers is None else answers
-
-    async def start_again(self, pupil: Pupil) -> None:
-        async with self._change():
-            pupil.dealt = -1
-            await self._deal()
-
-    def view_of(self, pupil: Pupil) -> dict[str, Any]:
+    def insist_on_prediction(self, id: str) -> None:
         handout = self.register.handout
+        if handout.lesson and not self._seat(id).work.text(handout.number, PREDICTION):
+            raise InputError("Make your prediction first, and confirm it.")
+
+    async def answer(self, id: str, key: Key, writer: str, clock: Clock, text: str) -> Answer:
+        """To this hand-out or an earlier one, since an answer may have waited out a break in the network."""
+        number, question = key
+        handouts = self.register.handouts
+        lesson = handouts[number].lesson if number < len(handouts) else None
+        if not lesson or question > len(lesson.explain.questions):
+            raise InputError("There is no such question.")
+        if question == PREDICTION and lesson.predict.choices and text not in lesson.predict.choices:
+            raise InputError("That is not one of the choices.")
+        return await run_in_threadpool(self._seat(id).work.answer, key, writer, clock, text)
+
+    async def start_again(self, id: str) -> None:
+        await asyncio.sleep(self._seat(id).runner.command_delay())
+        async with self._draft() as draft:
+            pupil = draft.pupil(id)
+            if draft.paused:
+                raise InputError(_PAUSED)
+            if pupil.attempt >= MOST_ATTEMPTS:
+                raise InputError(f"You have had {MOST_ATTEMPTS} attempts at this world, which is the limit.")
+            pupil.attempt += 1
+            pupil.moved = False
+            await self._deal(draft, [pupil])
+
+    def view_of(self, id: str) -> dict[str, Any]:
+        register, seat = self.register, self._seat(id)
+        pupil, handout = register.pupils[id], register.handout
+        group = handout.groups[pupil.group].name
+        if seat.work.at_risk:
+            seat.look()  # which tries the disk again
+        answers = (seat.work.answers.get((handout.number, each), Answer()) for each in range(len(handout.questions)))
+        news = f"Your teacher moved you to “{group}”, so your world started again." if pupil.moved else ""
         return {
+            "id": id,
             "name": pupil.name,
-            "group": handout.groups[pupil.group].name,
+            "group": group,
             "handout": handout.number,
+            "attempt": pupil.attempt,
+            "news": "Your saved world could not be read, so it started again." if seat.lost else news,
             "lesson": handout.lesson and handout.lesson.told(with_notes=False),
-            "paused": self.register.paused,
-            "locked": self.register.locked,
-            "prediction": pupil.prediction,
-            "answers": pupil.answers,
+            "paused": register.paused,
+            "locked": register.locked,
+            "answers": [{"text": answer.text, "clock": answer.clock} for answer in answers],
+            "finished": seat.work.is_finished((handout.number, pupil.attempt)),
         }
 
     # The teacher.
 
-    async def arrange(self, joining: bool | None, paused: bool | None, locked: list[str] | None) -> None:
+    async def arrange(
+        self, joining: bool | None, paused: bool | None, locked: list[str] | None, address: str | None
+    ) -> None:
         if strangers := [knob for knob in locked or [] if knob not in KNOBS]:
             raise unknown("knob", strangers[0], KNOBS)
-        async with self._change() as register:
-            register.joining = register.joining if joining is None else joining
-            register.paused = register.paused if paused is None else paused
-            register.locked = register.locked if locked is None else sorted(set(locked))
+        async with self._draft() as draft:
+            draft.joining = draft.joining if joining is None else joining
+            draft.paused = draft.paused if paused is None else paused
+            draft.locked = draft.locked if locked is None else sorted(set(locked))
+            draft.address = address or draft.address
+            await self._commit(draft)
             for seat in self.seats.values():
-                seat.runner.freeze(register.paused)
+                seat.runner.freeze(draft.paused)
 
-    async def hand_out_lesson(self, lesson: Lesson, same_luck: bool) -> None:
-        handout = Handout(title=lesson.title, lesson=lesson, groups=lesson.groups, same_luck=same_luck)
-        await self._hand_out(handout, None, lesson.locked())
+    async def hand_out_lesson(self, lesson: Lesson, title: str, same_luck: bool) -> None:
+        await self._hand_out(Handout(title=title, lesson=lesson, groups=lesson.groups, same_luck=same_luck), None)
 
     async def hand_out_world(self, save: saves.Save, title: str, groups: list[Group], same_luck: bool) -> None:
         groups = [group.model_copy(update={"name": checked_name(group.name, "A group's name")}) for group in groups]
         if len({name_key(group.name) for group in groups}) < len(groups):
             raise InputError("Two groups have the same name.")
-        handout = Handout(title=title, groups=groups or [EVERYONE], same_luck=same_luck)
-        await self._hand_out(handout, save, sorted({knob for group in groups for knob in group.knobs}))
+        await self._hand_out(Handout(title=title, groups=groups or [EVERYONE], same_luck=same_luck), save)
 
     async def edit_pupil(self, id: str, name: str | None, group: int | None) -> None:
         """A pupil who changes group starts again, under that group's treatment."""
-        async with self._change() as register:
-            pupil = register.pupil(id)
-            if group is not None and group >= len(register.handout.groups):
+        async with self._draft() as draft:
+            pupil = draft.pupil(id)
+            if group is not None and group >= len(draft.handout.groups):
                 raise InputError("There is no such group.")
-            pupil.name = pupil.name if name is None else register.free_name(name, of=pupil)
-            if group is not None and group != pupil.group:
-                pupil.group = group
-                pupil.dealt = -1
-                await self._deal()
+            pupil.name = pupil.name if name is None else draft.free_name(name, of=pupil)
+            if group is None or group == pupil.group:
+                await self._commit(draft)
+                return
+            pupil.group = group
+            pupil.attempt += 1
+            pupil.moved = True
+            await self._deal(draft, [pupil])
 
     async def reunite(self, id: str) -> str:
-        async with self._change() as register:
-            pupil = register.pupil(id)
+        async with self._draft() as draft:
+            pupil = draft.pupil(id)
             pupil.reunion = code = pupil.reunion or new_code()
+            await self._commit(draft)
             return code
 
     async def remove(self, id: str) -> None:
         """With their world, their answers and their results."""
-        async with self._change() as register:
-            del register.pupils[register.pupil(id).id]
+        async with self._draft() as draft:
+            del draft.pupils[draft.pupil(id).id]
+            await self._commit(draft)
             seat = self.seats.pop(id)
             seat.hub.dismiss("Your teacher has removed you from the class.")
         await run_in_threadpool(seat.close)
-        await run_in_threadpool(shutil.rmtree, seat.folder, ignore_errors=True)
+        await run_in_threadpool(shutil.rmtree, seat.work.folder, ignore_errors=True)
 
     async def wall(self) -> list[dict[str, Any]]:
         await self._look()
-        tiles = []
+        handout, tiles = self.register.handout, []
         for id, seat in self.seats.items():
-            tile = self.register.pupils[id].model_dump(include={"id", "name", "group", "prediction", "answers"})
-            tile |= {
+            pupil, work = self.register.pupils[id], seat.work
+            attempt = work.attempts.get((handout.number, pupil.attempt))
+            tile = pupil.model_dump(include={"id", "name", "group"}) | {
+                "words": [work.text(handout.number, question) for question in range(len(handout.questions))],
+                "finished": work.is_finished((handout.number, pupil.attempt)),
+                "edits": attempt.edits if attempt else 0,
                 "here": seat.hub.watched,
-                "trouble": seat.runner.scene.run["trouble"] or seat.runner.autosaver.trouble,
+                "paused": seat.runner.pace.paused,
+                "trouble": seat.trouble or seat.runner.scene.run["trouble"],
+                "damaged": work.damaged,
             }
-            if report := seat.report:
-                tile |= {"tick": report.tick, "pop": report.pop, "edits": report.edits, "aspect": report.aspect}
-                tile["dots"] = base64.b64encode(report.dots).decode()
-            tiles.append(tile | {"paused": seat.runner.pace.paused})
+            if thumbnail := seat.thumbnail:
+                tile |= thumbnail._asdict() | {"dots": base64.b64encode(thumbnail.dots).decode()}
+            tiles.append(tile)
         return tiles
 
     async def results(self, measure: str | None) -> dict[str, Any]:
         await self._look()
-        handout, pupils = self.register.handout, self.register.pupils
-        measure = measure or (handout.lesson.look.measure if handout.lesson else "creatures")
+        handout = self.register.handout
+        measure = measure or handout.measure
         if measure not in MEASURES:
             raise unknown("measure", measure, MEASURES)
         if measure not in self._results:
-            until = handout.lesson.run.ticks if handout.lesson else math.inf
-            worlds = [(pupils[id].group, seat.report.series) for id, seat in self.seats.items() if seat.report]
+            standing = [counted(seat.work.attempts_at(handout.number)) for seat in self.seats.values()]
+            until = handout.until or math.inf
             groups = [
-                pooled(group.name, [series for its, series in worlds if its == number], measure, until)
-                for number, group in enumerate(handout.groups)
+                pooled(name, (each[name].series.up_to(until) for each in standing if name in each), measure)
+                for name in (group.name for group in handout.groups)
             ]
             self._results[measure] = {"measure": measure, "label": MEASURES[measure].label, "groups": groups}
         return self._results[measure]
 
-    async def csv(self) -> str:
-        async with self._changing:
-            present = await self._sheets()
-            paths = [path for seat in self.seats.values() for path in seat.folder.glob("results-*.json")]
-            earlier = await run_in_threadpool(lambda: [json.loads(path.read_bytes()) for path in paths])
-            sheets = [sheet for sheet in earlier if sheet["handout"] < self.register.handout.number] + present
-            return await run_in_threadpool(as_csv, sorted(sheets, key=lambda sheet: sheet["handout"]), self.register)
+    async def sheets(self) -> list[Sheet]:
+        await asyncio.gather(*(seat.measure() for seat in self.seats.values()))
+        return sheets_of(self.register, {id: seat.work for id, seat in self.seats.items()})
 
     # Within.
 
     @contextlib.asynccontextmanager
-    async def _change(self) -> AsyncIterator[Register]:
+    async def _draft(self) -> AsyncIterator[Register]:
         async with self._changing:
-            yield self.register
-            await run_in_threadpool(self.register.write, self.folder)
+            yield self.register.model_copy(deep=True)
 
-    async def _hand_out(self, handout: Handout, save: saves.Save | None, locked: list[str]) -> None:
-        async with self._change() as register:
-            before = register.handout
+    async def _commit(self, draft: Register) -> None:
+        await run_in_threadpool(draft.write, self.folder)
+        self.register = draft
+        self._results = {}
+
+    async def _hand_out(self, handout: Handout, save: saves.Save | None) -> None:
+        async with self._draft() as draft:
+            before = draft.handout
             handout = handout.model_copy(update={"number": before.number + 1, "seed": chosen_seed()})
-            if save:
-                await run_in_threadpool(saves.write, save, self._file_of(handout))
-            for group in handout.groups:  # any refusal comes before anyone's world has gone
-                await run_in_threadpool(self._world_for, handout, group, 0)
-            for sheet in await self._sheets() if before.number else ():  # what came before the first was only play
-                path = self.seats[sheet["pupil"]].folder / f"results-{before.number}.json"
-                await run_in_threadpool(write_bytes, json.dumps(sheet).encode(), path)
+            draft.move_on(handout)
+            try:
+                if save:
+                    await run_in_threadpool(saves.write, save, file_of(self.folder, handout))
+                for group in handout.groups:  # which a latecomer may be the first to need
+                    await run_in_threadpool(simulation_of, self.folder, handout, group, 0)
+                await self._deal(draft, draft.pupils.values())
+            finally:
+                discard(file_of(self.folder, before if self.register is draft else handout))
 
-            regrouped = [group.name for group in handout.groups] != [group.name for group in before.groups]
-            for place, pupil in enumerate(register.pupils.values()):
-                pupil.group = place % len(handout.groups) if regrouped else pupil.group
-                pupil.prediction = ""
-                pupil.answers = []
-            treatments = before.lesson.locked() if before.lesson else [k for each in before.groups for k in each.knobs]
-            register.locked = sorted(set(register.locked) - set(treatments) | set(locked))
-            register.handout = handout
-            await run_in_threadpool(register.write, self.folder)
-            await self._deal()
-            discard(self._file_of(before))
+    async def _deal(self, draft: Register, pupils: Collection[Pupil]) -> None:
+        """Commit a draft in which these pupils have new worlds, once their old ones' results are on disk."""
+        deals = [Deal(self.folder, draft.handout, pupil) for pupil in pupils]
+        sims = [await run_in_threadpool(deal.simulation) for deal in deals]
+        seats = [self.seats[pupil.id] for pupil in pupils]
+        await asyncio.gather(*(seat.measure() for seat in seats))
+        for seat in seats:
+            await run_in_threadpool(seat.work.flush)
+        await self._commit(draft)
+        await asyncio.gather(*map(Seat.take, seats, deals, sims))
+        self._results = {}
 
-    async def _seat(self, pupil: Pupil) -> None:
-        arrival = self._arrival_for(pupil)
-        first = Opening(arrival.build, arrival.session)
-        seat = await run_in_threadpool(Seat, self._kind, self.folder / "pupils" / pupil.id, self._cores, first)
+    def _seat(self, id: str) -> Seat:
+        return self.seats[self.register.pupil(id).id]
+
+    async def _seat_for(self, pupil: Pupil) -> Seat:
+        deal = Deal(self.folder, self.register.handout, pupil)
+        return await run_in_threadpool(Seat, deal, self._cores, lambda: self.register.locked)
+
+    def _start(self, pupil: Pupil, seat: Seat) -> None:
+        self.seats[pupil.id] = seat
         seat.runner.freeze(self.register.paused)
         seat.runner.start()
-        pupil.dealt = pupil.dealt if seat.resumed else self.register.handout.number
-        self.seats[pupil.id] = seat
-
-    async def _deal(self) -> None:
-        """Give the present hand-out to whoever does not have it."""
-        number = self.register.handout.number
-        for pupil in self.register.pupils.values():
-            if pupil.dealt != number:
-                seat = self.seats[pupil.id]
-                await asyncio.wrap_future(seat.runner.admit(self._arrival_for(pupil)))
-                seat.report = None
-                pupil.dealt = number
-        self._looked = 0
-
-    def _arrival_for(self, pupil: Pupil) -> Arrival:
-        handout = self.register.handout
-        group, luck = handout.groups[pupil.group], 0 if handout.same_luck and handout.number else pupil.number
-        pace = Pace(paused=handout.number > 0)
-        pace.chosen = True
-        if lesson := handout.lesson:
-            pace.speed = lesson.run.speed
-            pace.stop_at = lesson.run.ticks
-        return Arrival(lambda: self._world_for(handout, group, luck), session=Session({"pace": pace.setting()}))
-
-    def _world_for(self, handout: Handout, group: Group, luck: int) -> Habitat:
-        """Luck 0 is the same for all. For the teacher's world, it is that world's own future."""
-        seed = (handout.seed + luck) % (MAX_SEED + 1)
-        if handout.lesson:
-            check_size(handout.lesson.recipe(group, seed).rules)
-            sim = handout.lesson.create(group, seed)
-        elif handout.number:
-            sim = Simulation(from_save(saves.read(self._file_of(handout)), log.warning))
-            sim.set_rules(group.knobs, TEACHER)
-            sim.tally["seed"] = seed if luck else sim.tally["seed"]
-        else:
-            sim = Simulation.create(make_recipe(seed=seed, scale=_FIRST_SCALE))
-        check_size(sim.rules, sim.pop)
-        return PupilWorld(sim, lambda: self.register.locked)
-
-    def _file_of(self, handout: Handout) -> Path:
-        return self.folder / f"handout-{handout.number}.terrarium"
+        seat.look()
 
     async def _look(self, patience: float = 0.3) -> None:
-        """A world that is busy keeps its last report, and holds up nobody."""
+        """A world that is busy keeps its last thumbnail, and holds up nobody."""
         if time.monotonic() - self._looked > _FRESH and self.seats:
             self._looked = time.monotonic()
             await asyncio.wait([seat.look() for seat in self.seats.values()], timeout=patience)
             self._results = {}
-
-    async def _sheets(self) -> list[Sheet]:
-        self._looked = 0
-        await self._look(patience=60)
-        handout, pupils = self.register.handout, self.register.pupils
-        return [sheet_of(pupils[id], handout, seat.report) for id, seat in self.seats.items() if seat.report]

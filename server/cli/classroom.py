@@ -1,5 +1,6 @@
 """`terrarium class`."""
 
+import contextlib
 import dataclasses
 import logging
 import shutil
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..common.addresses import network_addresses
 from ..common.errors import InputError
 from .listening import EVERYWHERE, USUAL_PORT, PublicAddress, address_of, listen, run_server
 from .options import say
@@ -20,13 +22,17 @@ if TYPE_CHECKING:
     from ..live.habitat import Kind
     from ..web.guard import Access
 
+_TEACHERS = "the teacher's world"
+
 
 def classroom(
     name: Annotated[str, typer.Option(help="Each name is a class of its own, and is resumed.")] = "class",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = USUAL_PORT,
     host: Annotated[str | None, typer.Option(help="Default: every address, or 127.0.0.1 with --public-url.")] = None,
     public_url: PublicAddress = None,
-    delete: Annotated[bool, typer.Option("--delete", help="Delete this class's data, and start nothing.")] = False,
+    delete: Annotated[
+        bool, typer.Option("--delete", help="Ask, then delete this class's data; start nothing.")
+    ] = False,
 ) -> None:
     """Start a class: a world for every pupil, and a wall of them for the teacher."""
     import filelock
@@ -43,20 +49,41 @@ def classroom(
     except OSError as error:
         raise InputError(f"Cannot keep a class in {folder} ({error.strerror}).") from error
 
+    chosen: bool | None = None
     unsaved: dict[str, str] = {}
     compiling = False
     if not delete:
         host = host if host is not None else "127.0.0.1" if public_url else "0.0.0.0"
         with listen(host, port) as listener:
             chosen, unsaved, compiling = _teach(folder, host, listener, public_url)
-        delete = _asked_to_delete() if chosen is None else chosen
-    lock.release()
-    if delete:
-        shutil.rmtree(folder)
-        say("The class's data is deleted.")
+    if chosen is None:
+        chosen = _asked_to_delete() if sys.stdin and sys.stdin.isatty() else delete
+    if chosen:
+        _delete(folder)
     else:
         say("The class is kept: the same command resumes it, and with --delete it deletes its data.")
-    finish({} if delete else unsaved, compiling)
+    lock.release()
+    if chosen:
+        shutil.rmtree(folder)
+    finish({whose: why for whose, why in unsaved.items() if whose == _TEACHERS or not chosen}, compiling)
+
+
+@dataclasses.dataclass
+class _Venue:
+    host: str
+    listener: socket.socket
+    access: "Access"
+    deleting: bool | None = None
+
+    def addresses(self) -> dict[str, str]:
+        if self.access.public:
+            return {str(self.access.public): ""}
+        found = network_addresses() if self.host in EVERYWHERE else {}
+        return {address_of(each, self.listener): adapter for each, adapter in (found or {self.host: ""}).items()}
+
+    def end(self, delete: bool) -> None:
+        self.deleting = delete
+        signal.raise_signal(signal.SIGTERM)
 
 
 def _folder_of(name: str) -> Path:
@@ -77,41 +104,41 @@ def _teach(
 
     from ..classroom.room import Room
     from ..habitats import HOME
+    from ..habitats.evolution.head_start import start_compiling
     from ..live.open_worlds import OpenWorlds
     from ..saves.library import Library
     from ..saves.store import data_folder
-    from ..web.class_app import Venue, create_class_app, join_link
+    from ..web.class_app import create_class_app, join_link, pupils_address
     from ..web.guard import Access
 
     logging.basicConfig(format="%(message)s")
-    chosen: list[bool] = []
-
-    def end(delete: bool) -> None:
-        chosen.append(delete)
-        signal.raise_signal(signal.SIGTERM)
-
+    start_compiling()
     access = Access.for_host(host, public_url)
-    room = Room(folder)
+    try:
+        room = Room(folder)
+    except OSError as error:
+        raise InputError(f"Cannot keep a class in {folder} ({error.strerror}).") from error
     access = dataclasses.replace(access, token=room.register.teacher)
     own = OpenWorlds(folder / "teacher", _terrarium_only, library=Library(data_folder()))
-    address, *others = _pupils_addresses(host, listener, access)
+    venue = _Venue(host, listener, access)
+    address = pupils_address(room, venue)
     print(f"The teacher's link is {address_of(host, listener)}teacher?token={access.token} (keep it to yourself)")
     if access.public:
         print(f"From elsewhere it is {address}teacher?token={access.token}")
     print(f"Pupils join at {join_link(address, room)}")
     print(f"They can also type {address} and the code {room.register.code}, or scan this:")
     segno.make_qr(join_link(address, room, with_key=True)).terminal(compact=sys.stdout.encoding == "utf-8")
-    if others:
-        print(f"If they cannot reach it, this machine is also at {', '.join(others)}; choose one with --host.")
+    if others := [other for other in venue.addresses() if other != address]:
+        print(f"If they cannot reach it, this machine is also at {', '.join(others)}; choose one under Join.")
     sys.stdout.flush()
 
     sys.setswitchinterval(0.001)
-    run_server(create_class_app(room, own, access, Venue(address, end)), listener)
+    run_server(create_class_app(room, own, access, venue), listener)
     room.close()
     own.close()
     compiling = own.compiling or not all(seat.runner.ready for seat in room.seats.values())
-    teachers = {"the teacher's world": own.unsaved[HOME]} if own.unsaved else {}
-    return chosen[0] if chosen else None, room.unsaved | teachers, compiling
+    teachers = {_TEACHERS: own.unsaved[HOME]} if own.unsaved else {}
+    return venue.deleting, room.unsaved | teachers, compiling
 
 
 def _terrarium_only(world: str) -> "Kind":
@@ -122,24 +149,28 @@ def _terrarium_only(world: str) -> "Kind":
     return dataclasses.replace(kind_of(world), needs_audience=True)  # unwatched, it rests as the pupils' do
 
 
-def _pupils_addresses(host: str, listener: socket.socket, access: "Access") -> list[str]:
-    """The likeliest first."""
-    import ifaddr
+def _delete(folder: Path) -> None:
+    """The pupils' data goes first, which also makes room in the library for the teacher's own world."""
+    from ..habitats.evolution import EVOLUTION
+    from ..saves.library import Library
+    from ..saves.store import Store, data_folder
 
-    if access.public:
-        return [str(access.public)]
-    if host not in EVERYWHERE:
-        return [address_of(host, listener)]
-    virtual = ("docker", "br-", "virbr", "veth", "vmnet", "vbox", "tun", "utun")
-    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: adapter.nice_name.lower().startswith(virtual))
-    found = [each.ip for adapter in adapters for each in adapter.ips if isinstance(each.ip, str)]
-    reachable = [address for address in found if not address.startswith(("127.", "169.254."))]
-    return [address_of(address, listener) for address in reachable or [host]]
+    for path in folder.iterdir():
+        if path.name not in ("teacher", "lock"):
+            (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+    say("The class's data is deleted.")
+    with contextlib.closing(Store(folder / "teacher", EVOLUTION.name)) as store:
+        if last := store.resume(EVOLUTION.opener, say):
+            world = last.world()
+            try:
+                Library(data_folder()).shelve(world.dump(), world.summary(), last.session, "its class ended", None)
+            except OSError as error:
+                advice = "It stays in the class's folder; give --delete again when there is room"
+                raise InputError(f"Your own world could not go to the library ({error.strerror}). {advice}.") from error
+            say("Your own world is in the library.")
 
 
 def _asked_to_delete() -> bool:
-    if not (sys.stdin and sys.stdin.isatty()):
-        return False
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     try:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from ..common.errors import InputError
+from ..common.names import cleaned_name
 from .options import Json, parse_seeds, say
 
 _Name = Annotated[str | None, typer.Option(metavar="NAME", help="Copy a lesson to where you can edit it.")]
@@ -33,7 +34,9 @@ def lessons(
         print(json.dumps({"lessons": listing(data_folder())}))
     else:
         for lesson in listing(data_folder()):
-            print(f"{lesson['name']:<16}{lesson.get('title') or lesson['error']}")
+            print(f"{cleaned_name(lesson['name']):<15} {cleaned_name(lesson.get('error') or lesson['title'])}")
+            if "aloneOnly" in lesson:
+                print(f"{'':<15} It can only be done alone. {lesson['aloneOnly']}")
         print(f"Your own go in {data_folder() / 'lessons'}")
 
 
@@ -67,6 +70,6 @@ def _check(data: Path, name: str, seeds: list[int], as_json: bool) -> None:
     if as_json:
         print(json.dumps({"measure": lesson.look.measure, "shown": shown, "runs": runs}))
     elif lesson.effect:
-        print(f"“{lesson.title}” showed its effect on {shown} of {len(seeds)} seeds.")
+        print(f"“{cleaned_name(lesson.title)}” showed its effect on {shown} of {len(seeds)} seeds.")
     else:
         print("It has no [effect] to count.")

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import inspect
 import signal
 import socket
 from typing import TYPE_CHECKING, Annotated
@@ -68,7 +69,9 @@ def run_server(app: "Starlette", listener: socket.socket, while_used: bool = Fal
             return await super().on_tick(counter) or (while_used and usage.ended)
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            app.state.on_stop()  # the app's own shutdown comes only after its requests have ended
+            # The app's own shutdown comes only after its requests have ended.
+            if inspect.isawaitable(farewell := app.state.on_stop()):
+                await farewell
             await super().shutdown(sockets)
 
     server = Server(

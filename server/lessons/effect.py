@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .charted import MEASURES
+from ..habitats.evolution.measures import MEASURES, sample
+from ..habitats.evolution.recording import EVERY
 from .lesson import Group, Lesson
-from .measures import EVERY, sample
 
 LAST_SHARE = 0.2  # of the run, over which the measure is averaged
 
@@ -14,7 +14,7 @@ def outcome(lesson: Lesson, group: Group, seed: int) -> float:
     sim, column = lesson.create(group, seed), list(MEASURES).index(lesson.look.measure)
     values = []
     while sim.tick < lesson.run.ticks:
-        sim.step(EVERY)
+        sim.step(min(EVERY, lesson.run.ticks - sim.tick))
         if sim.tick > (1 - LAST_SHARE) * lesson.run.ticks:
             values.append(sample(sim)[column])
     return float(np.mean(values))

@@ -3,18 +3,21 @@
 import json
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
+import regex
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from ..common.commands import parse_command
 from ..common.errors import InputError, unknown
 from ..common.names import checked_name, name_key
 from ..common.numbers import MAX_SEED
+from ..habitats.evolution.measures import MEASURES
 from ..sim.brain.genome import Genome
 from ..sim.control import interventions
 from ..sim.control.commands import EDITS, Edit
@@ -22,7 +25,6 @@ from ..sim.founders import Founders
 from ..sim.knobs import KNOBS
 from ..sim.recipe import Recipe, make_recipe
 from ..sim.rules import make_rules
-from .charted import MEASURES
 
 if TYPE_CHECKING:
     from ..sim.engine import Simulation
@@ -75,7 +77,7 @@ class _Predict(_Part):
 
 class _Run(_Part):
     text: Text
-    ticks: Annotated[int, Field(ge=100, le=200_000, multiple_of=100)]
+    ticks: Annotated[int, Field(ge=100, le=200_000)]
     speed: Annotated[float, Field(ge=0.1, le=40)] = 1
 
 
@@ -174,10 +176,9 @@ def parse_lesson(text: str, name: str) -> Lesson:
         lesson = Lesson.model_validate(tomllib.loads(text))
         _check(lesson)
     except tomllib.TOMLDecodeError as error:
-        cause, _, where = str(error).partition(" (at ")
-        line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else text.rstrip().count("\n") + 1
-        curly = re.search("=.*[“”]", text.split("\n")[line - 1])
-        raise InputError(f"{name}, line {line}: {cause}{'; use straight quotes' if curly else ''}.") from None
+        if (plain := regex.sub(r"\p{Zs}", " ", text)) != text:  # as pasted from a page or a word processor
+            return parse_lesson(plain, name)
+        raise InputError(f"{name}, {_slip_in(text, error)}.") from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply.") from None
     except ValidationError as error:
@@ -190,6 +191,24 @@ def parse_lesson(text: str, name: str) -> Lesson:
     except _Misplaced as error:
         raise InputError(f"{name}, line {_line_of(text, error.place)}: {error}") from None
     return lesson
+
+
+def _slip_in(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Its line and its cause. The parser says only what it expected, so the usual slips are put in a writer's words."""
+    cause, _, where = str(error).partition(" (at ")
+    lines = text.split("\n")
+    found = re.match(r"line (\d+), column (\d+)", where)
+    number, column = (int(found[1]), int(found[2])) if found else (text.rstrip().count("\n") + 1, 0)
+    line = lines[number - 1]
+    if re.search("=.*[“”„«»]", line):
+        cause += "; use straight quotes"
+    elif line.startswith("```"):
+        cause = "this line of backquotes is no part of a lesson; take it out, with the one that closes it"
+    elif comma := re.search(r"=\s*(-?\d+[, ]\d+)", line):
+        cause = f"{comma[1]} is not a number here; write one as 0.6 or 8000, with no comma or space"
+    elif not (odd := line[column - 1 : column]).isascii():
+        cause = f"the character U+{ord(odd):04X} ({unicodedata.name(odd, 'unnamed').lower()}) cannot stand here"
+    return f"line {number}: {cause}"
 
 
 class _Misplaced(Exception):

@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from ..common.errors import InputError, unknown
+from ..common.names import cleaned_name
 from .lesson import Lesson, read_lesson
+from .size import check_lesson
 
 SHIPPED = Path(__file__).parent
 _ORDER = ("variation", "predators", "camouflage", "isolation")
@@ -27,12 +29,21 @@ def lesson_named(data: Path, name: str) -> Lesson:
     return read_lesson(lesson_file(data, name))
 
 
+def title_of(data: Path, name: str, lesson: Lesson) -> str:
+    """One's own has its file's name too, since a copy begins with the original's title."""
+    return cleaned_name(lesson.title if lesson_file(data, name).parent == SHIPPED else f"{lesson.title} ({name})")
+
+
 def listing(data: Path) -> list[dict[str, Any]]:
     """A broken one is listed with its error, so that whoever edited it finds out why."""
     found = []
     for name, path in lesson_files(data).items():
+        entry: dict[str, Any] = {"name": name}
         try:
-            found.append({"name": name} | read_lesson(path).told(with_notes=True))
+            lesson = read_lesson(path)
+            entry |= lesson.told(with_notes=True) | {"title": title_of(data, name, lesson)}
+            check_lesson(lesson)
         except InputError as error:
-            found.append({"name": name, "error": str(error)})
+            entry["aloneOnly" if "title" in entry else "error"] = str(error)
+        found.append(entry)
     return found

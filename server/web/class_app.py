@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import Annotated, NamedTuple
+from functools import partial
+from typing import Annotated, Protocol
 
 import segno
 from pydantic import Field
@@ -14,13 +15,15 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
+from ..classroom.dealing import TEACHER
 from ..classroom.register import MOST_PUPILS, Pupil
-from ..classroom.room import TEACHER, Room
+from ..classroom.results import Sheet, as_csv, as_workbook
+from ..classroom.room import Room
 from ..common.errors import InputError
 from ..habitats import HOME
+from ..habitats.evolution.measures import MEASURES
 from ..hub import Hub, Sender
 from ..lessons import shelf
-from ..lessons.charted import MEASURES
 from ..lessons.lesson import MOST_GROUPS, Group
 from ..live.open_worlds import OpenWorlds
 from ..sim.knobs import KNOBS
@@ -35,26 +38,37 @@ from .world_api import WorldApi
 
 Handler = Callable[[Request], Awaitable[object]]
 _Short = Annotated[str, Field(max_length=200)]
-_Answer = Annotated[str, Field(max_length=2000)]
+_Number = Annotated[int, Field(ge=0, lt=2**31)]
+_Secret = Annotated[str, Field(min_length=16, max_length=40)]
 _NOT_IN_CLASS = "You are not in this class; join it again."
+_FAREWELLS = {
+    None: "Your teacher has stopped the class. It goes on here if they start it again.",
+    False: "The class has ended, and your work is kept.",
+    True: "The class has ended, and its data is deleted.",
+}
+_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 class _Join(Body):
     code: _Short = ""
     key: _Short = ""
     name: _Short = ""
+    ticket: _Secret | None = None
 
 
-class _Answers(Body):
-    handout: int
-    prediction: _Answer | None = None
-    answers: Annotated[list[_Answer], Field(max_length=6)] | None = None
+class _Answer(Body):
+    handout: _Number
+    question: _Number
+    writer: _Secret
+    clock: Annotated[dict[Annotated[str, Field(max_length=40)], _Number], Field(max_length=300)]
+    text: Annotated[str, Field(max_length=8000)]
 
 
 class _Arrangement(Body):
     joining: bool | None = None
     paused: bool | None = None
     locked: list[str] | None = None
+    address: _Short | None = None
 
 
 class _Handout(Body):
@@ -72,9 +86,21 @@ class _Ending(Body):
     delete: bool
 
 
-class Venue(NamedTuple):
-    address: str  # at which pupils reach the server
-    end: Callable[[bool], None]  # stops it, and is told whether to delete the class
+class Venue(Protocol):
+    """The server that a class is held on."""
+
+    deleting: bool | None  # what the teacher chose on ending it
+
+    def addresses(self) -> dict[str, str]:
+        """At which pupils may reach it, the likeliest first, each with the name of its network adapter."""
+
+    def end(self, delete: bool) -> None: ...
+
+
+def pupils_address(room: Room, venue: Venue) -> str:
+    """The teacher's choice, for as long as this machine has that address."""
+    addresses = venue.addresses()
+    return next((each for each in addresses if each == room.register.address), next(iter(addresses)))
 
 
 def join_link(address: str, room: Room, with_key: bool = False) -> str:
@@ -100,39 +126,38 @@ def create_class_app(room: Room, own: OpenWorlds, access: Access, venue: Venue) 
             await hub.serve(websocket, Sender(in_control=True))
             return
         try:
-            seat = room.seats[pupil_of(websocket).id]
-        except (InputError, KeyError):
+            id = pupil_of(websocket).id
+        except InputError:
             await websocket.accept()
             await websocket.close(1008, _NOT_IN_CLASS)
             return
-        await seat.hub.serve(websocket, Sender(True, TEACHER) if teacher else Sender(True, permit=room.permit))
+        sender = Sender(True, TEACHER) if teacher else Sender(True, permit=partial(room.permit, id))
+        await room.seats[id].hub.serve(websocket, sender)
 
     async def join(request: Request) -> object:
         asked = await read_body(request, _Join)
-        pupil = await room.join(asked.code, asked.key, asked.name, address_of(request))
+        pupil = await room.join(asked.code, asked.key, asked.name, asked.ticket, address_of(request))
         return {"token": pupil.token, "name": pupil.name}
 
     async def me(request: Request) -> object:
         if access.in_control(request) and "pupil" not in request.query_params:
             return {"teacher": True}
-        return room.view_of(pupil_of(request)) | {"teacher": access.in_control(request)}
+        return room.view_of(pupil_of(request).id) | {"teacher": access.in_control(request)}
 
     async def answer(request: Request) -> object:
-        pupil, asked = pupil_of(request), await read_body(request, _Answers)
-        await room.answer(pupil, asked.handout, asked.prediction, asked.answers)
-        return {}
+        if access.in_control(request):
+            raise Forbidden("Only a pupil can write their answers.")
+        id, asked = pupil_of(request).id, await read_body(request, _Answer)
+        kept = await room.answer(id, (asked.handout, asked.question), asked.writer, asked.clock, asked.text)
+        return {"text": kept.text, "clock": kept.clock}
 
     async def start_again(request: Request) -> object:
-        pupil = pupil_of(request)
-        if room.register.paused:
-            raise InputError("Your teacher has paused the class.")
-        await asyncio.sleep(room.seats[pupil.id].runner.command_delay())
-        await room.start_again(pupil)
+        await room.start_again(pupil_of(request).id)
         return {}
 
     async def results(request: Request) -> object:
         if not access.in_control(request):
-            pupil_of(request)
+            room.insist_on_prediction(pupil_of(request).id)
         return await room.results(request.query_params.get("measure"))
 
     async def text(request: Request) -> object:
@@ -164,6 +189,10 @@ def create_class_app(room: Room, own: OpenWorlds, access: Access, venue: Venue) 
         await room.open()
         yield
 
+    async def bid_farewell() -> None:
+        hubs = [hub, *(seat.hub for seat in room.seats.values())]
+        await asyncio.gather(*(each.dismiss_and_wait(_FAREWELLS[venue.deleting]) for each in hubs))
+
     app = Starlette(
         routes=[
             Route("/", lambda _: page("join")),
@@ -178,7 +207,7 @@ def create_class_app(room: Room, own: OpenWorlds, access: Access, venue: Venue) 
         exception_handlers=HANDLERS,
         lifespan=lifespan,
     )
-    app.state.on_stop = lambda: None
+    app.state.on_stop = bid_farewell
     return app
 
 
@@ -186,11 +215,13 @@ def _teachers_handlers(room: Room, own: OpenWorlds, venue: Venue) -> dict[str, H
     data = own.library.data
 
     async def overview(request: Request) -> object:
+        pupils = await room.wall()
+        results = await room.results(request.query_params.get("measure"))
         register = room.register
         handout = register.handout
         return register.model_dump(include={"code", "joining", "paused", "locked"}) | {
-            "pupils": await room.wall(),
-            "results": await room.results(request.query_params.get("measure")),
+            "pupils": pupils,
+            "results": results,
             "handout": handout.number,
             "title": handout.title,
             "groups": [group.name for group in handout.groups],
@@ -198,10 +229,11 @@ def _teachers_handlers(room: Room, own: OpenWorlds, venue: Venue) -> dict[str, H
         }
 
     async def choices(_: Request) -> object:
+        address = await run_in_threadpool(pupils_address, room, venue)
         return {
-            "address": venue.address,
-            "link": join_link(venue.address, room),
-            "qr": _qr(join_link(venue.address, room, with_key=True)),
+            "address": address,
+            "addresses": await run_in_threadpool(venue.addresses),
+            "qr": _qr(join_link(address, room, with_key=True)),
             "mostPupils": MOST_PUPILS,
             "lessons": await run_in_threadpool(shelf.listing, data),
             "measures": {name: measure.label for name, measure in MEASURES.items()},
@@ -210,13 +242,14 @@ def _teachers_handlers(room: Room, own: OpenWorlds, venue: Venue) -> dict[str, H
 
     async def arrange(request: Request) -> object:
         asked = await read_body(request, _Arrangement)
-        await room.arrange(asked.joining, asked.paused, asked.locked)
+        await room.arrange(asked.joining, asked.paused, asked.locked, asked.address)
         return {}
 
     async def hand_out(request: Request) -> object:
         asked = await read_body(request, _Handout)
         if asked.lesson is not None:
-            await room.hand_out_lesson(await run_in_threadpool(shelf.lesson_named, data, asked.lesson), asked.same_luck)
+            lesson = await run_in_threadpool(shelf.lesson_named, data, asked.lesson)
+            await room.hand_out_lesson(lesson, shelf.title_of(data, asked.lesson, lesson), asked.same_luck)
         else:
             copy = own.open(HOME).runner.call(
                 lambda world: (world.dump(), f"{world.summary().title}, tick {world.tick:,}")
@@ -236,11 +269,15 @@ def _teachers_handlers(room: Room, own: OpenWorlds, venue: Venue) -> dict[str, H
 
     async def reunite(request: Request) -> object:
         code = await room.reunite(request.path_params["id"])
-        return {"code": code, "qr": _qr(f"{venue.address}?code={code}&again")}
+        address = await run_in_threadpool(pupils_address, room, venue)
+        return {"address": address, "code": code, "qr": _qr(f"{address}?code={code}&again")}
 
-    async def download(_: Request) -> object:
-        headers = {"content-disposition": 'attachment; filename="class-results.csv"'}
-        return Response((await room.csv()).encode(errors="replace"), headers=headers, media_type="text/csv")
+    def download(write: Callable[[list[Sheet]], bytes], suffix: str, media_type: str) -> Handler:
+        async def handler(_: Request) -> object:
+            headers = {"content-disposition": f'attachment; filename="class-results.{suffix}"'}
+            return Response(await run_in_threadpool(write, await room.sheets()), headers=headers, media_type=media_type)
+
+        return handler
 
     async def end(request: Request) -> object:
         venue.end((await read_body(request, _Ending)).delete)
@@ -254,7 +291,8 @@ def _teachers_handlers(room: Room, own: OpenWorlds, venue: Venue) -> dict[str, H
         "PATCH /api/class/pupils/{id}": edit_pupil,
         "DELETE /api/class/pupils/{id}": remove,
         "POST /api/class/pupils/{id}/reunite": reunite,
-        "GET /api/class/results.csv": download,
+        "GET /api/class/results.csv": download(as_csv, "csv", "text/csv"),
+        "GET /api/class/results.xlsx": download(as_workbook, "xlsx", _WORKBOOK),
         "POST /api/class/end": end,
     }
 

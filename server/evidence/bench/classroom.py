@@ -105,6 +105,10 @@ def measure(trial: Trial) -> Figures:
         joined = (http.post("/api/class/join", json={"code": code, "name": f"Pupil {n}"}) for n in range(count))
         pupils = [_Pupil(server, reply.json()["token"]) for reply in joined]
         http.post("/api/class/handout", json={"lesson": "camouflage"}).raise_for_status()
+        choice = http.get("/api/class").json()["lesson"]["predict"]["choices"][0]
+        for pupil in pupils:
+            prediction = {"handout": 1, "question": 0, "writer": pupil.token, "clock": {pupil.token: 1}, "text": choice}
+            http.post("/api/class/answers", json=prediction, params={"token": pupil.token}).raise_for_status()
         grown = 100 if trial.quick else 3000
         with contextlib.ExitStack() as viewers:
             for pupil in pupils:

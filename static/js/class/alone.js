@@ -3,25 +3,37 @@
 import { make, once, setText } from "../dom.js";
 import { download } from "../files.js";
 import { call } from "../request.js";
-import { complain } from "../toasts.js";
+import { recall, remember, showAddress } from "../storage.js";
+import { link, model } from "../terrarium/main.js";
+import { complain, toast } from "../toasts.js";
+import { PATIENCE } from "./answers.js";
 import { keepLooking, makePanel, Worksheet } from "./worksheet.js";
 
 /**
  * @typedef {import("./worksheet.js").Lesson} Lesson
- * @typedef {import("./worksheet.js").Work & {seed: number, runs: Record<string, import("./pooled-chart.js").Pooled>}} Notes
+ * @typedef {import("./pooled-chart.js").Pooled & {seed?: number, finished?: boolean}} Run
+ * @typedef {{prediction: string, answers: string[], seed: number, runs: Record<string, Run>}} Notes
  */
+
+const NOTHING = { tick: [], worlds: [], mean: [], low: [], high: [] };
 
 const { panel, title, body } = makePanel();
 panel.hidden = true;
 /** @type {(() => Promise<void>) | null} */
 let update = null;
 
-const leave = () => make("button", { className: "plain", onclick: () => close() }, "Close");
+// A server that is down is the page's own to report.
+const lookNow = keepLooking(async () => update?.().catch(() => {}), 700);
 
-function close() {
+const leave = () => make("button", { className: "plain", onclick: once(() => close().catch(complain)) }, "Close");
+
+async function close() {
+  await lookNow();
+  const { missing } = await call("/api/lessons", undefined, "DELETE");
+  if (missing) toast("The world that you left is no longer in the library, so this one stays.", { tone: "error" });
   panel.hidden = true;
   update = null;
-  history.replaceState(null, "", location.pathname);
+  showAddress(location.pathname);
 }
 
 /** @param {string} [name] of the lesson to go on with; without one, they are all offered */
@@ -46,66 +58,119 @@ export async function showLessons(name) {
   body.replaceChildren(make("section", {}, ...entries, leave()));
 }
 
+/** One lesson's notes. Each change is made to what is stored just then, since another tab may have written too. */
+class Notebook {
+  /** @param {Lesson} lesson */
+  constructor(lesson) {
+    this.key = `lesson ${lesson.name}`;
+    if (!recall(this.key)) this.clear();
+  }
+
+  /** @returns {Notes} */
+  read() {
+    return JSON.parse(recall(this.key) ?? "{}");
+  }
+
+  /** @param {(notes: Notes) => unknown} change */
+  change(change) {
+    const notes = this.read();
+    change(notes);
+    if (JSON.stringify(notes) !== recall(this.key)) remember(this.key, JSON.stringify(notes));
+  }
+
+  clear() {
+    const seed = Math.floor(Math.random() * 1e6);
+    remember(this.key, JSON.stringify({ prediction: "", answers: [], runs: {}, seed }));
+  }
+}
+
 /** @param {Lesson} lesson */
 function begin(lesson) {
-  const key = `lesson ${lesson.name}`;
   const path = `/api/lessons/${encodeURIComponent(lesson.name)}`;
-  const blank = { prediction: "", answers: [], runs: {}, seed: Math.floor(Math.random() * 1e6) };
-  /** @type {Notes} */
-  const notes = { ...blank, ...JSON.parse(localStorage.getItem(key) ?? "{}") };
-  const keep = () => localStorage.setItem(key, JSON.stringify(notes));
-  const sheet = new Worksheet(lesson, notes, keep);
-  history.replaceState(null, "", `?lesson=${encodeURIComponent(lesson.name)}`);
+  const { ticks } = lesson.run;
+  const book = new Notebook(lesson);
+  /** The run that is on show. @type {Run | null} */
+  let present = null;
+  /** @param {Run | undefined} run */
+  const isFinished = (run) => Boolean(run && (run.finished ?? (run.tick.at(-1) ?? 0) >= ticks));
+  /** @param {string} group */
+  const isUnderway = (group) => present?.name === group && !present.finished;
+
+  const sheet = new Worksheet(lesson, (question, text) => {
+    book.change((notes) => {
+      if (question) notes.answers[question - 1] = text;
+      else notes.prediction ||= text;
+    });
+    showWords();
+  });
+  const showWords = () => sheet.show([book.read().prediction, ...book.read().answers]);
+  showWords();
+  showAddress(`?lesson=${encodeURIComponent(lesson.name)}`);
   setText(title, lesson.title);
 
+  /** @param {string} group */
+  async function start(group) {
+    await lookNow(); // for the last of the outgoing run
+    if (isUnderway(group)) return model.run.paused ? link.command("runTo", { tick: ticks }) : link.command("pause");
+    const { runs, seed } = book.read();
+    if (isFinished(runs[group]) && !confirm(`Run “${group}” again? The new run replaces its result.`)) return;
+    await call(path, { group, seed });
+    book.change((notes) => delete notes.runs[group]);
+    await lookNow();
+  }
   const rows = lesson.groups.map((group) => {
-    const progress = make("progress", { max: lesson.run.ticks, value: 0, ariaLabel: `How far ${group} has got` });
-    const start = once(() => call(path, { group, seed: notes.seed }).catch(complain));
-    sheet.controls.append(make("button", { onclick: start }, `Run “${group}”`), progress);
-    return { group, progress };
+    const progress = make("progress", { max: ticks, value: 0, ariaLabel: `How far ${group} has got` });
+    const button = make("button", { onclick: once(() => start(group).catch(complain)) }, `Run “${group}”`);
+    sheet.controls.append(button, progress);
+    return { group, button, progress };
   });
-  sheet.controls.append(make("p", { className: "quiet" }, "Run each to its end. Your own world goes to the library."));
+  sheet.controls.append(make("p", { className: "quiet" }, "Run each to its end. Close brings your own world back."));
 
   const compare = make("details", { hidden: !lesson.explain.notes }, make("summary", {}, "Compare your answers"));
   compare.append(lesson.explain.notes ?? "");
   const afresh = () => {
     if (!confirm("Clear your answers and results, and start with another seed?")) return;
-    localStorage.removeItem(key);
+    book.clear();
     begin(lesson);
   };
+  const save = () => download(`${lesson.name}.txt`, new Blob([textOf(lesson, book.read())]));
   sheet.ending.append(
     compare,
-    make(
-      "button",
-      { onclick: () => download(`${lesson.name}.txt`, new Blob([textOf(lesson, notes)])) },
-      "Download my work",
-    ),
-    make("button", { onclick: afresh }, "Start afresh"),
+    make("button", { onclick: save }, "Download my work"),
+    make("button", { onclick: afresh }, "Clear my work"),
   );
   const others = make("button", { className: "plain", onclick: () => showLessons().catch(complain) }, "Other lessons");
   body.replaceChildren(sheet.element, make("div", { className: "row" }, others, leave()));
 
   update = async () => {
-    const { label, groups } = await call(`${path}/results?measure=${lesson.look.measure}`);
-    for (const pooled of groups) if (pooled.seed === notes.seed) notes.runs[pooled.name] = pooled;
-    if (groups.length && sheet.element.isConnected) keep();
-    const none = { tick: [], worlds: [], mean: [], low: [], high: [] };
-    sheet.chart.show(
-      { label, groups: lesson.groups.map((name) => notes.runs[name] ?? { name, ...none }) },
-      lesson.run.ticks,
-    );
-    for (const { group, progress } of rows) progress.value = notes.runs[group]?.tick.at(-1) ?? 0;
+    const { label, run } = await call(`${path}/results?measure=${lesson.look.measure}`, undefined, "GET", PATIENCE);
+    present = run?.seed === book.read().seed ? run : null;
+    book.change(({ runs }) => {
+      if (present && !isFinished(runs[run.name])) runs[run.name] = run;
+    });
+    const { runs } = book.read();
+    sheet.chart.show({ label, groups: lesson.groups.map((name) => runs[name] ?? { name, ...NOTHING }) }, ticks);
+    showWords();
+    for (const { group, button, progress } of rows) {
+      const finished = isFinished(runs[group]);
+      progress.value = finished ? ticks : (runs[group]?.tick.at(-1) ?? 0);
+      setText(
+        button,
+        isUnderway(group)
+          ? `${model.run.paused ? "Go on with" : "Pause"} “${group}”`
+          : `Run “${group}”${finished ? " again" : ""}`,
+      );
+    }
   };
+  lookNow();
 }
 
 /** @param {Lesson} lesson @param {Notes} notes */
 function textOf({ title, predict, look, explain }, { prediction, answers, runs, seed }) {
-  const ends = Object.values(runs).map(
-    ({ name, tick, mean }) => `${name}: ${look.measure} went from ${mean[0]} to ${mean.at(-1)} by tick ${tick.at(-1)}.`,
-  );
-  const explained = explain.questions.map((question, index) => `${question}\n${answers[index]}`);
+  const ends = Object.values(runs).map(({ name, tick, mean, edits }) => {
+    const course = `${look.measure} went from ${mean[0]} to ${mean.at(-1)} by tick ${tick.at(-1)}`;
+    return `${name}: ${course}${edits ? ", with changes by hand" : ""}.`;
+  });
+  const explained = explain.questions.map((question, index) => `${question}\n${answers[index] ?? ""}`);
   return `${[`${title} (seed ${seed})`, `${predict.question}\n${prediction}`, ends.join("\n"), ...explained].join("\n\n")}\n`;
 }
-
-// A server that is down is the page's own to report.
-keepLooking(async () => update?.().catch(() => {}), 700);

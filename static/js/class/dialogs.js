@@ -35,18 +35,39 @@ function ask(title, parts, acts) {
   const dialog = showDialog(title, [...parts, trouble], buttons);
 }
 
-/** @param {string} title @param {string} address @param {string} code @param {string} qr @param {string} words */
-export function showCode(title, address, code, qr, words) {
-  const picture = make("img", { src: qr, alt: "The same, as a QR code" });
-  const parts = [make("p", { className: "address" }, address), make("p", { className: "code" }, code), picture];
-  showDialog(title, [...parts, quiet(words)], [], "Close").classList.add("invitation");
+/** @param {{address: string, code: string, qr: string}} way */
+const wayIn = ({ address, code, qr }) => [
+  make("p", { className: "address" }, address),
+  make("p", { className: "code" }, code),
+  make("img", { src: qr, alt: "The same, as a QR code" }),
+];
+
+/** @param {string} title @param {HTMLElement[]} parts */
+const showInvitation = (title, parts) => showDialog(title, parts, [], "Close").classList.add("invitation");
+
+/** @param {Overview} overview @param {() => Promise<Choices>} loadChoices */
+export async function invite({ code, joining }, loadChoices) {
+  const { address, addresses, qr } = await loadChoices();
+  const way = make("div", {}, ...wayIn({ address, code, qr }));
+  const options = Object.entries(addresses).map(([each, name]) => new Option(`${each} (${name})`, each));
+  const others = make("select", {}, ...options);
+  others.value = address;
+  const trouble = make("p", { className: "error-text", role: "alert", hidden: true });
+  others.onchange = () =>
+    call("/api/class", { address: others.value }, "PATCH")
+      .then(loadChoices)
+      .then((choices) => way.replaceChildren(...wayIn({ ...choices, code })))
+      .catch((error) => showText(trouble, error.message));
+  const words = quiet(joining ? "Scan it, or type the address and the code." : "Joining is closed.");
+  const choice = options.length > 1 ? [labelled("If pupils cannot reach it, try another address", others)] : [];
+  showInvitation("Join the class", [way, words, ...choice, trouble]);
 }
 
 /** @param {Choices} choices */
 export function handOut({ lessons, knobs }) {
   const what = make("select");
-  for (const { name, title, error } of lessons) {
-    what.append(Object.assign(new Option(error ? `${name} (broken)` : `Lesson: ${title}`, name)));
+  for (const { name, title, error, aloneOnly } of lessons) {
+    what.append(new Option(error ? `${name} (broken)` : `Lesson: ${title}${aloneOnly ? " (too large)" : ""}`, name));
   }
   what.append(new Option("My own world, as it is now", ""));
   const luck = make(
@@ -75,8 +96,9 @@ export function handOut({ lessons, knobs }) {
   };
   const describe = () => {
     const lesson = lessons.find(({ name }) => name === what.value);
-    about.className = lesson?.error ? "error-text" : "quiet";
-    const words = lesson?.error ?? (lesson && `${lesson.summary} Groups: ${lesson.groups.join(", ")}.`);
+    const fault = lesson?.error ?? lesson?.aloneOnly;
+    about.className = fault ? "error-text" : "quiet";
+    const words = fault ?? (lesson && `${lesson.summary} Groups: ${lesson.groups.join(", ")}.`);
     about.replaceChildren(words ?? inNewTab("Look at it, or choose another", "/world"));
     groups.hidden = Boolean(lesson);
   };
@@ -91,7 +113,7 @@ export function handOut({ lessons, knobs }) {
     });
     return call("/api/class/handout", { groups: treatments, sameLuck: Boolean(luck.value) });
   };
-  const warning = quiet("It replaces every pupil's world, paused. Their results and answers so far stay in the CSV.");
+  const warning = quiet("It replaces every pupil's world, paused. Their results and answers so far are kept.");
   ask(
     "Hand out a world",
     [labelled("What", what), about, groups, labelled("Luck", luck), warning],
@@ -118,8 +140,8 @@ export function lockKnobs({ locked }, { knobs }) {
   ask("Knobs that pupils cannot change", parts, [["Lock these", send]]);
 }
 
-/** @param {import("./wall.js").Pupil} pupil @param {Overview} overview @param {Choices} choices */
-export function showPupil({ id, name, group, prediction, answers }, { groups, lesson }, { address }) {
+/** @param {import("./wall.js").Pupil} pupil @param {Overview} overview */
+export function showPupil({ id, name, group, words }, { groups, lesson }) {
   const path = `/api/class/pupils/${id}`;
   const naming = make("input", { value: name });
   const grouping = make("select", {}, ...groups.map((each, index) => new Option(each, "", false, index === group)));
@@ -130,17 +152,22 @@ export function showPupil({ id, name, group, prediction, answers }, { groups, le
   const asked = lesson ? ["Prediction", ...lesson.explain.questions] : [];
   const work = asked.flatMap((question, index) => [
     quiet(question),
-    make("p", {}, [prediction, ...answers][index] || "–"),
+    make("p", { className: "written" }, words[index] || "–"),
   ]);
   const regroup =
-    groups.length > 1 ? [labelled("Group", grouping), quiet("A pupil who changes group starts again.")] : [];
+    groups.length > 1
+      ? [
+          labelled("Group", grouping),
+          quiet("A pupil who changes group starts again. Their results so far stay with the old group."),
+        ]
+      : [];
 
   const remove = async () => {
     if (confirm(`Remove ${name}, with their world and their answers?`)) await call(path, undefined, "DELETE");
   };
   const reunite = async () => {
-    const { code, qr } = await call(`${path}/reunite`, {});
-    showCode(`${name}’s world`, address, code, qr, "They type this code on their new device. It works once.");
+    const way = wayIn(await call(`${path}/reunite`, {}));
+    showInvitation(`${name}’s world`, [...way, quiet("They type this code on their new device. It works once.")]);
   };
   ask(
     name,
@@ -159,11 +186,11 @@ export function endClass(onEnd) {
   const end = (deleted) => () => call("/api/class/end", { delete: deleted }).then(() => onEnd(deleted));
   const results = make(
     "a",
-    { href: withToken("/api/class/results.csv").href, download: "" },
+    { href: withToken("/api/class/results.xlsx").href, download: "" },
     "Download the results first",
   );
   const words =
-    "The server stops. If you keep the class, the same command resumes it. Deleting it removes every pupil's name, answers and world for good.";
+    "The server stops. If you keep the class, the same command resumes it. Deleting it removes every pupil's name, answers and world for good, and puts your own world in the library.";
   ask(
     "End the class",
     [make("p", {}, words), results],

@@ -2,12 +2,15 @@
 
 import { byId, find, once, setText, showText } from "../dom.js";
 import { call } from "../request.js";
-import { addressOf } from "../token.js";
+import { recall, remember } from "../storage.js";
+import { addressOf, newSecret } from "../token.js";
 
 const KEY = `pupil at ${addressOf("/").pathname}`;
 const asked = new URLSearchParams(location.search);
 const code = find("code", HTMLInputElement);
 const name = find("name", HTMLInputElement);
+/** If a reply is lost, the same ticket gets the same place, and not "someone is called that already". */
+let ticket = newSecret();
 
 /** @param {string} token */
 const enter = (token) => location.assign(addressOf(`/world?token=${encodeURIComponent(token)}`));
@@ -20,12 +23,10 @@ if (asked.has("moved"))
 
 byId("join").onsubmit = once(async () => {
   try {
-    const { token } = await call("/api/class/join", {
-      code: code.value,
-      key: asked.get("key") ?? "",
-      name: name.value,
-    });
-    localStorage.setItem(KEY, token);
+    const form = { code: code.value, key: asked.get("key") ?? "", name: name.value, ticket };
+    const { token } = await call("/api/class/join", form, "POST", 30_000);
+    ticket = newSecret();
+    remember(KEY, token);
     enter(token);
   } catch (error) {
     showText(byId("error"), /** @type {Error} */ (error).message);
@@ -33,7 +34,7 @@ byId("join").onsubmit = once(async () => {
 });
 code.oninput = () => asked.delete("key"); // they mean the code that they type
 
-const remembered = localStorage.getItem(KEY);
+const remembered = recall(KEY);
 if (remembered && !asked.has("again")) {
   const response = await fetch(addressOf("/api/class/me"), { headers: { authorization: `Bearer ${remembered}` } });
   if (response.ok) {

@@ -4,7 +4,8 @@ import { byId, find, make, once, setText, showText } from "../dom.js";
 import { call } from "../request.js";
 import { complain } from "../toasts.js";
 import { withToken } from "../token.js";
-import { endClass, handOut, lockKnobs, showCode, showPupil } from "./dialogs.js";
+import { PATIENCE } from "./answers.js";
+import { endClass, handOut, invite, lockKnobs, showPupil } from "./dialogs.js";
 import { PooledChart } from "./pooled-chart.js";
 import { Wall } from "./wall.js";
 import { keepLooking } from "./worksheet.js";
@@ -24,6 +25,7 @@ import { keepLooking } from "./worksheet.js";
  *
  * @typedef {object} Choices
  * @property {string} address
+ * @property {Record<string, string>} addresses each with its adapter's name
  * @property {string} qr
  * @property {number} mostPupils
  * @property {import("./worksheet.js").Lesson[]} lessons
@@ -35,7 +37,7 @@ const chart = new PooledChart();
 const measure = find("measure", HTMLSelectElement);
 const wall = new Wall((id) => {
   const pupil = overview?.pupils.find((each) => each.id === id);
-  if (pupil && overview && choices) showPupil(pupil, overview, choices);
+  if (pupil && overview) showPupil(pupil, overview);
 });
 /** @type {Overview | null} */
 let overview = null;
@@ -43,25 +45,27 @@ let overview = null;
 let choices = null;
 let chosenMeasure = "";
 let ended = false;
+const lookNow = keepLooking(look, 1000);
 
 async function look() {
   if (ended) return;
   try {
-    choices ??= await loadChoices();
-    const latest = await call(`/api/class?measure=${chosenMeasure}`);
+    const known = choices ?? (await loadChoices());
+    const latest = await call(`/api/class?measure=${chosenMeasure}`, undefined, "GET", PATIENCE);
     if (latest.handout !== overview?.handout) chosenMeasure = "";
     overview = latest;
-    show(latest, choices);
+    show(latest, known);
     showText(byId("trouble"), "");
   } catch (error) {
     if (!ended) showText(byId("trouble"), /** @type {Error} */ (error).message);
   }
 }
 
-/** Afresh, since a lesson's file may have been edited. @returns {Promise<Choices>} */
+/** Afresh, since a lesson's file may have been edited, or the network changed. @returns {Promise<Choices>} */
 async function loadChoices() {
   /** @type {Choices} */
-  const loaded = await call("/api/class/choices");
+  const loaded = await call("/api/class/choices", undefined, "GET", PATIENCE);
+  choices = loaded;
   if (!measure.length) measure.append(...Object.entries(loaded.measures).map(([key, label]) => new Option(label, key)));
   return loaded;
 }
@@ -80,12 +84,14 @@ function show({ code, joining, paused, locked, pupils, results, title, groups, l
   wall.show(pupils, groups);
   if (document.activeElement !== measure) measure.value = results.measure;
   chart.show(results, lesson?.run.ticks);
+  const damaged = pupils.flatMap(({ name, damaged }) => damaged.map((file) => `${name}’s ${file}`));
+  showText(byId("damaged"), damaged.length ? `Left out, as they could not be read: ${damaged.join(", ")}.` : "");
 
   byId("lesson-notes").hidden = !lesson;
   if (!lesson) return;
   setText(byId("question"), lesson.predict.question);
   setText(byId("notes"), lesson.explain.notes ?? "");
-  const predictions = pupils.map(({ prediction }) => prediction).filter(Boolean);
+  const predictions = pupils.map(({ words }) => words[0]).filter(Boolean);
   const votes = [...new Set([...lesson.predict.choices, ...predictions])].map((choice) => {
     const count = predictions.filter((each) => each === choice).length;
     return make("li", {}, make("b", {}, String(count)), choice);
@@ -101,19 +107,11 @@ function onClick(id, act) {
     } catch (error) {
       complain(error);
     }
-    await look();
+    await lookNow();
   });
 }
 
-onClick("invite", ({ code, joining }, { address, qr }) =>
-  showCode(
-    "Join the class",
-    address,
-    code,
-    qr,
-    joining ? "Scan it, or type the address and the code." : "Joining is closed.",
-  ),
-);
+onClick("invite", (overview) => invite(overview, loadChoices));
 onClick("joining", ({ joining }) => call("/api/class", { joining: !joining }, "PATCH"));
 onClick("pause", ({ paused }) => call("/api/class", { paused: !paused }, "PATCH"));
 onClick("hand-out", async () => handOut(await loadChoices()));
@@ -121,15 +119,16 @@ onClick("lock", lockKnobs);
 onClick("end", () =>
   endClass((deleted) => {
     ended = true;
-    const words = deleted ? "The class has ended, and its data is being deleted." : "The class has ended, and is kept.";
+    const words = deleted
+      ? "The class has ended, and its data is being deleted. Your own world goes to the library."
+      : "The class has ended, and is kept.";
     document.querySelector("main")?.replaceChildren(make("h1", {}, words));
   }),
 );
 measure.onchange = () => {
   chosenMeasure = measure.value;
-  look();
+  lookNow();
 };
 find("own-world", HTMLAnchorElement).href = withToken("/world").href;
-find("csv", HTMLAnchorElement).href = withToken("/api/class/results.csv").href;
+for (const id of ["xlsx", "csv"]) find(id, HTMLAnchorElement).href = withToken(`/api/class/results.${id}`).href;
 byId("chart").append(chart.figure);
-keepLooking(look, 1000);

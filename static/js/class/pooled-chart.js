@@ -4,14 +4,14 @@ import { make, QUIET, Surface } from "../dom.js";
 import { clamp, roundUp, short, whole } from "../numbers.js";
 
 /**
- * @typedef {{name: string, tick: number[], worlds: number[], mean: number[], low: number[], high: number[]}} Pooled
+ * @typedef {{name: string, tick: number[], worlds: number[], mean: number[], low: number[], high: number[], edits?: number}} Pooled
  * @typedef {{label: string, groups: Pooled[]}} Results
  */
 
 export const COLOURS = ["#5db4ff", "#ffc766", "#6fe8bd", "#ff8672", "#c9a2ff", "#e2f1ee"];
 const DASHES = [[], [7, 3], [2, 3], [10, 3, 2, 3], [4, 4], [1, 5]]; // for those who cannot tell the colours apart
 const LEFT = 42;
-const RIGHT = 18;
+const RIGHT = 24;
 const TOP = 10;
 const BOTTOM = 20;
 
@@ -44,11 +44,13 @@ export class PooledChart {
     const { width, height } = this.surface;
     if (!width) return;
     const { groups } = this.#results;
-    const last = Math.max(this.#until, 100, ...groups.map(({ tick }) => tick.at(-1) ?? 0));
+    const starts = groups.flatMap(({ tick }) => tick.slice(0, 1));
+    const first = this.#until || !starts.length ? 0 : Math.min(...starts);
+    const last = Math.max(this.#until, first + 100, ...groups.map(({ tick }) => tick.at(-1) ?? 0));
     const step = roundUp(Math.max(1e-3, ...groups.flatMap(({ high }) => high)) / 5);
     const top = step * Math.max(1, ...groups.flatMap(({ high }) => high.map((value) => Math.ceil(value / step))));
     /** @param {number} tick */
-    const across = (tick) => LEFT + (tick / last) * (width - LEFT - RIGHT);
+    const across = (tick) => LEFT + ((tick - first) / (last - first)) * (width - LEFT - RIGHT);
     /** @param {number} value */
     const up = (value) => TOP + (1 - value / top) * (height - TOP - BOTTOM);
 
@@ -61,8 +63,10 @@ export class PooledChart {
       context.fillText(short(value), LEFT - 6, up(value));
     }
     context.textAlign = "center";
-    for (let tick = 0; tick <= last; tick += roundUp(last / 5)) {
-      context.fillText(tick ? short(tick) : "tick 0", across(tick), height - 8);
+    const stride = roundUp((last - first) / 5);
+    for (let tick = Math.ceil(first / stride) * stride; tick <= last; tick += stride) {
+      const label = first ? whole(tick) : short(tick); // 40,100 and 40,200 are both 40k
+      context.fillText(tick < first + stride ? `tick ${label}` : label, across(tick), height - 8);
     }
 
     for (const [index, { tick, mean, low, high }] of groups.entries()) {
@@ -76,7 +80,8 @@ export class PooledChart {
       for (const [row, at] of tick.entries()) context.lineTo(across(at), up(mean[row]));
       context.stroke();
     }
-    const pointed = this.#pointer === null ? last : clamp((this.#pointer - LEFT) / (width - LEFT - RIGHT), 0, 1) * last;
+    const share = this.#pointer === null ? 1 : clamp((this.#pointer - LEFT) / (width - LEFT - RIGHT), 0, 1);
+    const pointed = first + share * (last - first);
     context.fillStyle = "#fff8";
     if (this.#pointer !== null) context.fillRect(across(pointed), TOP, 1, height - TOP - BOTTOM);
     this.#read(pointed);
@@ -84,7 +89,7 @@ export class PooledChart {
 
   /** @param {number} pointed a tick */
   #read(pointed) {
-    const lines = this.#results.groups.map(({ name, tick, worlds, mean, low, high }, index) => {
+    const lines = this.#results.groups.map(({ name, tick, worlds, mean, low, high, edits }, index) => {
       const row = tick.findLastIndex((at) => at <= pointed);
       const dot = make("i");
       dot.style.background = COLOURS[index];
@@ -96,7 +101,7 @@ export class PooledChart {
         dot,
         `${name}: `,
         make("b", {}, short(mean[row])),
-        `${spread} at tick ${whole(tick[row])}`,
+        `${spread} at tick ${whole(tick[row])}${edits ? ", changed by hand" : ""}`,
       );
     });
     this.#caption.replaceChildren(make("b", {}, this.#results.label), ...lines);

@@ -9,26 +9,25 @@ import { PooledChart } from "./pooled-chart.js";
  * @property {string} title
  * @property {string} summary
  * @property {string} [error] in place of all the rest
+ * @property {string} [aloneOnly] why a class cannot have it
  * @property {string[]} groups
  * @property {{question: string, choices: string[]}} predict
  * @property {{text: string, ticks: number}} run
  * @property {{text: string, measure: string}} look
  * @property {{questions: string[], notes?: string}} explain
- *
- * @typedef {{prediction: string, answers: string[]}} Work
  */
 
 const STEPS = ["Predict", "Run", "Look", "Explain"];
 
-await useStyle("lesson");
-
-/** The panel that holds a worksheet. It folds down to its title. */
+/** The panel that holds a worksheet. It folds down to its title and its status, which are always in view. */
 export function makePanel() {
-  const title = make("summary");
+  const title = make("b");
+  const status = make("span", { className: "status", role: "status" });
   const body = make("div");
-  const panel = make("details", { id: "lesson", className: "panel", open: true }, title, body);
-  document.querySelector("main")?.append(panel);
-  return { panel, title, body };
+  const summary = make("summary", {}, title, " ", status);
+  const panel = make("details", { id: "lesson", className: "panel", open: true }, summary, body);
+  useStyle("lesson").then(() => document.querySelector("main")?.append(panel));
+  return { panel, title, status, body };
 }
 
 export class Worksheet {
@@ -37,74 +36,110 @@ export class Worksheet {
   controls = make("div", { className: "controls" });
   ending = make("div", { className: "controls" });
   step = "";
-  #note = make("p", { className: "quiet", role: "status" });
+  #predicted = false;
+  #readOnly;
+  #guess = make("textarea", { rows: 3, maxLength: 2000 });
+  #choices;
+  #boxes;
+  #confirm = make("button", { className: "primary" }, "Confirm my prediction");
+  #hint = make("p", { className: "quiet", role: "status" });
 
-  /** @param {Lesson} lesson @param {Work} work changed in place @param {() => void} onChange */
-  constructor(lesson, work, onChange) {
-    this.work = work;
-    /** @param {string} question @param {string} value @param {(text: string) => void} keep */
-    const written = (question, value, keep) => {
-      const box = make("textarea", { value, rows: 3, maxLength: 2000 });
-      box.oninput = () => {
-        keep(box.value);
-        onChange();
-      };
-      return make("label", {}, question, box);
-    };
+  /**
+   * @param {Lesson} lesson
+   * @param {((question: number, text: string) => void) | null} write The prediction is question 0. Null only reads.
+   */
+  constructor(lesson, write) {
+    this.#readOnly = !write;
     const { question, choices } = lesson.predict;
-    const options = choices.map((choice) => {
-      const radio = make("input", { type: "radio", name: "prediction", checked: choice === work.prediction });
-      radio.onchange = () => {
-        work.prediction = choice;
-        onChange();
-      };
-      return make("label", { className: "choice" }, radio, choice);
-    });
+    this.#choices = choices.map((value) => make("input", { type: "radio", name: "prediction", value }));
+    const options = this.#choices.map((radio) => make("label", { className: "choice" }, radio, radio.value));
     const predict = choices.length
       ? make("fieldset", {}, make("legend", {}, question), ...options)
-      : written(question, work.prediction, (text) => (work.prediction = text));
-    work.answers = lesson.explain.questions.map((_, index) => work.answers[index] ?? "");
-    const explain = lesson.explain.questions.map((each, index) =>
-      written(each, work.answers[index], (text) => (work.answers[index] = text)),
-    );
+      : make("label", {}, question, this.#guess);
+    this.#confirm.onclick = () => {
+      const text = this.#choices.find((radio) => radio.checked)?.value ?? this.#guess.value.trim();
+      if (text) write?.(0, text);
+      this.turnTo("Run");
+    };
+    this.#boxes = lesson.explain.questions.map((_, index) => {
+      const box = make("textarea", { rows: 3, maxLength: 2000, readOnly: !write });
+      box.oninput = () => write?.(index + 1, box.value);
+      return box;
+    });
 
+    this.onward = STEPS.slice(1).map((next) =>
+      make("button", { onclick: () => this.turnTo(next) }, `Next: ${next.toLowerCase()}`),
+    );
     this.pages = [
-      [predict],
+      [predict, this.#hint, this.#confirm],
       [make("p", {}, lesson.run.text), this.controls],
       [make("p", {}, lesson.look.text), this.chart.figure],
-      [...explain, this.ending],
-    ].map((parts, index) => {
-      const next = STEPS[index + 1];
-      const onward = next ? [make("button", { onclick: () => this.turnTo(next) }, `Next: ${next.toLowerCase()}`)] : [];
-      return make("section", {}, ...parts, ...onward);
-    });
+      [...lesson.explain.questions.map((each, index) => make("label", {}, each, this.#boxes[index])), this.ending],
+    ].map((parts, index) => make("section", {}, ...parts, ...this.onward.slice(index, index + 1)));
     this.tabs = STEPS.map((step) => make("button", { onclick: () => this.turnTo(step) }, step));
     const tabs = make("div", { className: "row steps", role: "group", ariaLabel: "Steps" }, ...this.tabs);
-    this.element = make("div", {}, tabs, ...this.pages, this.#note);
-    this.turnTo(work.answers.some(Boolean) ? "Explain" : work.prediction ? "Run" : "Predict");
+    this.element = make("div", {}, tabs, ...this.pages);
+  }
+
+  /** @param {string[]} words the prediction, and then the answers */
+  show([prediction, ...answers]) {
+    const fixed = Boolean(prediction) || this.#readOnly;
+    if (Boolean(prediction) !== this.#predicted || !this.step) {
+      setText(this.#hint, prediction ? "A prediction stays as it was made." : "Once confirmed, it cannot be changed.");
+    }
+    this.#predicted = Boolean(prediction);
+    for (const radio of this.#choices) {
+      radio.disabled = fixed;
+      if (fixed) radio.checked = radio.value === prediction;
+    }
+    this.#guess.readOnly = this.#confirm.hidden = fixed;
+    if (fixed) this.#guess.value = prediction;
+    this.onward[0].hidden = !fixed;
+    for (const [index, box] of this.#boxes.entries()) {
+      if (box.value !== (answers[index] ?? "")) box.value = answers[index] ?? "";
+    }
+    if (!this.step) this.#open(answers.some(Boolean) ? "Explain" : prediction ? "Run" : "Predict");
+    else if (!fixed) this.#open("Predict");
   }
 
   /** @param {string} step */
   turnTo(step) {
-    const early = step !== "Predict" && !this.work.prediction.trim();
-    if (early || this.step === "Predict") this.say(early ? "Make your prediction first." : "");
-    this.step = early ? "Predict" : step;
-    for (const [index, name] of STEPS.entries()) {
-      this.tabs[index].ariaPressed = String(name === this.step);
-      this.pages[index].hidden = name !== this.step;
-    }
+    if (step === "Predict" || this.#predicted || this.#readOnly) this.#open(step);
+    else setText(this.#hint, "Make your prediction first, and confirm it. It cannot be changed afterwards.");
   }
 
-  /** @param {string} text */
-  say(text) {
-    setText(this.#note, text);
+  /** @param {string} step */
+  #open(step) {
+    this.step = step;
+    for (const [index, name] of STEPS.entries()) {
+      this.tabs[index].ariaPressed = String(name === step);
+      this.pages[index].hidden = name !== step;
+    }
   }
 }
 
-/** Again and again, each time after the last has ended, while the tab can be seen. @param {() => Promise<unknown>} look @param {number} pause */
-export async function keepLooking(look, pause) {
-  for (;;) {
-    if (!document.hidden) await look();
-    await new Promise((resolve) => setTimeout(resolve, pause));
-  }
+/**
+ * Again and again while the tab can be seen, and never two at once.
+ * @param {() => Promise<unknown>} look @param {number} pause
+ * @returns {() => Promise<unknown>} which asks for one more, as soon as any that is under way has ended
+ */
+export function keepLooking(look, pause) {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  /** @type {Promise<unknown> | null} */
+  let next = null;
+  const lookNow = () => {
+    next ??= last.then(() => {
+      next = null;
+      return look();
+    });
+    last = next.catch(reportError);
+    return last;
+  };
+  const loop = async () => {
+    if (!document.hidden) await lookNow();
+    setTimeout(loop, pause);
+  };
+  loop();
+  return lookNow;
 }
