@@ -15,12 +15,15 @@ from .fingerprint import is_installed
 _SYSTEM = ("/proc/", "/sys/", "/dev/")
 _COMPILED = (".nbi", ".nbc")  # numba's cache
 
+_ABSENT = "absent"
+_EVENTS = ("open", "os.rename", "os.listdir", "os.scandir", "sqlite3.connect")
+
 _watching: dict[object, dict[str, str | None]] = {}  # for each run, its files' digests; None for those that it wrote
 
 
 @contextlib.contextmanager
 def files_read() -> Iterator[dict[str, str]]:
-    """Afterwards the dict has a digest of each file that Python opened meanwhile, other than what it wrote itself."""
+    """Afterwards the dict has a digest of each file or folder that Python read meanwhile, but none that it made."""
     _listen()
     found: dict[str, str] = {}
     opened = _watching[key := object()] = {}
@@ -28,15 +31,18 @@ def files_read() -> Iterator[dict[str, str]]:
         yield found
     finally:
         del _watching[key]
-    found |= {path: digest for path, digest in opened.items() if digest and Path(path).exists()}
+    found |= {path: digest for path, digest in opened.items() if digest and Path(path).exists() != (digest == _ABSENT)}
 
 
-def digest_of(path: str) -> str | None:
+def digest_of(path: str) -> str:
+    """Of a file's content, or of the names in a folder."""
     try:
-        stat = Path(path).stat()
-        return _digest(path, stat.st_ino, stat.st_size, stat.st_ctime_ns) if Path(path).is_file() else None
+        place, stat = Path(path), Path(path).stat()
+        if place.is_dir():
+            return hashlib.sha256(ascii(sorted(each.name for each in place.iterdir())).encode()).hexdigest()
+        return _digest(path, stat.st_ino, stat.st_size, stat.st_ctime_ns) if place.is_file() else ""
     except OSError:
-        return None
+        return _ABSENT
 
 
 @functools.lru_cache(1024)
@@ -51,17 +57,19 @@ def _listen() -> None:
 
 
 def _note(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in ("open", "os.rename") or not _watching or isinstance(arguments[0], int):
+    if event not in _EVENTS or not _watching or isinstance(arguments[0], int):
         return
-    path = os.fsdecode(arguments[event == "os.rename"])
-    written = event == "os.rename" or arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL)
+    path = os.fsdecode(arguments[event == "os.rename"] or ".")
+    written = event == "os.rename" or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL))
+    if event == "os.listdir" and "importlib" in sys._getframe(1).f_code.co_filename:  # it looks for a module
+        return
     if path.endswith(".pyc") and not written:
         with contextlib.suppress(ValueError):
             path = importlib.util.source_from_cache(path)
     if path.startswith(_SYSTEM) or path.endswith(_COMPILED) or is_installed(path):
         return
     for opened in list(_watching.values()):
-        if path not in opened:
+        if path not in opened or (written and opened[path] == _ABSENT):
             opened[path] = None  # first, because taking its digest opens it too
-            if not written:
+            if not written and not (event == "open" and Path(path).is_dir()):  # which is only to sync or remove it
                 opened[path] = digest_of(path)

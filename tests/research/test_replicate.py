@@ -148,6 +148,21 @@ def test_runs_are_reused_only_with_the_same_code_modules_and_files_and_none_is_l
     assert [each["value"].tolist() for each in kept_runs(tmp_path / "runs")] == [[1, 2], [100, 200], [3, 6, 9], [6, 7]]
 
 
+def test_a_folder_that_gains_a_file_and_a_file_that_appears_are_noticed(tmp_path):
+    (worlds := tmp_path / "worlds").mkdir()
+
+    def measure(seed):
+        with contextlib.suppress(FileNotFoundError):
+            return {"count": int((tmp_path / "override").read_text())}
+        return {"count": len(list(worlds.glob("*")))}
+
+    counts = []
+    for change in (tmp_path.touch, (worlds / "a").touch, partial((tmp_path / "override").write_text, "7")):
+        change()
+        counts += quietly(measure, seeds=[1], folder=tmp_path / "runs")["count"].tolist()
+    assert counts == [0, 1, 7]
+
+
 def test_a_run_that_changes_its_world_or_writes_files_is_still_independent_and_reused(tmp_path):
     world = World("classic", 1, scale=0.6)
 
