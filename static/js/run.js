@@ -69,7 +69,7 @@ function showName(entry) {
   const text = [entry?.name, entry?.pinned && "pinned"].filter(Boolean).join(" · ");
   if (text && !nameLine) {
     nameLine = make("p", { id: "world-name", dir: "auto" });
-    byId("world-line").parentElement?.append(nameLine);
+    document.querySelector(".identity h1")?.parentElement?.append(nameLine);
   }
   if (nameLine) showText(nameLine, text);
 }

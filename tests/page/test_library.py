@@ -27,7 +27,10 @@ def test_a_double_click_makes_one_world_and_the_library_has_the_last(world, serv
     expect(page.locator("#library .card")).to_have_count(1)
     page.wait_for_function("document.querySelector('#library img').naturalWidth > 0")
     assert serious_findings(page) == []
+    page.get_by_role("button", name="Pin", exact=True).click()
+    expect(page.get_by_role("button", name="Pinned")).to_be_visible()
     page.click("#library .picture")
+    expect(page.locator("#world-name")).to_have_text("pinned")
     expect(page.locator("#library")).to_be_hidden()
     assert server.status(name) == before
 
