@@ -42,8 +42,6 @@ def run(
     board = board_for(pattern, sides, edge)
     if pattern.grid and (size or edge) and not board.grid.is_named(pattern.grid):
         say(f"The file's rule asks for the grid {pattern.grid}; your --size or --edge takes its place.")
-    if pattern.walled:
-        say("The file's boundary cells (state 6) are left out, so they will not stop what touches them.")
     bounded = bool(size or pattern.grid)
     if not bounded:
         board = run_unbounded(board, generations)

@@ -85,6 +85,7 @@ def test_a_patterns_own_rule_is_found(text):
         ("x=1,y=1,rule=LifeHistory\nqA!", "state qA, which neither"),
         ("x=1,y=1,rule=StateInvestigator\nA!", "'StateInvestigator' is multi-state"),
         ("x=1,y=1,rule=345/2/4\nA!", "multi-state"),
+        ("x = 9, y = 1, rule = B36/S23Super\n3A5.F!", "boundary cells"),
         ("x=2,y=1\nAB!", "multi-state"),
         ("x=2,y=1\n.pA!", "multi-state"),
         ("x=1,y=1,rule=B2-a/S12\no!", "not a plain B/S rule"),
@@ -172,10 +173,3 @@ def test_life_run_uses_the_files_rule_and_grid(tmp_path):
     assert (tmp_path / "out.rle").read_text() == "#CXRLE Pos=-1,-2\nx = 2, y = 3, rule = B2/S:P20,10\n2o2$2o!\n"
     refused = terrarium("life", "run", tmp_path / "out.rle", "--generations", 1, "--size", "5000x10")
     assert (refused.returncode, refused.stdout, "8 to 4096" in refused.stderr) == (2, "", True)
-
-
-def test_life_run_says_that_it_leaves_boundary_cells_out(tmp_path):
-    (tmp_path / "walled.rle").write_text("x = 9, y = 1, rule = B36/S23Super\n3A5.F!")
-    done = terrarium("life", "run", tmp_path / "walled.rle", "--generations", 1, "--json")
-    assert (json.loads(done.stdout)["rule"], json.loads(done.stdout)["population"]) == ("B36/S23", 3)
-    assert "boundary cells" in done.stderr

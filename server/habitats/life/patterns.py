@@ -38,7 +38,6 @@ class Pattern:
     grid: str = ""  # its rule's suffix, such as T100,80
     position: tuple[int, int] | None = None  # of its corner, from the middle of that grid
     annotated: bool = False  # whether its rule has further states, which only mark cells: the odd ones are alive
-    walled: bool = False  # whether one of them is state 6, which in Golly also kills what touches it
 
 
 def parse_pattern(text: str) -> Pattern:
@@ -131,7 +130,12 @@ def _with_runs(pattern: Pattern, runs: str) -> Pattern:
     states = "".join(runs.split()).replace("pA", "o").replace("pB", "b")  # 25 and 26, the last of LifeSuper's
     if stray := re.search("[p-y][A-X]", states):
         raise InputError(f"The pattern has cells of state {stray[0]}, which neither LifeHistory nor LifeSuper has.")
-    return replace(pattern, cells=_read_rle(states.translate(_ODD_ARE_ALIVE)), walled="F" in states)
+    if "F" in states:
+        raise InputError(
+            "The pattern has boundary cells (state 6), which kill what touches them, and only two states run here."
+            " To run it without them, replace each F with a full stop."
+        )
+    return replace(pattern, cells=_read_rle(states.translate(_ODD_ARE_ALIVE)))
 
 
 def _read_rle(runs: str) -> Array:
