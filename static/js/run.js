@@ -69,7 +69,9 @@ function showName(entry) {
   const text = [entry?.name, entry?.pinned && "pinned"].filter(Boolean).join(" · ");
   if (text && !nameLine) {
     nameLine = make("p", { id: "world-name", dir: "auto" });
-    document.querySelector(".identity h1")?.parentElement?.append(nameLine);
+    document.querySelector(".identity h1")?.after(nameLine);
   }
-  if (nameLine) showText(nameLine, text);
+  if (!nameLine || nameLine.title === text) return;
+  nameLine.title = text;
+  showText(nameLine, text);
 }
