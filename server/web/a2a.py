@@ -69,7 +69,7 @@ def a2a_routes(game: GameRoutes, activity: Activity, needs_token: bool = False) 
         try:
             call = await _call_in(request, game)
             id, method = call["id"], call["method"]
-            _check_version(request, method)
+            _check_version(request)
             caller = Caller(LocalGameClient(game.protocol, address_of(request)))
             return _rpc(id, {"result": await _result(method, call.get("params"), caller, activity)})
         except Failure as failure:
@@ -102,12 +102,14 @@ async def _call_in(request: Request, game: GameRoutes) -> dict[str, Any]:
     raise Failure(Code.INVALID_REQUEST, "Send one JSON-RPC 2.0 request, with an id and a method.")
 
 
-def _check_version(request: Request, method: str) -> None:
-    """No version means 0.3. Its methods all have a slash, so one without can only be meant as 1.0."""
-    asked = request.headers.get("a2a-version") or request.query_params.get("A2A-Version")
-    asked = asked or ("0.3" if "/" in method else VERSION)
+def _check_version(request: Request) -> None:
+    """The specification reads no version as 0.3."""
+    asked = request.headers.get("a2a-version") or request.query_params.get("A2A-Version") or "0.3"
     if asked.strip().split(".")[:2] != VERSION.split("."):
-        raise Failure(Code.VERSION_NOT_SUPPORTED, f"This agent speaks A2A {VERSION}, not {brief(asked)}.")
+        raise Failure(
+            Code.VERSION_NOT_SUPPORTED,
+            f"This agent speaks A2A {VERSION}, not {brief(asked)}; send A2A-Version: {VERSION}.",
+        )
 
 
 async def _result(method: str, params: object, caller: Caller, activity: Activity) -> Reply:

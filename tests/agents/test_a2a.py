@@ -42,7 +42,7 @@ async def test_the_a2a_client_plays_from_the_card(which, request):
         ("[]", -32600),
         ('{"jsonrpc": "2.0", "id": 1}', -32600),
         ('{"jsonrpc": "2.0", "id": 1, "method": "Dance"}', -32601),
-        ('{"jsonrpc": "2.0", "id": 1, "method": "message/send"}', -32009),
+        ('{"jsonrpc": "2.0", "id": 1, "method": "message/send"}', -32601),
         ('{"jsonrpc": "2.0", "id": 1, "method": "GetExtendedAgentCard"}', -32004),
         ('{"jsonrpc": "2.0", "id": 1, "method": "SubscribeToTask"}', -32004),
         ('{"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": {"message": {"parts": []}}}', -32602),
@@ -51,7 +51,13 @@ async def test_the_a2a_client_plays_from_the_card(which, request):
     ],
 )
 def test_bad_json_rpc(game_server, body, code):
-    assert httpx.post(f"{game_server.url}/a2a", content=body, trust_env=False).json()["error"]["code"] == code
+    reply = httpx.post(f"{game_server.url}/a2a", content=body, headers={"A2A-Version": "1.0"}, trust_env=False)
+    assert reply.json()["error"]["code"] == code
+
+
+def test_a_request_with_no_version_is_refused(game_server):
+    request = {"jsonrpc": "2.0", "id": 1, "method": "GetTask", "params": {"id": "x"}}
+    assert httpx.post(f"{game_server.url}/a2a", json=request, trust_env=False).json()["error"]["code"] == -32009
 
 
 async def sent(client, context=None, **fields):
