@@ -19,17 +19,14 @@ if TYPE_CHECKING:
 
 game = typer.Typer(help="Play the science game. Replies are JSON; docs/game.md has the rules.", no_args_is_help=True)
 
-Name = Annotated[
-    str | None,
-    typer.Option("--challenge", "--ladder", help="An id from `terrarium game list`, or a ref from `game ladder`."),
-]
-Positional = Annotated[str | None, typer.Argument(metavar="[CHALLENGE]", help="The same as --challenge.")]
+_WHICH = "An id from `terrarium game list`, or a ref from `game ladder`."
+Name = Annotated[str | None, typer.Option(help=_WHICH)]
+Challenge = Annotated[str, typer.Argument(help=_WHICH, show_default=False)]
 Document = Annotated[str | None, typer.Option(metavar="JSON|@FILE")]
-AlwaysJson = Annotated[bool, typer.Option("--json", hidden=True)]
 
 
 @game.command("list")
-def list_challenges(_: AlwaysJson = False) -> None:
+def list_challenges() -> None:
     """The challenges."""
     from ..game.catalogue import CHALLENGES
 
@@ -37,54 +34,50 @@ def list_challenges(_: AlwaysJson = False) -> None:
 
 
 @game.command()
-def show(name: Positional = None, challenge: Name = None, _: AlwaysJson = False) -> None:
+def show(challenge: Challenge) -> None:
     """One challenge in full."""
     from ..game.briefs import describe
     from ..game.catalogue import challenge_named
 
-    if not (challenge := challenge or name):
-        raise InputError("Name a challenge with --challenge.")
     _print(describe(challenge_named(challenge)))
 
 
 @game.command()
-def ladder(_: AlwaysJson = False) -> None:
+def ladder() -> None:
     """Ranked puzzles that suit your rating."""
     _play(lambda service, me: service.ladder(me))
 
 
 @game.command()
-def leaderboard(by: Annotated[str, typer.Option(help="tokens or rating")] = "tokens", _: AlwaysJson = False) -> None:
+def leaderboard(by: Annotated[str, typer.Option(help="tokens or rating")] = "tokens") -> None:
     """The best players on this machine's ledger."""
     _play(lambda service, me: service.leaderboard({"by": by}))
 
 
 @game.command()
 def start(
-    name: Positional = None,
-    challenge: Name = None,
+    challenge: Challenge,
     difficulty: Annotated[float | None, typer.Option(help="0.15 to 0.95: the ranked puzzle of that family.")] = None,
-    _: AlwaysJson = False,
 ) -> None:
     """Open a graded attempt."""
-    body = {"challenge" if difficulty is None else "ladder": challenge or name, "difficulty": difficulty}
+    body = {"challenge" if difficulty is None else "ladder": challenge, "difficulty": difficulty}
     _play(lambda service, me: service.start(me, body))
 
 
 @game.command()
-def status(_: AlwaysJson = False) -> None:
+def status() -> None:
     """Your rating, wallet, attempt and job."""
     _play(lambda service, me: service.me(me))
 
 
 @game.command()
-def wallet(_: AlwaysJson = False) -> None:
+def wallet() -> None:
     """Your tokens, and your best on each challenge."""
     _play(lambda service, me: service.me(me)["wallet"])
 
 
 @game.command()
-def abandon(_: AlwaysJson = False) -> None:
+def abandon() -> None:
     """Give up the open attempt. A ranked one costs rating."""
     _play(lambda service, me: service.abandon(me))
 
@@ -101,7 +94,6 @@ def experiment(
     seed: int | None = None,
     fields: Annotated[str | None, typer.Option(help="Show only these of each sample, such as pop,food.")] = None,
     every: Annotated[int | None, typer.Option(help="Ticks between samples; by default there are 12 in all.")] = None,
-    _: AlwaysJson = False,
 ) -> None:
     """Run one practice seed, and see its trajectory."""
     body = _recipe(recipe, config, founders, trigger, settings) | {"challenge": challenge, "ticks": ticks, "seed": seed}
@@ -117,7 +109,6 @@ def score(
     founders: Document = None,
     recipe: Document = None,
     trigger: Document = None,
-    _: AlwaysJson = False,
 ) -> None:
     """Have a recipe judged. In an attempt this is on hidden seeds, and ends it."""
     body = {"challenge": challenge, "recipe": _recipe(recipe, config, founders, trigger, settings)}
@@ -125,13 +116,13 @@ def score(
 
 
 @game.command()
-def guess(knob: Annotated[str, typer.Option()], value: Annotated[float, typer.Option()], _: AlwaysJson = False) -> None:
+def guess(knob: Annotated[str, typer.Option()], value: Annotated[float, typer.Option()]) -> None:
     """Answer an attempt at inference or law."""
     _play(lambda service, me: service.guess(me, {"knob": knob, "value": value}))
 
 
 @game.command()
-def match(a: Document = None, b: Document = None, _: AlwaysJson = False) -> None:
+def match(a: Document = None, b: Document = None) -> None:
     """Set two clans against each other. Each is {"founders": [...]}, or just that list."""
     sides = {name: _document(text, f"--{name}") for name, text in (("a", a), ("b", b))}
     body = {name: {"founders": side} if isinstance(side, list) else side for name, side in sides.items()}

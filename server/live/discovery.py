@@ -43,11 +43,9 @@ def posted(data: Path, here: Whereabouts) -> Iterator[None]:
     lock = filelock.FileLock(data / "server.lock", blocking=False)
     with contextlib.suppress(OSError):  # which a lock's time-out is
         lock.acquire()
-        other = noted(data)  # a server of the first release takes no lock
-        if not (other and other.url != here.url and other.answers()):
-            (data / _NOTE).unlink(missing_ok=True)
-            with os.fdopen(os.open(data / _NOTE, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-                json.dump(here._asdict(), file)
+        (data / _NOTE).unlink(missing_ok=True)
+        with os.fdopen(os.open(data / _NOTE, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+            json.dump(here._asdict(), file)
     try:
         yield
     finally:

@@ -13,8 +13,8 @@ def play(*arguments):
 
 def test_a_whole_attempt_with_no_server():
     assert play("list")[0]["id"] == "bloom"
-    assert "tutorial" in play("show", "--challenge", "bloom")["brief"]
-    play("start", "--challenge", "bloom")
+    assert "tutorial" in play("show", "bloom")["brief"]
+    play("start", "bloom")
     assert play("experiment", "--set", "food.energy=50", "--ticks", 500, "--seed", 2)["budget"]["spent"] == 500
     assert play("status")["attempt"]["remaining"] == 34_500
     assert play("score", "--config", '{"food.spawnPerTick": 8}')["reward"] == 72
@@ -23,7 +23,7 @@ def test_a_whole_attempt_with_no_server():
 
 def test_the_ladder_and_a_story():
     ref = play("ladder")["frontier"][0]["ref"]
-    assert play("start", "--ladder", ref)["ranked"]
+    assert play("start", ref)["ranked"]
     trial = play("experiment", "--ticks", 200, "--every", 100, "--fields", "pop,food")
     assert [list(sample) for sample in trial["trajectory"]] == [["tick", "pop", "food"]] * 2
     assert play("abandon")["rating"]["after"] == play("leaderboard", "--by", "rating")["leaderboard"][0]["rating"]
