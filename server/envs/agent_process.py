@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..common.errors import InputError
+from ..common.text import decoded
 from ..habitats.survival.match import EXAMPLES, Calls
 
 LOADING = 20  # further seconds for starting up and for imports
@@ -33,7 +34,7 @@ class AwayTeam:
         path = Path(file).expanduser()
         self._factory = "create_agent" if path.suffix.lower() == ".py" else "createAgent"
         command = _command(path)
-        self._loading = {} if path.suffix.lower() == ".py" else {"source": _text_of(path)}
+        self._loading = {} if path.suffix.lower() == ".py" else {"source": decoded(path.read_bytes(), str(path))}
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._reports: queue.SimpleQueue[list[Any] | None] = queue.SimpleQueue()
         self._writer = ThreadPoolExecutor(1, "agent")  # a write to a hung process would hang too
@@ -116,14 +117,6 @@ class AwayTeam:
                     stray = line
                 sys.stderr.write(stray.decode(errors="replace"))
         self._reports.put(None)
-
-
-def _text_of(path: Path) -> str:
-    source = path.read_bytes()
-    try:
-        return source.decode(json.detect_encoding(source))
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not text in UTF-8 or UTF-16; save it as UTF-8.") from None
 
 
 def _command(path: Path) -> list[str]:

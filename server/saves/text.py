@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..common.errors import InputError
+from ..common.text import decoded
 from .envelope import (
     CUT_SHORT,
     MAGIC,
@@ -64,7 +65,7 @@ def read_within_limits(file: BufferedIOBase) -> bytes:
     chunks: list[bytes] = []
     size = containers = values = 0
     while chunk := file.read(_CHUNK):
-        if not chunks and not chunk.decode(json.detect_encoding(chunk), "ignore").lstrip().startswith("{"):
+        if not chunks and not decoded(chunk, errors="ignore").lstrip().startswith("{"):
             raise NotASave(NOT_A_SAVE)
         chunks.append(chunk)
         size += len(chunk)

@@ -1,7 +1,6 @@
 """Boards from files: a save, or a pattern on a board of its own."""
 
 import gzip
-import json
 import zlib
 from io import BufferedIOBase
 from typing import Annotated, Any
@@ -10,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...common.errors import InputError
+from ...common.text import decoded
 from ...saves import Save
 from ...saves.envelope import damaged
 from .board import Board
@@ -58,7 +58,7 @@ def read_pattern(file: BufferedIOBase) -> Pattern:
             raise InputError("The pattern file is damaged or cut short: it does not decompress.") from None
     if len(data) > MAX_TEXT:
         raise oversized_file()
-    return parse_pattern(data.decode(json.detect_encoding(data), "replace"))  # a stray byte may be in a comment
+    return parse_pattern(decoded(data, errors="replace"))  # a stray byte may be in a comment
 
 
 def board_for(pattern: Pattern, size: tuple[int, int] | None = None, edge: Edge | None = None) -> Board:

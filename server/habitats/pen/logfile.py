@@ -3,13 +3,13 @@
 import contextlib
 import gzip
 import io
-import json
 import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
 from ...common.errors import InputError
+from ...common.text import encoding_of
 from .decision import MAX_LINE, Decision, parse_decision
 
 
@@ -61,7 +61,7 @@ def _as_text(file: io.BufferedReader) -> IO[str]:
     source: io.BufferedReader | gzip.GzipFile = file
     if file.peek(2).startswith(b"\x1f\x8b"):
         source = gzip.GzipFile(fileobj=file)
-    return io.TextIOWrapper(source, json.detect_encoding(source.peek(4)[:4]), errors="replace")
+    return io.TextIOWrapper(source, encoding_of(source.peek(4)[:4]), errors="replace")
 
 
 @contextlib.contextmanager
