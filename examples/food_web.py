@@ -24,7 +24,7 @@ def experiments(seed: int, ticks: int) -> tuple[dict[str, float], list[web.Sampl
     results = {
         "samples that pass, %": 100 * web.passing_share(samples),
         "first passing tick": next((sample.tick for sample in samples if sample.passes), np.nan),
-        "reseedings and capped births": world.tally["genesis_events"] + world.tally["capped"],
+        "reseedings and capped births": world.totals()["genesis_events"] + world.totals()["capped"],
         "population": np.mean([sample.pop for sample in settled]),
         "hunters, %": 100 * np.mean([sample.hunter_share for sample in settled]),
         "hunters' radius over grazers'": np.nanmean([sample.size_ratio for sample in settled]),
@@ -36,7 +36,9 @@ def experiments(seed: int, ticks: int) -> tuple[dict[str, float], list[web.Sampl
         "ticks to a web after a cull": web.first_pass(web.without_hunters(world), PATIENCE) or np.nan,
         "pass at half food, %": 100 * web.passing_share(web.watch(half, ticks)),
         "pass at double food, %": 100 * web.passing_share(web.watch(double, ticks)),
-        "reseedings and caps in those two": sum(w.tally["genesis_events"] + w.tally["capped"] for w in (half, double)),
+        "reseedings and caps in those two": sum(
+            w.totals()["genesis_events"] + w.totals()["capped"] for w in (half, double)
+        ),
     }
     return {name: float(value) for name, value in results.items()}, samples
 

@@ -12,9 +12,11 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from .common.commands import Command, Query, parse_command
 from .common.errors import InputError
+from .live.dispatcher import PERSON
 from .live.feed import Encodings, Feed, packed
 from .live.habitat import ViewCommand, parse_message
-from .live.runner import PERSON, Runner, Scene
+from .live.publisher import Scene
+from .live.runner import Runner
 
 MAX_VIEWERS = 256
 _UNACKNOWLEDGED = 2  # frames in flight to one viewer
@@ -50,7 +52,7 @@ class Hub:
         return bool(self._viewers)
 
     async def serve(self, socket: WebSocket, sender: Sender) -> None:
-        self.runner.on_scene = partial(self._on_scene, asyncio.get_running_loop())
+        self.runner.publisher.on_scene = partial(self._on_scene, asyncio.get_running_loop())
         await socket.accept()
         if len(self._viewers) >= self._most_viewers:
             await socket.close(1013, f"This world has its limit of {self._most_viewers} viewers.")

@@ -1,12 +1,11 @@
 """`World`: the evolving terrarium, for Python programs."""
 
 import contextlib
-import copy
 import operator
 import os
 import warnings
 import webbrowser
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any, Self
@@ -17,6 +16,7 @@ from numpy.typing import ArrayLike
 from . import saves
 from .common.commands import parse_command
 from .common.errors import InputError, brief, unknown
+from .common.numbers import is_whole
 from .native.arrays import Array
 from .research import columns
 from .research.brains import Brain
@@ -25,13 +25,17 @@ from .research.lives import Lives
 from .research.recorder import recording
 from .research.showing import LivePage
 from .saves.worldfile import from_save, to_save
+from .sim.archive.amending import with_laws
 from .sim.brain.genome import to_document
 from .sim.control.commands import EDITS
-from .sim.control.interventions import genome_of, places_of
+from .sim.control.interventions import genome_of
 from .sim.control.queries import QUERIES
+from .sim.control.transplanting import life_of
+from .sim.custom.law import Law, checked_laws, manifest_of, settings_of
+from .sim.custom.manifest import Declared
 from .sim.engine import Simulation
-from .sim.genes import GENES
 from .sim.recipe import make_recipe
+from .sim.records.edit_log import PROGRAM
 from .sim.records.provenance import in_words, provenance
 from .sim.records.snapshot import snapshot
 from .sim.replies import Provenance
@@ -42,7 +46,7 @@ class World:
     """A world of evolving creatures. Use each one from one thread at a time.
 
     `rules` maps knob names to values, and applies after `scale`. Without a `seed` a fresh one is drawn.
-    `threads` never changes a result; None measures and takes whatever is fastest.
+    `threads` never changes a result; None measures and takes whatever is fastest. `laws` are your own.
     """
 
     def __init__(
@@ -53,43 +57,78 @@ class World:
         *,
         scale: float = 1,
         threads: int | None = 1,
+        laws: Sequence[Law] = (),
     ) -> None:
-        self._begin(Simulation.create(make_recipe(preset, seed, scale, rules), threads), threads, [])
+        self._begin(Simulation.create(make_recipe(preset, seed, scale, rules, laws=laws), threads), threads)
 
-    def _begin(self, sim: Simulation, threads: int | None, log: list[dict[str, Any]]) -> Self:
+    def _begin(self, sim: Simulation, threads: int | None) -> Self:
         self._sim = sim
         self._threads = threads
-        self._log = log
         return self
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], *, threads: int | None = 1) -> Self:
-        parts = from_save(saves.read(path), lambda message: warnings.warn(message, stacklevel=4))
-        return cls.__new__(cls)._begin(Simulation(parts, threads), threads, [])
+    def load(cls, path: str | os.PathLike[str], *, threads: int | None = 1, laws: Sequence[Law] = ()) -> Self:
+        """`laws` must include those that it was saved with. Any others come into force."""
+        laws = checked_laws(laws)
+        world = cls.__new__(cls)._begin(Simulation(from_save(saves.read(path), _warn, laws), threads), threads)
+        world.set_rules(settings_of(laws))
+        return world
 
-    def copy(self, seed: int | None = None) -> Self:
-        """The same present, with the same future; or, given a seed, with other luck."""
-        twin = type(self).__new__(type(self))._begin(self._sim.copy(self._threads), self._threads, self._log.copy())
+    @classmethod
+    def from_origin(cls, origin: Mapping[str, Any], *, threads: int | None = 1, laws: Sequence[Law] = ()) -> Self:
+        """The world at tick 0 that an `origin` tells of. To go on as it did, `replay` its log."""
+        if "logSince" in origin or not {"preset", "seed", "knobs", "scale"} <= set(origin):
+            raise InputError("This origin does not say how its world began, so only a save can bring that world back.")
+        laws, began = checked_laws(laws), origin.get("began", origin)
+        named = origin.get("laws", [])
+        if [law["name"] for law in named] != [law.name for law in laws]:
+            raise InputError(
+                f"That world's laws were {', '.join(law['name'] for law in named) or 'none'}; give the same."
+            )
+        usual = {
+            name: knob.default
+            for name, knob in Declared(map(manifest_of, laws)).knobs.items()
+            if name in settings_of(laws)
+        }
+        world = cls(
+            origin["preset"], began["seed"], usual | began["knobs"], scale=origin["scale"], threads=threads, laws=laws
+        )
+        if world.origin.get("laws", []) != named:
+            raise InputError("A law has changed since that world ran, so it would not be the same world.")
+        return world
+
+    def copy(self, seed: int | None = None, *, laws: Sequence[Law] = ()) -> Self:
+        """The same present, with the same future; or, given a seed, with other luck; or with further laws."""
+        sim, laws = self._sim.copy(self._threads), checked_laws(laws)
+        if laws:
+            kept = [law for law in sim.laws if law.name not in {each.name for each in laws}]
+            sim.adopt(with_laws(sim.parts(), [*kept, *laws], _warn))
+        twin = type(self).__new__(type(self))._begin(sim, self._threads)
+        twin.set_rules(settings_of(laws))
         if seed is not None:
             twin.apply("reseed", seed=seed)
         return twin
 
-    def __getstate__(self) -> tuple[bytes, int | None, list[dict[str, Any]]]:
+    def __getstate__(self) -> tuple[bytes, int | None, list[dict[str, Any]], tuple[Law, ...]]:
         """A pickle holds a save file, so that it opens in later releases too."""
         file = BytesIO()
         saves.write_stream(to_save(self._sim.parts()), file)
-        return file.getvalue(), self._threads, self._log
+        return file.getvalue(), self._threads, [], self._sim.laws
 
-    def __setstate__(self, state: tuple[bytes, int | None, list[dict[str, Any]]]) -> None:
-        file, threads, log = state
-        self._begin(Simulation(from_save(saves.read_stream(BytesIO(file)), warnings.warn), threads), threads, list(log))
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        file, threads, log, *laws = state
+        parts = from_save(saves.read_stream(BytesIO(file)), _warn, *laws)
+        for entry in log:  # stored beside a save that has none
+            parts.edit_log.since = min(parts.edit_log.since or 0, entry["tick"])
+            parts.edit_log.add(entry["tick"], entry, PROGRAM)
+        self._begin(Simulation(parts, threads), threads)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole world, atomically: as JSON if the name ends in `.json`."""
         saves.write(to_save(self._sim.parts()), path)
 
     def step(self, n: int = 1) -> None:
-        if isinstance(n, bool) or not hasattr(n, "__index__") or n < 0:
+        if not is_whole(n) or n < 0:
             raise InputError(f"A world steps a whole number of ticks, 0 or more, not {brief(n)}.")
         self._sim.step(operator.index(n))
 
@@ -109,7 +148,7 @@ class World:
 
     @property
     def origin(self) -> Provenance:
-        """Terrarium's version, the preset, the seed, and the knobs that differ from the preset's."""
+        """Terrarium's version, the preset, the seed, the scale, the knobs that differ from the preset's, and more."""
         return provenance(self._sim)
 
     @property
@@ -136,6 +175,11 @@ class World:
         """Samples of the world's whole life, and last the present."""
         return columns.history(self._sim)
 
+    @property
+    def ground(self) -> Columns:
+        """Maps that span the world, with a row for each band: `zone`, `rock`, `flavour`, and the laws' fields."""
+        return columns.ground(self._sim)
+
     def brain(self, id: int) -> Brain:
         [creature] = _ids([id])
         return Brain.of(self._sim, creature)
@@ -152,15 +196,11 @@ class World:
 
     def apply(self, command: str, **arguments: object) -> Any:
         """Send any command that the page or an agent could, such as `apply("cull", guild="hunters")`."""
-        edit = parse_command(_plain(arguments) | {"type": command}, EDITS)
-        happened, result = edit.apply(self._sim, "Python")
-        if happened:
-            self._log.append({"tick": self.tick, "type": command} | edit.model_dump(exclude_defaults=True))
-        return result
+        return parse_command(_plain(arguments) | {"type": command}, EDITS).apply(self._sim, PROGRAM).result
 
     def set_rules(self, changes: Mapping[str, float]) -> None:
         """Change knobs from the next tick on: all of them or, after an error, none."""
-        after = changed(self._sim.rules, changes)
+        after = changed(self._sim.rules, changes, self._sim.declared)
         self.apply("set", rules={name: after[name] for name in changes})
 
     def cull(self, ids: ArrayLike) -> int:
@@ -179,23 +219,27 @@ class World:
         radius: float | None = None,
     ) -> Array:
         """Copies of a creature file, in a disc that is by default the largest in the middle. Returns their ids."""
-        first = int(self._sim.tally["next_id"])
+        first = self._sim.totals()["next_id"]
         self.apply("release", creature=creature, count=count, **self._disc(x, y, radius))
         return np.arange(first, first + count)
 
     def transplant(
         self, ids: ArrayLike, into: "World", x: float | None = None, y: float | None = None, radius: float | None = None
     ) -> Array:
-        """Move creatures to another world, as founders with their genes and brains. Returns their new ids."""
+        """Move creatures to another world, just as they are: to the same places, or a disc. Returns their ids there."""
         if not isinstance(into, World) or into is self:
             raise InputError("Creatures are transplanted into another World.")
-        sim, leaving = self._sim, _ids(ids)
-        species = sim.creatures()["species"][places_of(sim, leaving)].tolist()
-        names = map(sim.taxonomy.name_of, species)
+        sim, given = self._sim, _ids(ids)
+        eldest_first = np.argsort(sim.places_of(given))
+        leaving = [given[place] for place in eldest_first]
+        names = (sim.taxonomy.name_of(int(sim.creature(creature)["species"])) for creature in leaving)
         files = [to_document(genome_of(sim, creature), name) for creature, name in zip(leaving, names, strict=True)]
-        arrived = into.apply("transplant", creatures=files, **into._disc(x, y, radius))
+        lives = [life_of(sim, creature).model_dump() for creature in leaving]
+        disc = {} if (x, y, radius) == (None, None, None) else into._disc(x, y, radius)
+        arrived = np.empty(len(leaving), int)
+        arrived[eldest_first] = into.apply("transplant", creatures=files, lives=lives, **disc)
         self.cull(leaving)
-        return np.array(arrived, int)
+        return arrived
 
     def edit(self, ids: ArrayLike, **genes: ArrayLike) -> None:
         """Give living creatures other genes, such as `edit(ids, range=55)`: one value for all, or one for each."""
@@ -203,7 +247,7 @@ class World:
 
     def freeze(self, *genes: str) -> None:
         """Stop these genes mutating, by setting the knobs of their mutation to 0. "brain" stands for the weights."""
-        knobs = {name: (gene.step, gene.relative_step, gene.jump) for name, gene in GENES.items()}
+        knobs = {name: (gene.step, gene.relative_step, gene.jump) for name, gene in self._sim.declared.genes.items()}
         knobs["brain"] = ("mutation.weightRate", "", "")
         for name in genes:
             if not isinstance(name, str) or name not in knobs:
@@ -216,20 +260,21 @@ class World:
 
     @property
     def log(self) -> list[dict[str, Any]]:
-        """Every intervention since this world was made or loaded, each with its tick, as data for JSON."""
-        return copy.deepcopy(self._log)
+        """Every intervention that this world has had, each with its tick, as data for JSON."""
+        return self._sim.edit_log.entries()
 
     def replay(self, log: Iterable[Mapping[str, Any]]) -> None:
-        """Step to each intervention's tick and make it again. On the world that it began from, that is exact."""
+        """Step to each intervention's tick and make it again. On an earlier state of that world, this is exact."""
         if self._sim.on_deaths:
             raise InputError("A world cannot replay a log while it is being recorded.")
         twin = self.copy()  # so that a bad entry changes nothing
-        for entry in log:
+        entries, made = list(log), self.log
+        for entry in entries[len(made) if entries[: len(made)] == made else 0 :]:
             if not isinstance(entry, Mapping) or type(entry.get("tick")) is not int or entry["tick"] < twin.tick:
                 raise InputError(f"Each entry of a log needs a tick from {twin.tick} on, and {brief(entry)} has none.")
             twin.step(entry["tick"] - twin.tick)
             twin.apply(entry.get("type", ""), **{key: entry[key] for key in entry.keys() - {"tick", "type"}})
-        self._begin(twin._sim, self._threads, twin._log)
+        self._begin(twin._sim, self._threads)
 
     # Recording and seeing.
 
@@ -241,7 +286,7 @@ class World:
 
     def show(self, browser: bool = True) -> LivePage:
         """Open the live page on a copy of this world, paused."""
-        page = LivePage(to_save(self._sim.parts()))
+        page = LivePage(to_save(self._sim.parts()), self._sim.laws)
         if browser and page.url.startswith("http"):  # under JupyterHub the browser is elsewhere
             webbrowser.open(page.url)
         return page
@@ -258,6 +303,10 @@ class World:
         width, height = self._sim.rules["world.width"], self._sim.rules["world.height"]
         whole = {"x": width / 2, "y": height / 2, "radius": min(width, height) / 2}
         return whole | {name: given for name, given in {"x": x, "y": y, "radius": radius}.items() if given is not None}
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=5)
 
 
 def _plain(value: Any) -> Any:

@@ -7,9 +7,9 @@ import pytest
 from terrarium.habitats import WORLDS, kind_of
 from terrarium.habitats.evolution.commands import Colour, Look, NewWorld, Select
 from terrarium.live.feed import Encodings, Feed
-from terrarium.live.runner import Scene
+from terrarium.live.publisher import Scene
 
-LOOKS = [Look(left=0, top=0, width=300, height=200, changes=changes) for changes in (False, True)]
+LOOKS = [Look(left=0, top=0, width=width, height=200) for width in (300, 500)]
 VIEWS = [*LOOKS, Colour(by="diet"), Colour(), Select(id=None), Select(id=3)]
 
 
@@ -49,7 +49,7 @@ def test_viewers_who_came_to_one_view_with_different_samples_keep_their_own():
         scene = Scene(habitat.view({None}), {})
         for first_pixels, (together, alone) in zip((1, 10**7), pairs, strict=True):
             if number < 2:
-                look = Look(**world, pixels=48 * 16_000 if number else first_pixels, changes=True)
+                look = Look(**world, pixels=48 * 16_000 if number else first_pixels)
                 together.adjust(look)
                 alone.adjust(look)
             assert together.frame(scene) == alone.frame(scene)

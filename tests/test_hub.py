@@ -77,7 +77,8 @@ def test_a_crowd_comes_as_a_steady_sample_that_fits_the_pixels_and_whole_from_cl
         (laptop, large), (phone, small) = look(pixels=1440 * 900), look(pixels=390 * 844)
         assert (len(laptop), large["oneIn"], len(phone), small["oneIn"]) == (25_000, 2, 6250, 8)
         assert phone < laptop
-        assert len(small["plants"]) / 4 == pytest.approx(sim.tally["food"] / 8, rel=0.05)
+        kept = np.unpackbits(np.frombuffer(small.get("plantsKept", b""), np.uint8)).sum()
+        assert kept + len(small["plants"]) / 4 == pytest.approx(sim.tally["food"] / 8, rel=0.05)
         assert small["counts"][1] == 50_000
 
         near, close = look(pixels=390 * 844, width=2000, height=1000)
@@ -88,11 +89,11 @@ def test_a_crowd_comes_as_a_steady_sample_that_fits_the_pixels_and_whole_from_cl
         assert set(np.frombuffer(step(viewer, 1)["ids"], np.uint32).tolist()) >= phone
 
 
-@pytest.mark.parametrize(("preset", "changes"), [("wild", False), ("wild", True), ("reef", True)])
-def test_a_frame_takes_at_most_20_bytes_a_creature(preset, changes, serve, mature, tmp_path):
+@pytest.mark.parametrize("preset", ["wild", "reef"])
+def test_a_frame_takes_at_most_20_bytes_a_creature(preset, serve, mature, tmp_path):
     with serve("--load", saved(mature(preset), tmp_path / "a"), "--paused").viewer() as viewer:
         about = viewer.until(lambda frame: "counts" in frame)["about"]
-        viewer.tell("look", left=0, top=0, width=about["width"], height=about["height"], changes=changes)
+        viewer.tell("look", left=0, top=0, width=about["width"], height=about["height"])
         sizes = [(len(step(viewer, 2)["ids"]) / 4, viewer.size) for _ in range(30)]
     creatures, size = np.sum(sizes, axis=0)
     assert size / creatures <= 20

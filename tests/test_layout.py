@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import re
 from importlib.util import resolve_name
 
 import pytest
@@ -36,3 +37,10 @@ def test_no_imports_run_in_a_circle():
     graph = {name: set(imports_of(path, modules)) for name, path in modules.items()}
     assert "terrarium.live.habitat" in graph["terrarium.live.runner"]
     graphlib.TopologicalSorter(graph).prepare()  # its error names the circle
+
+
+def test_the_simulation_has_few_loose_modules_and_nothing_outside_reaches_into_its_state():
+    assert len([*(SERVER / "sim").glob("[a-z]*.py")]) <= 10
+    reaching = re.compile(r"\.tally\b|\bsim\.state\b|parts\.state\b|sim\.core\.state|sim\.column\(")
+    outside = [path for path in SERVER.rglob("*.py") if SERVER / "sim" not in path.parents]
+    assert [path.name for path in outside if reaching.search(path.read_text("utf-8"))] == []

@@ -1,4 +1,6 @@
-"""What programs may rely on, and what people have stored. `fixtures/surface.txt` only ever gains lines."""
+"""What programs may rely on, and what people have stored.
+
+`fixtures/surface.txt` loses a line only with a step in the changelog."""
 
 import contextlib
 import inspect
@@ -7,7 +9,7 @@ import shutil
 import typer
 
 import terrarium
-from terrarium import envs
+from terrarium import envs, laws
 from terrarium.agents.everything import EVERYTHING
 from terrarium.cli import app as cli
 from terrarium.game.service import Game
@@ -19,13 +21,15 @@ from terrarium.web.game_app import create_game_app
 from terrarium.web.guard import Access
 from tests.helpers import FIXTURES
 
-PAGES_OWN = ("/ws/activity", "/api/text", "/api/link")  # as are the game's runs, and lessons
+PAGES_OWN = ("/ws", "/api/text", "/api/link")  # as are the game's runs, and lessons
 
 
 def python_names(name, thing):
     yield f"python {name}"
     if callable(thing) and not (isinstance(thing, type) and issubclass(thing, Exception)):
         for place, each in enumerate(inspect.signature(thing).parameters.values()):
+            if each.name == "self":
+                continue
             position = f"{place}: " if each.kind is each.POSITIONAL_OR_KEYWORD else ""
             yield f"python {name}({position}{each.name}{'' if each.default is each.empty else '='})"
     if isinstance(thing, type):
@@ -47,13 +51,13 @@ def routes(server, parts, prefix=""):
     for route in parts:
         if hasattr(route, "routes"):
             yield from routes(server, route.routes, prefix + route.path)
-        elif "/runs" not in route.path and "/lessons" not in route.path and route.path not in PAGES_OWN:
+        elif "/runs" not in route.path and "/lessons" not in route.path and not route.path.startswith(PAGES_OWN):
             methods = sorted((getattr(route, "methods", None) or {"*"}) - {"HEAD"})
             yield from (f"route {server} {method} {prefix}{route.path}" for method in methods)
 
 
 def surface(data):
-    for module in (terrarium, envs):
+    for module in (terrarium, envs, laws):
         for name in module.__all__:
             yield from python_names(f"{module.__name__}.{name}", getattr(module, name))
     yield from commands("terrarium", typer.main.get_command(cli))
@@ -61,8 +65,8 @@ def surface(data):
     yield from routes("game", create_game_app(data, public=False).routes)
     for name, tool in EVERYTHING.tools.items():
         yield f"tool {name}"
-        for argument, field in tool.arguments.model_fields.items():
-            yield f"tool {name}({argument}{'' if field.is_required() else '='})"
+        for argument in tool.schema()["properties"]:
+            yield f"tool {name}({argument}{'' if tool.arguments.model_fields[argument].is_required() else '='})"
     yield from (f"knob {name}" for name in KNOBS)
     yield from (f"snapshot {name}" for name in terrarium.World(scale=0.3).snapshot())
 

@@ -19,7 +19,7 @@ from ..sim.control import queries
 from ..sim.control.commands import Cull, Found, Release, SetRules, Sow
 from ..sim.control.species_queries import InspectSpecies, ListSpecies
 from ..sim.fields import Coordinate, GeneName, Id, PresetName, Radius, Trait
-from ..sim.records.snapshot import snapshot
+from ..sim.records.snapshot import LAST_BUILT_IN, snapshot
 from .tool import Caller, Illustrated, Reply, Toolbox
 from .world_client import SOURCE, Meter, WorldClient, legs
 
@@ -43,7 +43,9 @@ async def terrarium_status(caller: Caller) -> Reply:
     """The terrarium now: population, diets, sizes, totals, its state hash, its latest events, and its page."""
     client = await _client(caller)
     events = await client.send(queries.LatestEvents())
-    return await _status(client) | {"events": events, "page": f"{caller.origin}/"}
+    laws = [law for law in await client.send(queries.Laws()) if not law["builtIn"]]
+    own = {"laws": [{name: law[name] for name in ("name", "meaning", "parts")} for law in laws]} if laws else {}
+    return await _status(client) | own | {"events": events, "page": f"{caller.origin}/"}
 
 
 @TERRARIUM.reading
@@ -297,4 +299,6 @@ def _legs(ticks: int, every: int | None) -> list[int]:
 
 async def _sampled(parts: list[int], leg: Callable[[int], Awaitable[Reply]]) -> Reply:
     snapshots = [await leg(ticks) for ticks in parts]
-    return snapshots[-1] | {"samples": [{name: each[name] for name in _SAMPLED} for each in snapshots]}
+    names = list(snapshots[-1])
+    of_laws = names[names.index(LAST_BUILT_IN) + 1 :]
+    return snapshots[-1] | {"samples": [{name: each[name] for name in (*_SAMPLED, *of_laws)} for each in snapshots]}

@@ -63,7 +63,7 @@ class WorldClient:
                 await meter.reach(done + await self.read(lambda habitat: habitat.tick) - start)
         held, tick = await self.read(lambda habitat: (self.runner.holder is self, habitat.tick))
         if not held or tick != start + ticks:
-            cause = self.runner.scene.run["trouble"] or "Someone paused, stepped or replaced the world meanwhile."
+            cause = self.runner.trouble or "Someone paused, stepped or replaced the world meanwhile."
             raise InputError(f"The advance stopped at {meter.unit} {tick:,}. {cause} Check its status before going on.")
         await meter.reach(done + ticks)
 

@@ -12,12 +12,13 @@ from ..common.errors import InputError
 from ..common.numbers import MAX_SEED
 from ..habitats.evolution.commands import NewWorld
 from ..habitats.evolution.recording import Run
+from ..habitats.evolution.served_laws import SERVED
 from ..lessons.lesson import Group
 from ..lessons.size import check_lesson, check_size
 from ..live.pace import Pace
 from ..saves.session import Session
 from ..saves.worldfile import from_save
-from ..sim.control.commands import Reseed
+from ..sim.control.commands import Reseed, SetRules
 from ..sim.engine import Simulation
 from ..sim.recipe import make_recipe
 from .register import Handout, Pupil
@@ -72,7 +73,7 @@ def simulation_of(folder: Path, handout: Handout, group: Group, luck: int) -> Si
         sim = handout.lesson.create(group, seed)
     elif handout.number:
         sim = restorer(saves.read(file_of(folder, handout)))()
-        sim.set_rules(group.knobs, TEACHER)
+        SetRules(rules=group.knobs).apply(sim, TEACHER)
         if luck:
             Reseed(seed=seed).apply(sim, TEACHER)
     else:
@@ -82,14 +83,14 @@ def simulation_of(folder: Path, handout: Handout, group: Group, luck: int) -> Si
 
 
 def chosen(asked: NewWorld) -> Simulation:
-    recipe = make_recipe(asked.preset, asked.seed, asked.scale, asked.rules)
+    recipe = make_recipe(asked.preset, asked.seed, asked.scale, asked.rules, laws=SERVED)
     check_size(recipe.rules)
     return Simulation.create(recipe)
 
 
 def restorer(save: saves.Save) -> Callable[[], Simulation]:
     """Checked now, and built when it is called, which may compile kernels."""
-    return partial(Simulation, from_save(save, log.warning))
+    return partial(Simulation, from_save(save, log.warning, SERVED, adding=False))
 
 
 def file_of(folder: Path, handout: Handout) -> Path:

@@ -24,13 +24,13 @@ from ..common.names import checked_name, name_key
 from ..common.numbers import chosen_seed
 from ..habitats.evolution.commands import StartContest, StartReplay
 from ..habitats.evolution.measures import MEASURES
+from ..habitats.evolution.served_laws import served
 from ..lessons.lesson import Group, Lesson
 from ..lessons.pooling import pooled
 from ..live.habitat import Replacement
 from ..live.pace import Pause, RunTo, Step
 from ..live.shares import Cores
 from ..saves.files import discard
-from ..sim.knobs import KNOBS
 from .dealing import Deal, file_of, simulation_of
 from .guesses import Guesses
 from .register import EVERYONE, FORMAT, Handout, Pupil, Register, matches, new_code, new_token
@@ -170,8 +170,8 @@ class Room:
     async def arrange(
         self, joining: bool | None, paused: bool | None, locked: list[str] | None, address: str | None
     ) -> None:
-        if strangers := [knob for knob in locked or [] if knob not in KNOBS]:
-            raise unknown("knob", strangers[0], KNOBS)
+        if strangers := [knob for knob in locked or [] if knob not in served().knobs]:
+            raise unknown("knob", strangers[0], served().knobs)
         async with self._draft() as draft:
             draft.joining = draft.joining if joining is None else joining
             draft.paused = draft.paused if paused is None else paused

@@ -9,7 +9,7 @@ from ..common.commands import Change
 from ..common.errors import InputError
 from ..habitats.evolution.habitat import Evolution
 from ..lessons.size import check_size
-from ..live.runner import PERSON
+from ..live.dispatcher import PERSON
 from ..sim.control.commands import Clone, Found, Release, SetRules, Sow
 from ..sim.engine import Simulation
 from ..sim.rules import changed
@@ -46,15 +46,15 @@ class PupilWorld(Evolution):
     def apply(self, change: Change, source: str) -> object:
         sim = self.sim
         if isinstance(change, SetRules):
-            rules = changed(sim.rules, change.rules)
+            rules = changed(sim.rules, change.rules, sim.declared)
             check_size(rules)
-            held = [name for name in self._locked() if rules[name] != sim.rules[name]]
+            held = [name for name in self._locked() if rules.get(name) != sim.rules.get(name)]
             if held and source == PERSON:
                 raise InputError(f"Your teacher has locked {held[0]}.")
         elif isinstance(change, Release | Found | Clone):
             check_size(sim.rules, pop=sim.pop + getattr(change, "count", 1))
         elif isinstance(change, Sow):
-            check_size(sim.rules, plants=int(sim.present()["food"][0]) + change.count)
+            check_size(sim.rules, plants=sim.standing_plants() + change.count)
         return super().apply(change, source)
 
     def thumbnail(self) -> Thumbnail:

@@ -15,6 +15,7 @@ from .experiments import experiments
 from .forager import forager
 from .game import game
 from .knobs import knobs
+from .laws import laws
 from .lessons import lessons
 from .life import life
 from .mcp import mcp
@@ -31,7 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (serve, worlds, lessons, run, knobs, sweep, experiments, bench, mcp, agent):
+for _command in (serve, worlds, lessons, run, knobs, laws, sweep, experiments, bench, mcp, agent):
     app.command()(_command)
 app.command("class")(classroom)
 for _name, _group in {"game": game, "life": life, "forager": forager, "pen": pen}.items():

@@ -17,6 +17,7 @@ _SECTIONS = {
     "speed": ("speed", "measure"),
     "scale": ("speed", "measure_scale"),
     "bookkeeping": ("speed", "measure_bookkeeping"),
+    "laws": ("speed", "measure_laws"),
     "phases": ("phases", "measure"),
     "memory": ("memory", "measure"),
     "live": ("server", "measure"),

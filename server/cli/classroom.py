@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..common.addresses import network_addresses
-from ..common.errors import InputError
+from ..common.errors import InputError, writing
 from .listening import EVERYWHERE, USUAL_PORT, PublicAddress, address_of, listen, run_server
-from .options import say
+from .options import LawFiles, laws_in, say
 from .serve import finish
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ def classroom(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = USUAL_PORT,
     host: Annotated[str | None, typer.Option(help="Default: every address, or 127.0.0.1 with --public-url.")] = None,
     public_url: PublicAddress = None,
+    law_files: LawFiles = None,
     delete: Annotated[
         bool, typer.Option("--delete", help="Ask, then delete this class's data; start nothing.")
     ] = False,
@@ -53,6 +54,7 @@ def classroom(
     unsaved: dict[str, str] = {}
     compiling = False
     if not delete:
+        _bring_into_force(law_files, folder)
         host = host if host is not None else "127.0.0.1" if public_url else "0.0.0.0"
         with listen(host, port) as listener:
             chosen, unsaved, compiling = _teach(folder, host, listener, public_url)
@@ -84,6 +86,24 @@ class _Venue:
     def end(self, delete: bool) -> None:
         self.deleting = delete
         signal.raise_signal(signal.SIGTERM)
+
+
+def _bring_into_force(files: list[Path] | None, folder: Path) -> None:
+    """A class cannot go on without a law that its worlds may name."""
+    from ..habitats.evolution.served_laws import serve_laws
+    from ..saves.files import write_bytes
+
+    laws, note = laws_in(files), folder / "laws.txt"
+    names = [law.name for law in laws]
+    for name in note.read_text("utf-8").split() if note.exists() else ():
+        if name not in names:
+            raise InputError(
+                f"This class runs under the law {name}; give it with --law FILE, or choose another --name."
+            )
+    if names:
+        with writing(note):
+            write_bytes("\n".join(names).encode(), note)
+    serve_laws(laws)
 
 
 def _folder_of(name: str) -> Path:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,6 +13,7 @@ from ..sim.presets import DEFAULT_PRESET, PRESETS
 
 if TYPE_CHECKING:
     from ..sim.archive import Parts
+    from ..sim.custom.law import Law
 
 _MOST_SEEDS = 100_000
 
@@ -22,6 +24,10 @@ Seed = Annotated[int | None, typer.Option(help="The same seed gives the same wor
 Scale = Annotated[float | None, typer.Option(help="Sides this many times as long, up to 16; counts grow with area.")]
 Settings = Annotated[list[str] | None, typer.Option("--set", metavar="KNOB=VALUE", help="See `terrarium knobs`.")]
 Load = Annotated[Path | None, typer.Option(metavar="FILE", help="Go on from a saved world.")]
+LawFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--law", metavar="FILE", help="Run the laws of this Python file too. Repeat it for more."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on stdout.")]
 
 
@@ -55,10 +61,20 @@ def parse_seeds(text: str) -> list[int]:
     return seeds
 
 
-def loaded(path: Path, preset: str | None, seed: int | None, scale: float | None) -> "Parts":
+def laws_in(files: list[Path] | None) -> list["Law"]:
+    if not files:
+        return []
+    from ..sim.custom.loading import load_laws
+
+    return load_laws(*files)
+
+
+def loaded(
+    path: Path, preset: str | None, seed: int | None, scale: float | None, laws: Sequence["Law"] = ()
+) -> "Parts":
     from .. import saves
     from ..saves.worldfile import from_save
 
     if (preset, seed, scale) != (None, None, None):
         raise InputError("--load brings its own world, so it cannot go with --preset, --seed or --scale.")
-    return from_save(saves.read(path), say)
+    return from_save(saves.read(path), say, laws)

@@ -11,10 +11,11 @@ import typer
 from ..common.errors import InputError
 from ..sim.records.census_row import flattened
 from . import outputs
-from .options import Json, Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
+from .options import Json, LawFiles, Load, Preset, Scale, Seed, Settings, laws_in, loaded, parse_settings, say
 from .stopping import deferred_signals
 
 if TYPE_CHECKING:
+    from ..sim.custom.law import Law
     from ..sim.engine import Simulation
 
 _LINE = (
@@ -37,6 +38,7 @@ def run(
     settings: Settings = None,
     scale: Scale = None,
     load: Load = None,
+    law_files: LawFiles = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save at the end; as JSON if named .json.")] = None,
     every: Annotated[int, typer.Option(min=1, help="Ticks between snapshots.")] = 250,
     threads: Annotated[int | None, typer.Option(min=1, max=64, help="Default: whatever measures fastest.")] = None,
@@ -67,11 +69,11 @@ def run(
     _check_outputs(load, save, {"--csv": table, "--phylogeny": phylogeny, "--gradients": gradients, "--movie": movie})
     if (phylogeny or gradients) and not record:
         raise InputError("--phylogeny and --gradients are worked out from a record, so they need --record FOLDER.")
-    sim = _simulation(preset, seed, scale, parse_settings(settings), load, threads)
+    sim = _simulation(preset, seed, scale, parse_settings(settings), load, threads, laws_in(law_files))
     end = sim.tick + ticks
-    say(f"Running {sim.preset}, seed {sim.tally['seed']}, from tick {sim.tick} to {end}.")
+    say(f"Running {sim.preset}, seed {sim.seed}, from tick {sim.tick} to {end}.")
     origin = as_columns(provenance(sim))
-    continues = bool(load and save and not settings and save.exists() and save.samefile(load))
+    continues = bool(load and save and not settings and not law_files and save.exists() and save.samefile(load))
     earlier = _earlier_rows(origin, min(sim.tick, end - 1)) if load else None
 
     with deferred_signals() as signals, contextlib.ExitStack() as stack:
@@ -115,14 +117,17 @@ def _simulation(
     changes: dict[str, float],
     load: Path | None,
     threads: int | None,
+    laws: list["Law"],
 ) -> "Simulation":
+    from ..sim.control.commands import SetRules
+    from ..sim.custom.law import settings_of
     from ..sim.engine import Simulation
     from ..sim.recipe import make_recipe
 
     if load is None:
-        return Simulation.create(make_recipe(preset, seed, scale, changes), threads)
-    sim = Simulation(loaded(load, preset, seed, scale), threads)
-    sim.set_rules(changes, "command line")
+        return Simulation.create(make_recipe(preset, seed, scale, changes, laws=laws), threads)
+    sim = Simulation(loaded(load, preset, seed, scale, laws), threads)
+    SetRules(rules=settings_of(sim.laws) | changes).apply(sim, "command line")
     return sim
 
 
@@ -149,7 +154,6 @@ def _earlier_rows(origin: outputs.Row, last: int) -> Callable[[outputs.Row], boo
 def _analyse(sim: "Simulation", record: Path, phylogeny: Path | None, gradients: Path | None) -> None:
     from ..research import selection
     from ..research.lives import Lives
-    from ..sim.genes import varying
     from ..sim.records.provenance import as_columns, provenance
 
     lives = Lives(record)
@@ -158,7 +162,7 @@ def _analyse(sim: "Simulation", record: Path, phylogeny: Path | None, gradients:
     if gradients:
         say("For the gradients, a copy of the world runs on until all who were born in this run have died.")
         origin, table = lives.origin, selection.followed(lives.table(), sim)
-        genes = [gene.name for gene in varying(sim.rules) if len(set(table[gene.name])) > 1]
+        genes = [gene.name for gene in sim.declared.varying(sim.rules) if len(set(table[gene.name])) > 1]
         found = selection.gradients(table, origin, genes, (origin["start"] + 1, max(sim.tick, origin["start"] + 1)))
         with outputs.table_writer(gradients) as write_row:
             for row in zip(*found.values(), strict=True):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .listening import EVERYWHERE, USUAL_PORT, PublicAddress, address_of, listen, local_address_of, run_server
-from .options import Load, Preset, Scale, Seed, Settings, loaded, parse_settings, say
+from .options import LawFiles, Load, Preset, Scale, Seed, Settings, laws_in, loaded, parse_settings, say
 
 if TYPE_CHECKING:
     from ..live.habitat import Builder
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from ..live.stage import Opening
     from ..saves.store import Store
     from ..web.guard import Access
+
+_REPLACED = "replaced when the server started"
 
 
 def serve(
@@ -29,6 +31,7 @@ def serve(
     settings: Settings = None,
     scale: Scale = None,
     load: Load = None,
+    law_files: LawFiles = None,
     paused: Annotated[bool, typer.Option("--paused", help="Start every world paused.")] = False,
     while_used: Annotated[bool, typer.Option("--while-used", hidden=True)] = False,
     behind_hub: Annotated[bool, typer.Option("--behind-hub", hidden=True)] = False,
@@ -36,17 +39,20 @@ def serve(
     """Serve the live terrarium. It resumes the last world unless you ask for another."""
     from ..habitats import HOME, kind_of
     from ..habitats.evolution.saving import maker, restorer
+    from ..habitats.evolution.served_laws import SERVED, serve_laws
     from ..live.open_worlds import OpenWorlds
     from ..saves.store import data_folder
+    from ..sim.custom.law import settings_of
     from ..sim.recipe import make_recipe
     from ..web.guard import Access
 
     access = Access.behind_hub() if behind_hub else Access.for_host(host, public_url)
+    serve_laws(laws_in(law_files))
     changes, asked = parse_settings(settings), None
     if load:
-        asked = restorer(loaded(load, preset, seed, scale), changes)
+        asked = restorer(loaded(load, preset, seed, scale, SERVED), settings_of(SERVED) | changes)
     elif (preset, seed, scale) != (None, None, None):
-        asked = maker(make_recipe(preset, seed, scale, changes))
+        asked = maker(make_recipe(preset, seed, scale, changes, laws=SERVED))
 
     with listen(host, port) as listener:
         open_worlds = OpenWorlds(data_folder(), kind_of, paused)
@@ -89,25 +95,38 @@ def finish(unsaved: dict[str, str], compiling: bool) -> None:
 def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Store", notices: list[str]) -> "Opening":
     from ..habitats.evolution.head_start import start_compiling
     from ..habitats.evolution.saving import maker, restorer
+    from ..habitats.evolution.served_laws import SERVED
     from ..live.stage import Arrival, Opening
-    from ..saves.worldfile import from_save
+    from ..saves.worldfile import read_parts
+    from ..sim.archive.amending import dormant, with_laws
     from ..sim.control.commands import SetRules
     from ..sim.presets import FIRST_PRESET
     from ..sim.recipe import make_recipe
     from ..sim.rules import changed
 
     start_compiling()
-    last = store.resume(lambda save: from_save(save, notices.append), notices.append)
+    last = store.resume(lambda save: read_parts(save, notices.append), notices.append)
     if last is None:
-        return Opening(asked or maker(make_recipe(None if changes else FIRST_PRESET, changes=changes)))
-    parts, resumed = last.world, restorer(last.world, {})
+        preset = None if changes and not SERVED else FIRST_PRESET
+        return Opening(asked or maker(make_recipe(preset, changes=changes, laws=SERVED)))
+    stored = last.world
     if asked:
         say("The last world goes to the library.")
-        return Opening(resumed, last.session, successor=Arrival(asked, "replaced when the server started"))
-    changed(parts.rules, changes)
-    tick, seed = (int(parts.state.tally[name][0]) for name in ("tick", "seed"))
-    say(f"Resuming {parts.preset}, seed {seed}, at tick {tick:,}.")
-    return Opening(resumed, last.session, SetRules(rules=changes))
+        return Opening(restorer(dormant(stored, ()) or stored, {}), last.session, successor=Arrival(asked, _REPLACED))
+    say(f"Resuming {stored.preset}, seed {stored.seed}, at tick {stored.tick:,}.")
+    if waiting := dormant(stored, SERVED):
+        notices.append(f"This world needs the law {waiting.laws[0].name}: start with --law FILE, or make a new world.")
+        return Opening(restorer(waiting, {}), last.session)
+    parts = with_laws(stored, SERVED, notices.append)
+    changed(parts.rules, changes, parts.declared)
+    if parts.declared is stored.declared:
+        return Opening(restorer(parts, {}), last.session, SetRules(rules=changes))
+    say("Its laws are now others, so the world as it was goes to the library.")
+    return Opening(
+        restorer(dormant(stored, ()) or stored, {}),
+        last.session,
+        successor=Arrival(restorer(parts, changes), _REPLACED),
+    )
 
 
 def _announce(host: str, listener: socket.socket, access: "Access") -> None:

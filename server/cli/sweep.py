@@ -12,12 +12,13 @@ import typer
 
 from ..common.errors import InputError, brief, first_problem, writing
 from ..common.installation import how_to_get
-from .options import Json, Load, Preset, Scale, Settings, loaded, parse_seeds, parse_settings, say
+from .options import Json, LawFiles, Load, Preset, Scale, Settings, laws_in, loaded, parse_seeds, parse_settings, say
 
 if TYPE_CHECKING:
     from ..lab.sweep.folder import Folder
     from ..lab.sweep.plan import Plan
     from ..lab.sweep.report import Cell
+    from ..sim.custom.law import Law
 
 _SHOWN = ("pop", "food", "avgDiet", "avgRadius", "carnFrac")
 
@@ -32,6 +33,7 @@ def sweep(
     settings: Settings = None,
     scale: Scale = None,
     load: Load = None,
+    law_files: LawFiles = None,
     manifest: Annotated[Path | None, typer.Option(metavar="FILE", help="Repeat the sweep that wrote this.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, max=1024, help="Processes. Default: one a core.")] = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
@@ -41,22 +43,26 @@ def sweep(
     from pydantic import ValidationError
 
     from ..lab.sweep.folder import Folder, read_manifest
-    from ..lab.sweep.plan import Plan, digest_of
+    from ..lab.sweep.plan import Plan, digest_of, named
     from ..sim.presets import DEFAULT_PRESET
 
+    laws = laws_in(law_files)
     if manifest:
         if any(option is not None for option in (seeds, ticks, every, preset, scale, load)) or vary or settings:
-            raise InputError("--manifest holds the whole plan, so only --out, --workers and --scheduler go with it.")
+            raise InputError(
+                "--manifest holds the whole plan, so only --out, --law, --workers and --scheduler go with it."
+            )
         plan, file = read_manifest(manifest)
     elif ticks is None:
         raise InputError("Say how long each run is with --ticks.")
     else:
-        file = load.expanduser().read_bytes() if load and loaded(load, preset, None, scale) else None
+        file = load.expanduser().read_bytes() if load and loaded(load, preset, None, scale, laws) else None
         try:
             plan = Plan(
                 preset=None if file else preset or DEFAULT_PRESET,
                 scale=1 if scale is None else scale,
                 start=digest_of(file) if file else None,
+                laws=named(laws),
                 set=parse_settings(settings),
                 vary=_parse_grid(vary or []),
                 seeds=parse_seeds("1-5" if seeds is None else seeds),
@@ -65,12 +71,12 @@ def sweep(
             )
         except ValidationError as error:
             raise InputError(f"The sweep is not valid: {first_problem(error)}.") from None
-    plan.check(file)
+    plan.check(file, laws)
 
     folder = Folder(out)
     with writing(f"in {out}"), folder.claimed(plan, file):
-        failures = _run(plan, file, folder, workers, scheduler)
-        _report(plan, folder, as_json)
+        failures = _run(plan, file, laws, folder, workers, scheduler)
+        _report(plan, laws, folder, as_json)
     if failures:
         say(f"{failures} of {plan.size} runs failed. The same command tries those again.")
         raise typer.Exit(1)
@@ -89,13 +95,15 @@ def _parse_grid(options: list[str]) -> dict[str, list[float]]:
     return grid
 
 
-def _run(plan: "Plan", file: bytes | None, folder: "Folder", workers: int | None, scheduler: str | None) -> int:
+def _run(
+    plan: "Plan", file: bytes | None, laws: list["Law"], folder: "Folder", workers: int | None, scheduler: str | None
+) -> int:
     """Returns how many runs failed."""
     from ..lab import runner
     from ..lab.experiment import sampled
 
     def job(name: str) -> runner.Job:
-        return partial(sampled, plan.experiment(runs[name], file))
+        return partial(sampled, plan.experiment(runs[name], file, laws))
 
     runs, failures = {run.name: run for run in plan.runs()}, 0
     settings = {name: run.settings for name, run in runs.items()}
@@ -112,10 +120,13 @@ def _run(plan: "Plan", file: bytes | None, folder: "Folder", workers: int | None
     return failures
 
 
-def _report(plan: "Plan", folder: "Folder", as_json: bool) -> None:
+def _report(plan: "Plan", laws: list["Law"], folder: "Folder", as_json: bool) -> None:
     from ..lab.sweep.report import draw_curves, write_tables
+    from ..sim.custom.law import manifest_of
+    from ..sim.custom.manifest import Declared
 
-    cells = write_tables(plan, folder)
+    own = [part.heading for part in Declared(map(manifest_of, laws)).measures]
+    cells = write_tables(plan, folder, own)
     if not importlib.util.find_spec("matplotlib"):
         say(f"To draw the curves too, run this again with {how_to_get('plot')}")
     elif cells:
@@ -125,15 +136,21 @@ def _report(plan: "Plan", folder: "Folder", as_json: bool) -> None:
         return
     say(f"Means over the second half of each run, ± their 95% intervals. All of it is in {folder.path}.")
     width = max((len(cell.label) for cell in cells), default=0)
-    print(" " * width, "runs", *(f"{metric:>16}" for metric in _SHOWN))
+    print(" " * width, "runs", *(f"{metric:>16}" for metric in (*_SHOWN, *own)))
     for cell in cells:
-        shown = (_figures(cell)[metric] for metric in _SHOWN)
-        texts = (f"{each['mean']:.4g}" + ("" if each["ci95"] is None else f" ± {each['ci95']:.3g}") for each in shown)
+        shown = (_figures(cell)[metric] for metric in (*_SHOWN, *own))
+        texts = (_in_words(**each) for each in shown)
         print(f"{cell.label:<{width}} {cell.runs:>4}", *(f"{text:>16}" for text in texts))
 
 
 def _figures(cell: "Cell") -> dict[str, dict[str, float | None]]:
-    from ..lab.sweep.report import METRICS
+    rows = zip(cell.metrics, *(part.tolist() for part in cell.settled), strict=True)
+    return {metric: {"mean": _known(mean), "ci95": _known(half)} for metric, mean, half in rows}
 
-    rows = zip(METRICS, *(part.tolist() for part in cell.settled), strict=True)
-    return {metric: {"mean": mean, "ci95": None if math.isnan(half) else half} for metric, mean, half in rows}
+
+def _known(figure: float) -> float | None:
+    return None if math.isnan(figure) else figure
+
+
+def _in_words(mean: float | None, ci95: float | None) -> str:
+    return "–" if mean is None else f"{mean:.4g}" + ("" if ci95 is None else f" ± {ci95:.3g}")

@@ -1,7 +1,7 @@
 """Numbers that people give: seeds, and anything that must be a real number."""
 
 import secrets
-from numbers import Real
+from numbers import Integral, Real
 from typing import cast
 
 from .errors import InputError, brief
@@ -12,6 +12,11 @@ MAX_SEED = 2**53 - 1  # the largest that JSON and the page hold exactly
 def is_number(value: object) -> bool:
     """Whether a value is a real number that a float can hold; True and False are not."""
     return isinstance(value, Real) and not isinstance(value, bool) and bool(-(2**63) < cast(float, value) < 2**63)
+
+
+def is_whole(value: object) -> bool:
+    """Whether it is an integer, Python's or NumPy's; True and False are not."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def checked_seed(seed: object) -> int:

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..sim.brain.perception import Minds
 from ..sim.core.constants import GRAZER_BELOW, HUNTER_ABOVE
-from ..sim.core.state import living
 from ..sim.engine import Simulation
 from ..sim.founders import Founders
 from ..sim.presets import WILD
@@ -83,7 +81,7 @@ def income_from_grazers(sim: Simulation, ticks: int = 2000) -> float:
     """The share of what hunters take in that is grazers they bit."""
     world = sim.copy()
     world.step(ticks)
-    income = {name: float(world.tally[name] - sim.tally[name]) for name in HUNTER_INCOME}
+    income = {name: float(world.totals()[name] - sim.totals()[name]) for name in HUNTER_INCOME}
     return income["hunted_grazers"] / (sum(income.values()) or 1)
 
 
@@ -109,21 +107,19 @@ def turning_away(sim: Simulation, moments: int = 40) -> tuple[float, float]:
     world, turns = sim.copy(), []
     for _ in range(moments):
         world.step(25)
-        emptied = without_hunters(world)
-        slots = dict(zip(emptied.creatures()["id"], living(emptied.state), strict=True))
-        seeing, unseeing = Minds(world.state), Minds(emptied.state)
-        for grazer, slot, bearing in _threatened(world):
-            thoughts = seeing.next_thought(slot), unseeing.next_thought(slots[grazer])
+        threatened = _threatened(world)
+        seeing, unseeing = (each.thoughts(list(threatened)) for each in (world, without_hunters(world)))
+        for bearing, *thoughts in zip(threatened.values(), seeing, unseeing, strict=True):
             turns.append([thought.outputs[0] * bearing < 0 for thought in thoughts])
     seen, hidden = np.mean(turns, axis=0) if turns else (np.nan, np.nan)
     return float(seen), float(hidden)
 
 
-def _threatened(sim: Simulation) -> list[tuple[int, int, float]]:
-    """Each such grazer's id and slot, and the angle off its heading of the nearest hunter that it sees."""
-    creatures, found = sim.creatures(), []
+def _threatened(sim: Simulation) -> dict[int, float]:
+    """By each such grazer's id, the angle off its heading of the nearest hunter that it sees."""
+    creatures, found = sim.creatures(), {}
     hunters = creatures[creatures["diet"] > HUNTER_ABOVE]
-    for grazer, slot in zip(creatures, living(sim.state), strict=True):
+    for grazer in creatures:
         if grazer["diet"] >= GRAZER_BELOW:
             continue
         dx, dy = (
@@ -133,5 +129,5 @@ def _threatened(sim: Simulation) -> list[tuple[int, int, float]]:
         distance, bearing = np.hypot(dx, dy), (np.arctan2(dy, dx) - grazer["heading"] + np.pi) % (2 * np.pi) - np.pi
         seen = (distance < min(_NEAR, grazer["range"])) & (abs(bearing) < grazer["fov"] / 2)
         if seen.any():
-            found.append((int(grazer["id"]), int(slot), float(bearing[seen][distance[seen].argmin()])))
+            found[int(grazer["id"])] = float(bearing[seen][distance[seen].argmin()])
     return found

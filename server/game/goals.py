@@ -34,7 +34,7 @@ Flaw = Callable[[Sequence[Sample]], str]  # why a world cannot pass whatever its
 
 def vitals(sim: "Simulation", window: int) -> Sample:
     """What the judge reads beside a snapshot."""
-    creatures, tally = sim.creatures(), sim.tally
+    creatures, tally = sim.creatures(), sim.totals()
     young = (creatures["generation"] > 0) & (creatures["age"] < window)
     born = {guild: int(young[in_guild(creatures["diet"], guild)].sum()) for guild in ("grazers", "hunters")}
     meat = float(tally["hunted_grazers"] + tally["hunted_others"])

@@ -10,6 +10,7 @@ import numpy as np
 from .. import saves
 from ..saves.worldfile import from_save
 from ..sim.core.constants import NO_CLAN
+from ..sim.custom.law import Law, settings_of
 from ..sim.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class Resumption:
     file: bytes
     seed: int
     changes: Mapping[str, float]
+    laws: Sequence[Law] = ()
 
 
 @dataclass(frozen=True)
@@ -93,9 +95,9 @@ def _begin(start: Recipe | Resumption) -> "Simulation":
 
     if isinstance(start, Recipe):
         return Simulation.create(start)
-    sim = Simulation(from_save(saves.read_stream(BytesIO(start.file)), lambda note: None))
-    sim.tally["seed"] = start.seed
-    sim.set_rules(start.changes)
+    sim = Simulation(from_save(saves.read_stream(BytesIO(start.file)), lambda note: None, start.laws))
+    sim.reseed(start.seed)
+    sim.set_rules(settings_of(start.laws) | dict(start.changes))
     return sim
 
 

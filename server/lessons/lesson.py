@@ -1,6 +1,5 @@
 """A lesson's file. docs/lessons.md describes it. Every refusal names a line."""
 
-import json
 import re
 import tomllib
 import unicodedata
@@ -17,12 +16,13 @@ from ..common.commands import parse_command
 from ..common.errors import InputError, unknown
 from ..common.names import checked_name, name_key
 from ..common.numbers import MAX_SEED
+from ..common.text import encoding_of
 from ..habitats.evolution.measures import MEASURES
+from ..habitats.evolution.served_laws import SERVED, served
 from ..sim.brain.genome import Genome
 from ..sim.control import interventions
 from ..sim.control.commands import EDITS, Edit
 from ..sim.founders import Founders
-from ..sim.knobs import KNOBS
 from ..sim.recipe import Recipe, make_recipe
 from ..sim.rules import make_rules
 
@@ -111,7 +111,9 @@ class Lesson(_Part):
     def recipe(self, group: Group, seed: int) -> Recipe:
         world = self.world
         founders = [_founders(each) for each in world.founders]
-        return make_recipe(world.preset, seed % (MAX_SEED + 1), world.scale, world.knobs | group.knobs, founders)
+        return make_recipe(
+            world.preset, seed % (MAX_SEED + 1), world.scale, world.knobs | group.knobs, founders, SERVED
+        )
 
     def create(self, group: Group, seed: int) -> "Simulation":
         sim = self._founded(group, seed)
@@ -163,7 +165,7 @@ def read_lesson(path: Path) -> Lesson:
     if len(data) > MAX_BYTES:
         raise InputError(f"{path.name} is too large for a lesson: the limit is {MAX_BYTES // 1024} KiB.")
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = data.decode(encoding_of(data))
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         raise InputError(f"{path.name}, line {line}: this is not UTF-8; save the file again as UTF-8.") from None
@@ -234,13 +236,13 @@ def _check(lesson: Lesson) -> None:
     with _at("world", "scale"):
         make_rules(world.preset, world.scale)
     with _at("world", "knobs", knobs=list(world.knobs)):
-        rules = make_rules(world.preset, world.scale, world.knobs)
+        rules = make_rules(world.preset, world.scale, world.knobs, served())
     for number, founders in enumerate(world.founders):
         with _at("world", "founders", number):
-            _founders(founders).check(rules, 0)
+            _founders(founders).check(rules, 0, served())
     with _at("world", "locked"):
-        if strangers := [knob for knob in world.locked if knob not in KNOBS]:
-            raise unknown("knob", strangers[0], KNOBS)
+        if strangers := [knob for knob in world.locked if knob not in served().knobs]:
+            raise unknown("knob", strangers[0], served().knobs)
     _check_edits(world.edits, "world")
     names: list[str] = []
     for number, group in enumerate(lesson.groups):

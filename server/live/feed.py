@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgpack
 
 from .habitat import FrameEncoder, ViewCommand
-from .runner import Scene
+from .publisher import Scene
 
 
 def packed(message: dict[str, Any]) -> bytes:
@@ -71,4 +71,4 @@ class Feed:
         run = scene.run | {"inControl": self._in_control}
         news = {key: value for key, value in run.items() if key not in self._run or self._run[key] != value}
         self._run = run
-        return packed({"type": "frame", "run": news} | (self.encoder.frame(scene.view) if scene.view else {}))
+        return packed({"type": "frame", "run": news} | dict(self.encoder.frame(scene.view) if scene.view else {}))

@@ -1,7 +1,7 @@
 """What a world offers its runner and its viewers, and the commands that reach it."""
 
 import json
-from collections.abc import Callable, Hashable, Sequence, Set
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from io import BufferedIOBase
 from typing import Any, ClassVar, NamedTuple, Protocol
@@ -87,6 +87,10 @@ class Halt(Exception):
     """Raised by `step` to pause a world that is whole but cannot go on. Its view says why."""
 
 
+class Trouble(Halt):
+    """The same, with a message for the runner to show until the world goes on."""
+
+
 class FrameEncoder(Protocol):
     """One viewer's way of looking, and what that viewer has been sent. Only the event loop calls it.
 
@@ -97,7 +101,7 @@ class FrameEncoder(Protocol):
     lingering: bool = False  # whether the viewer asks for slow motion
     detail: int = 1  # a choice of its own that shaped its last frame; only those who chose alike can share the next
 
-    def frame(self, view: Any) -> dict[str, Any]: ...
+    def frame(self, view: Any) -> Mapping[str, Any]: ...
 
 
 Builder = Callable[[], Habitat]  # checked already; calling it may compile kernels

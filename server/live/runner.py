@@ -1,4 +1,4 @@
-"""The one thread that touches a live world: it steps, answers commands between ticks, and publishes scenes."""
+"""The one thread that touches a live world: it takes turns at commands, ticks and scenes."""
 
 import contextlib
 import logging
@@ -8,34 +8,28 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Set
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from ..common.commands import Change, Command, Query, parse_command
+from ..common.commands import Command, Query
 from ..common.errors import InputError
 from ..saves.library import Library
 from ..saves.session import Session
 from .autosaver import Autosaver
-from .habitat import Builder, Habitat, Halt, Kind, Ping, Replacement, Underway
-from .library_commands import LIBRARY_COMMANDS, EndVisit, Open, Shelve, Undoably
-from .pace import CONTROLS, Control, Pace, Pause, RunTo, Step
+from .dispatcher import PERSON, Dispatcher
+from .habitat import Builder, Habitat, Kind, Ping
+from .library_commands import LIBRARY_COMMANDS
+from .pace import CONTROLS, Control, Pace, Pause, Step
+from .publisher import Publisher, Scene
 from .shares import Share
 from .stage import Arrival, Opening, Stage
+from .stepper import Stepper
 
-PERSON = "page"  # the source of a person's commands
 FRAMES_A_SECOND = 30
 _SLICE = 0.008  # seconds of ticks between looks at the command queue
 _SHARED_FRAMES, _SHARED_SLICE = 20, 0.003
-_PATIENCE = 0.005  # seconds between tries at a world that is waiting for something
-_VIEWING_SHARE = 0.05  # of this thread's time, at most
 
 log = logging.getLogger("terrarium")
-
-
-@dataclass(frozen=True)
-class Scene:
-    view: Any  # None until the world is built
-    run: dict[str, Any]
 
 
 class Runner:
@@ -56,12 +50,9 @@ class Runner:
         self.pace = Pace(kind.starts_paused, kind.rate, held=paused)
         self.pace.deserted = kind.needs_audience
         self._share = share
-        self._frames = _SHARED_FRAMES if share else FRAMES_A_SECOND
-        self._slice = _SHARED_SLICE if share else _SLICE
-        self._leeway = 0.02 if share else 0.004  # seconds; a scene may come early, to share a turn with ticks
         self.pace.wakes = _SHARED_FRAMES if share else self.pace.wakes
-        self.holder: object = None
-        self.on_scene: Callable[[], object] = lambda: None
+        self._stepper = Stepper(self.pace, _SHARED_SLICE if share else _SLICE)
+        self._dispatcher = Dispatcher(kind, self.pace, self._on_arrival, self._status)
         self._library = library
         self._opening: Opening | None = opening
         self._stage: Stage | None = None
@@ -69,19 +60,28 @@ class Runner:
         self._jobs: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._live, name=f"{kind.name} runner", daemon=True)
         self._stopping = False
-        self._tick_cost = 1.0
-        self._interests: Set[Hashable] = frozenset()
-        self.watched = self._asked = False
-        self._stale = True
-        self._next_scene = self._next_try = 0.0
+        self.watched = False
         self._resting: list[Future[None]] = []
-        self.scene = Scene(None, self._run_state())
+        frames, leeway = (_SHARED_FRAMES, 0.02) if share else (FRAMES_A_SECOND, 0.004)
+        self.publisher = Publisher(frames, leeway, self._run_state())
 
     # Any thread may call these.
 
     @property
     def ready(self) -> bool:
         return self._stage is not None
+
+    @property
+    def scene(self) -> Scene:
+        return self.publisher.scene
+
+    @property
+    def holder(self) -> object:
+        return self._dispatcher.holder
+
+    @property
+    def trouble(self) -> str:
+        return self._fault or self._stepper.halted or self.autosaver.trouble
 
     def start(self) -> None:
         self._thread.start()
@@ -124,7 +124,7 @@ class Runner:
         """Gives the status of that very world, once it is on disk."""
 
         def work(habitat: Habitat) -> dict[str, Any]:
-            self._replace(Arrival(build, reason), paused=source == PERSON)
+            self._dispatcher.replace(self._staged, Arrival(build, reason), paused=source == PERSON)
             self.autosaver.note(habitat.tick, source, {"type": "load"})
             if then:
                 self._obey(then, source)
@@ -137,12 +137,12 @@ class Runner:
 
         def work(_: Habitat) -> None:
             self._staged.visit(build, what)
-            self._arrived()
+            self._dispatcher.arrived()
 
         return self.call(work)
 
     def admit(self, arrival: Arrival) -> "Future[None]":
-        return self.call(lambda _: self._replace(arrival))
+        return self.call(lambda _: self._dispatcher.replace(self._staged, arrival))
 
     def freeze(self, frozen: bool) -> None:
         def job() -> None:
@@ -163,7 +163,7 @@ class Runner:
         def work(habitat: Habitat) -> bool:
             if held := isinstance(command, Pause) or self.holder is holder:
                 self._obey(command, source)
-                self.holder = holder
+                self._dispatcher.holder = holder
             return held
 
         return self.call(work)
@@ -192,8 +192,8 @@ class Runner:
 
     def ask(self) -> None:
         """A viewer is ready for a newer scene. Without one, none is made."""
-        if not self._asked:
-            self._asked = True
+        if not self.publisher.asked:
+            self.publisher.asked = True
             if not self._share or self.pace.wanted_rate < _SHARED_FRAMES:  # or else its next turn is soon enough
                 self._jobs.put(lambda: None)
 
@@ -201,7 +201,7 @@ class Runner:
         """What the viewers now want, between them."""
 
         def job() -> None:
-            self._interests, self.watched, self._stale = interests, watched, True
+            self.publisher.interests, self.watched, self.publisher.stale = interests, watched, True
             self.pace.lingering, self.pace.deserted = lingering, self.kind.needs_audience and not watched
             self.pace.may_linger |= not lingering
 
@@ -260,9 +260,7 @@ class Runner:
             if self._stage:
                 self._stage.faulted = True
             self.pace.halt()
-            self._asked = False
-            self.scene = Scene(self.scene.view, self._run_state())
-            self.on_scene()
+            self.publisher.publish_state(self._run_state())
 
     @property
     def _free_at(self) -> float:
@@ -270,10 +268,16 @@ class Runner:
 
     def _idle_time(self) -> float:
         now = time.monotonic()
-        until_scene = self._next_scene - now if self._asked and self._stale else math.inf
+        until_scene = self.publisher.until_due(now)
         until_save = math.inf if self._fault else self.autosaver.due - now
         return max(
-            0, min(max(self.pace.until_due(), self._next_try - now, self._free_at - now), until_scene, until_save, 0.5)
+            0,
+            min(
+                max(self.pace.until_due(), self._stepper.next_try - now, self._free_at - now),
+                until_scene,
+                until_save,
+                0.5,
+            ),
         )
 
     def _work_queue(self, wait: float) -> None:
@@ -284,107 +288,35 @@ class Runner:
                 self._jobs.get_nowait()()
 
     def _advance(self) -> None:
-        stage, pace = self._stage, self.pace
-        if stage is None or self._fault:
-            pace.halt()
+        if self._stage is None or self._fault:
+            self.pace.halt()
             return
-        habitat = stage.habitat
-        pace.opening = habitat.opening_speed() if pace.may_open and self.watched else None
-        started = time.monotonic()
-        ticks = int(min(pace.due(started), 1 + self._slice / self._tick_cost, pace.room(habitat.tick)))
-        if ticks and started >= self._free_at:
-            before = habitat.tick
-            try:
-                habitat.step(ticks)
-            except Halt:
-                pace.halt()
-            now, ran = time.monotonic(), habitat.tick - before
-            self._next_try = now + _PATIENCE * (ran < ticks)
-            if ran:
-                self._tick_cost = max((now - started) / ran, 1e-7)
-                pace.ran(ran, now)
-                pace.reach(habitat.tick)
-                stage.touch(edited=pace.paused and not pace.steps)
-            pace.due(now)
-            self._stale = True
-        stage.tend()
+        self.publisher.stale |= self._stepper.advance(self._stage, self.watched, self._free_at)
+        self._stage.tend()
 
     def _publish(self) -> None:
-        started = time.monotonic()
-        self._stale |= self._trouble() != self.scene.run["trouble"] or self._naming() != self.scene.run["entry"]
-        if not (self._asked and self._stale and started >= self._next_scene - self._leeway):
-            return
-        self._asked = self._stale = False
-        self.scene = Scene(self._stage and self._stage.habitat.view(self._interests), self._run_state())
-        cost = min(time.monotonic() - started, 0.02)
-        self._next_scene = started + max(1 / self._frames, cost / _VIEWING_SHARE)
-        self.on_scene()
+        told = self.scene.run
+        self.publisher.stale |= self.trouble != told["trouble"] or self._naming() != told["entry"]
+        self.publisher.tend(
+            lambda interests: Scene(self._stage and self._stage.habitat.view(interests), self._run_state())
+        )
 
     def _obey(self, command: Command, source: str) -> object:
-        stage = self._staged
-        if isinstance(command, Query):
-            return stage.habitat.answer(command)
-        result: object = None
-        tick = stage.habitat.tick
-        match command:
-            case Control():
-                self._control(command, source)
-            case Change():
-                result = self._change(command, source)
-            case Undoably():
-                changes = [each for each in self.kind.commands if issubclass(each, Change)]
-                result = self._change(parse_command(command.command, changes), source, undoable=True)
-            case Replacement():
-                self._replace(Arrival(command.build, command.reason))
-            case Open():
-                self._replace(stage.arrival_of(command.id))
-                result = self._status()
-            case Shelve():
-                result = stage.keep()
-            case EndVisit() if stage.visiting:
-                stage.end_visit()
-                self._arrived()
-        self._stale = True
-        self.autosaver.note(tick, source, {"type": command.name} | command.model_dump(mode="json"))
+        result = self._dispatcher.obey(self._staged, command, source)
+        self.publisher.stale |= not isinstance(command, Query)
         return result
 
-    def _control(self, command: Control, source: str) -> None:
-        if isinstance(command, Pause | Step | RunTo):
-            self.pace.chosen = source == PERSON
-            if self.holder:
-                self._break_hold()
-        command.apply(self.pace)
-        self.pace.restart_meter()
-        self._staged.touch(edited=True)
-
-    def _change(self, change: Change, source: str, undoable: bool = False) -> object:
-        stage = self._staged
-        before = stage.habitat.tick, stage.habitat.rewound
-        result = stage.change(change, source, undoable)
-        if change.erases or isinstance(result, Underway) or (stage.habitat.tick, stage.habitat.rewound) != before:
-            self._break_hold()
-        if isinstance(result, Underway) and result.ticks:
-            Step.model_construct(ticks=result.ticks).apply(self.pace)
-        return result
-
-    def _replace(self, arrival: Arrival, paused: bool = False) -> None:
-        self._staged.replace(arrival, paused)
-        self._arrived()
-
-    def _arrived(self) -> None:
+    def _on_arrival(self) -> None:
         self._notice = self._fault = ""
-        self._tick_cost = 1.0
-        self._break_hold()
-        self.pace.restart_meter()
+        self._stepper.start_afresh()
+        self.publisher.stale = True
 
     def _status(self) -> dict[str, Any]:
         return self.pulse() | self._staged.habitat.status()
 
     def _break_hold(self) -> None:
-        self.holder, self.pace.steps, self._stale = None, 0, True
-
-    def _trouble(self) -> str:
-        return self._fault or self.autosaver.trouble
+        self._dispatcher.break_hold()
+        self.publisher.stale = True
 
     def _naming(self) -> dict[str, Any] | None:
         return self._stage.naming if self._stage else None
@@ -396,5 +328,5 @@ class Runner:
             "entry": self._naming(),
             "visiting": stage.visiting if stage else "",
         }
-        words = {"notice": self._notice, "trouble": self._trouble()}
+        words = {"notice": self._notice, "trouble": self.trouble}
         return self.pulse() | self.pace.shown() | worlds | words | {"held": self.holder is not None}

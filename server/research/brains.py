@@ -9,18 +9,19 @@ from numpy.typing import ArrayLike
 
 from ..common.errors import InputError, unknown
 from ..native.arrays import Array
-from ..sim.brain.layout import MUSCLES, sense_names
-from ..sim.brain.perception import Minds
-from ..sim.brain.weights import read_weights
-from ..sim.core.state import silenced
+from ..sim.brain import layout
 from ..sim.engine import Simulation
 
 
-class Response(NamedTuple):
+class _Response(NamedTuple):
     turn: float  # from -1, its sharpest to the left, to 1
     thrust: float  # from 0 to 1
     bite: bool
     hidden: Array  # which is the next step's memory
+
+
+class Response(_Response):
+    muscles: dict[str, float | bool]  # all of them by name, with those of the world's own laws
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Brain:
     input_weights: Array
     recurrent_weights: Array
     hidden_bias: Array
-    output_weights: Array  # to turn, thrust and bite
+    output_weights: Array  # to turn, thrust, bite, and the muscles of the world's own laws
     output_bias: Array
     # Its activity in the coming tick.
     senses: Array
@@ -40,18 +41,17 @@ class Brain:
     outputs: Array
     silenced_senses: list[int]
     silenced_neurons: list[int]
+    _shape: layout.Brain
 
     @classmethod
     def of(cls, sim: Simulation, creature: int) -> Self:
-        slot, shape = sim.slot_of(creature), sim.brain
-        weights = read_weights(sim.state, slot)
-        mind, muscles = np.split(weights, [(shape.senses + shape.hidden + 1) * shape.hidden])
-        mind, muscles = mind.reshape(-1, shape.hidden), muscles.reshape(-1, MUSCLES)
-        matrices = mind[: shape.senses], mind[shape.senses : -1], mind[-1], muscles[:-1], muscles[-1]
-        thought = Minds(sim.state).next_thought(slot)
-        return cls(
-            sense_names(sim.rules), *matrices, *thought, silenced(sim.state, "senses"), silenced(sim.state, "neurons")
-        )
+        [weights], [thought] = sim.weights_of([creature]), sim.thoughts([creature])
+        silenced = sim.silenced("senses"), sim.silenced("neurons")
+        return cls(sim.sense_names(), *sim.brain.matrices(weights), *thought, *silenced, sim.brain)
+
+    @property
+    def muscle_names(self) -> list[str]:
+        return self._shape.muscle_names
 
     def run(self, senses: Mapping[str, float] | ArrayLike, memory: ArrayLike | None = None) -> Response:
         """One step. Senses that a mapping leaves out are 0, but for "constant"; so is the memory, unless given."""
@@ -64,8 +64,10 @@ class Brain:
         past = np.zeros(len(self.memory)) if memory is None else _vector("memory", memory, len(self.memory))
         hidden = np.tanh(inputs @ self.input_weights + past @ self.recurrent_weights + self.hidden_bias)
         hidden[[number for number in self.silenced_neurons if number < len(hidden)]] = 0
-        turn, thrust, bite = hidden @ self.output_weights + self.output_bias
-        return Response(float(np.tanh(turn)), float(0.5 + 0.5 * np.tanh(thrust / 2)), bool(bite > 0), hidden)
+        doings = self._shape.doings(hidden @ self.output_weights + self.output_bias)
+        response = Response(doings["turn"], doings["thrust"], bool(doings["bite"]), hidden)
+        response.muscles = doings
+        return response
 
 
 def _vector(what: str, values: ArrayLike, length: int) -> Array:

@@ -9,12 +9,9 @@ from ..native.arrays import Array
 from ..sim.analysis.descriptions import describe
 from ..sim.core.columns import CREATURES, PLANTS
 from ..sim.core.constants import ZONE_NAMES
-from ..sim.core.ground import under
 from ..sim.engine import Simulation
-from ..sim.genes import GENES
 from ..sim.records.exports import last_of_each_tick
 from ..sim.records.provenance import provenance
-from ..sim.records.speciation import measure
 from ..sim.records.statistics import STATISTICS
 from ..sim.rules import capacity_of, lifespan_of
 
@@ -36,24 +33,25 @@ def creatures(sim: Simulation) -> Columns:
     columns = {column.name: rows[column.name].copy() for column in CREATURES.saved}
     columns["capacity"] = capacity_of(sim.rules, rows)
     columns["lifespan"] = lifespan_of(sim.rules, rows)
-    columns["zone"] = under(sim.state.ground.zones, sim.state.rules[0], rows)
+    columns["zone"] = sim.ground_under(rows)
+    columns |= {part.name: rows[part.name].copy() for part in sim.declared.traits}
     return Columns(columns, provenance(sim))
 
 
 def plants(sim: Simulation) -> Columns:
-    rows = sim.state.plants[: sim.tally["food"]]
+    rows = sim.plants()
     return Columns({column.name: rows[column.name].copy() for column in PLANTS.saved}, provenance(sim))
 
 
 def species(sim: Simulation) -> Columns:
-    taxonomy, (counts, now) = sim.taxonomy, measure(sim.state)
+    taxonomy, (counts, now) = sim.taxonomy, sim.species_means()
     known = list(taxonomy.species.values())
     columns = _attributes(known, {"id": int, "parent": int, "name": str, "born": int})
     columns["extinct"] = np.array([np.nan if each.extinct is None else each.extinct for each in known], float)
     columns["count"] = np.array([counts.get(each.id, 0) for each in known], int)
     columns["description"] = np.array([describe(taxonomy, sim.rules, each) for each in known], str)
     traits = [now.get(each.id) or {"diet": each.diet, "radius": each.radius} | each.traits for each in known]
-    for name in (*GENES, "level", *ZONE_NAMES):
+    for name in (*sim.declared.genes, "level", *ZONE_NAMES):
         columns[name] = np.array([each.get(name, np.nan) for each in traits], float)
     return Columns(columns, provenance(sim))
 
@@ -65,8 +63,16 @@ def events(sim: Simulation) -> Columns:
 
 def history(sim: Simulation) -> Columns:
     rows = last_of_each_tick(sim.history())
-    names = (each.name for each in STATISTICS if each.kind != "histogram")
+    names = [each.name for each in STATISTICS if each.kind != "histogram"]
+    names += [part.name for part in sim.declared.measures]
     return Columns({name: rows[name].copy() for name in names}, provenance(sim))
+
+
+def ground(sim: Simulation) -> Columns:
+    names = {"zone": "zones", "rock": "rock", "flavour": "flavours"} | {
+        name: name for name in sim.declared.names("field")
+    }
+    return Columns({name: sim.ground_map(source) for name, source in names.items()}, provenance(sim))
 
 
 def _attributes(things: Sequence[object], kinds: Mapping[str, type]) -> dict[str, Array]:

@@ -72,8 +72,9 @@ class Lives(Mapping[str, Array]):
     def __getitem__(self, name: str) -> Array:
         if name not in list(self):
             raise KeyError(name)
-        column = np.concatenate([np.asarray(part[name]) for part in self._open().parts])
-        return _CAUSES.take(column, mode="clip") if name == "cause" else column
+        origin, parts, _ = self._open()
+        column = np.concatenate([np.asarray(part[name]) for part in parts])
+        return np.array(origin.get("causes", _CAUSES)).take(column, mode="clip") if name == "cause" else column
 
     def table(self) -> Columns:
         """All of it in memory, for `pandas.DataFrame`."""

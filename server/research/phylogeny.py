@@ -27,7 +27,11 @@ def write(
     life[np.searchsorted(ids, lives["id"])] = np.arange(len(lives))
     tips = lives["id"][lives["cause"] == Cause.ALIVE] if survivors_only else lives["id"]
     kept = np.flatnonzero(_with_ancestors(np.isin(ids, tips) | (ids == ROOT), above))
-    traits = [name for name in ("species", "offspring", "level", *GENES) if name in (lives.dtype.names or ())]
+    traits = [
+        name
+        for name in ("species", "offspring", "level", *GENES, *origin.get("lawGenes", ()))
+        if name in (lives.dtype.names or ())
+    ]
 
     def rows() -> Iterator[dict[str, object]]:
         yield {"id": ROOT, "ancestor_list": "[NONE]", "origin_time": 0, "destruction_time": 0}

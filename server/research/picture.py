@@ -42,12 +42,10 @@ class Scene(NamedTuple):
 
     @classmethod
     def of(cls, sim: Simulation) -> Self:
-        size, ground = np.array([sim.rules["world.width"], sim.rules["world.height"]]), sim.state.ground
-        plants, zones = sim.state.plants[: sim.tally["food"]].copy(), ground.zones.copy()
+        size = np.array([sim.rules["world.width"], sim.rules["world.height"]])
+        plants, zones, rock = sim.plants(), sim.ground_map("zones"), sim.ground_map("rock")
         coats, origin = sim.rules["coat.camouflage"] > 0, in_words(provenance(sim))
-        return cls(
-            sim.tick, size, sim.creatures(), plants, zones if zones.any() else None, ground.rock > 0, coats, origin
-        )
+        return cls(sim.tick, size, sim.creatures(), plants, zones if zones.any() else None, rock > 0, coats, origin)
 
 
 class _Window(NamedTuple):

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 
 from ..common.errors import InputError, writing
-from ..native.arrays import Records, zeros
+from ..native.arrays import Records
 from ..saves.files import discard, write_bytes
 from ..sim.core.columns import CREATURES
 from ..sim.core.constants import Cause
@@ -20,7 +20,6 @@ from ..sim.records.provenance import provenance
 FORMAT = 1
 ABOUT, ROWS, ANCESTORS, LIVING = "about.json", "lives.bin", "ancestors.bin", "living.bin"
 _COPIED = ("id", "parent", "killer", "died", "generation", "species", "offspring", "kills", "level", *GENES, "cause")
-LIFE = np.dtype([("born", "<i8"), *((name, CREATURES.dtype[name].newbyteorder("<")) for name in _COPIED)])
 ANCESTOR = np.dtype(
     [("id", "<i8"), ("parent", "<i8"), ("born", "<i8"), ("species", "<i8"), ("diet", "<f4"), ("radius", "<f4")]
 )
@@ -38,7 +37,9 @@ def recording(sim: Simulation, folder: Path) -> Iterator[None]:
     for name in (ABOUT, ANCESTORS, LIVING):
         if (folder / name).exists():
             raise InputError(f"{folder} already has a file named {name}; choose another folder.")
-    about = {"format": FORMAT, **provenance(sim), "start": sim.tick, "end": None, "columns": LIFE.descr}
+    about = {"format": FORMAT, **provenance(sim), "start": sim.tick, "end": None, "columns": life_type(sim).descr}
+    if sim.declared:
+        about |= {"causes": sim.declared.cause_names(), "lawGenes": sim.declared.names("gene")}
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         file = (folder / ROWS).open("xb")
@@ -64,23 +65,18 @@ class _Writer:
         self._sim = sim
         self._folder = folder
         self._file = file
-        self._first = self._written = int(sim.tally["obituary_count"])
+        self._first = self._written = sim.totals()["obituary_count"]
+        self._type = life_type(sim)
         with writing(folder):
             self._checkpoint()
 
     def __call__(self) -> None:
-        sim, count = self._sim, int(self._sim.tally["obituary_count"])
-        statistics = sim.state.statistics
         with writing(self._folder):
-            if count > self._written:
-                dead = statistics.obituaries.take(np.arange(self._written, count), mode="wrap")
-                self._written = count
-                self._file.write(_lives(dead).data)
-            if sim.tick >= self._due:
+            if len(dead := self._sim.obituaries(self._written)):
+                self._written += len(dead)
+                self._file.write(_lives(dead, self._type).data)
+            if self._sim.tick >= self._due:
                 self._checkpoint()
-        if len(statistics.obituaries) < sim.pop:  # everyone could die in one tick
-            ring = zeros(2 * sim.pop, CREATURES.dtype)
-            sim.state = sim.state._replace(statistics=statistics._replace(obituaries=ring))
 
     def finish(self, about: dict[str, object]) -> None:
         self()  # Ctrl-C may have come between some deaths and their telling
@@ -100,12 +96,17 @@ class _Writer:
     def _living(self) -> Records:
         alive = self._sim.creatures()
         alive["died"] = self._sim.tick
-        return _lives(alive)
+        return _lives(alive, self._type)
 
 
-def _lives(creatures: Records) -> Records:
-    lives = np.empty(len(creatures), LIFE)
-    for name in _COPIED:
+def life_type(sim: Simulation) -> np.dtype[np.void]:
+    own = ((part.name, "<f4") for part in sim.declared.traits)
+    return np.dtype([("born", "<i8"), *((name, CREATURES.dtype[name].newbyteorder("<")) for name in _COPIED), *own])
+
+
+def _lives(creatures: Records, dtype: np.dtype[np.void]) -> Records:
+    lives = np.empty(len(creatures), dtype)
+    for name in (dtype.names or ())[1:]:
         lives[name] = creatures[name]
     # The killed die before the tick that would have aged them.
     lives["born"] = creatures["died"] - creatures["age"] - (creatures["cause"] == Cause.PREYED)
@@ -114,7 +115,7 @@ def _lives(creatures: Records) -> Records:
 
 def _ancestors(sim: Simulation) -> Records:
     """The living and their lines of descent. Each one's `parent` is its nearest ancestor that the world remembers."""
-    pedigree = sim.parts().state.life.pedigree[: sim.tally["pedigree_rows"]]
+    pedigree = sim.pedigree()
     rows = np.empty(len(pedigree), ANCESTOR)
     for name in ("id", "born", "species", "diet", "radius"):
         rows[name] = pedigree[name]

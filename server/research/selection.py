@@ -17,7 +17,7 @@ from ..sim.engine import Simulation
 from ..sim.genes import GENES
 from ..sim.rules import in_guild
 from .columns import Columns
-from .recorder import LIFE, ROWS, recording
+from .recorder import ROWS, life_type, recording
 
 _GUILDS = ("grazers", "hunters")
 _SPARE_LIVES = 10  # beyond one for each gene
@@ -31,9 +31,10 @@ def gradients(
     guild: str | None = None,
 ) -> Columns:
     names = [genes] if isinstance(genes, str) else list(genes)
+    known = [gene for gene in (*GENES, *origin.get("lawGenes", ())) if gene in lives]
     for name in names:
-        if name not in GENES or name not in lives:
-            raise unknown("gene", name, (gene for gene in GENES if gene in lives))
+        if name not in known:
+            raise unknown("gene", name, known)
     if guild not in (None, *_GUILDS):
         raise unknown("guild", guild, _GUILDS)
     cohort, first, last = _cohort(lives, origin, born, guild)
@@ -64,7 +65,7 @@ def followed(lives: Columns, sim: Simulation) -> Columns:
         with recording(future, Path(folder)):
             while (future.creatures()["id"] <= youngest).any():
                 future.step(250)
-        later = np.fromfile(Path(folder, ROWS), LIFE)
+        later = np.fromfile(Path(folder, ROWS), life_type(sim))
     later = np.sort(later[later["id"] <= youngest], order="id")  # as the survivors are
     ended = Columns({name: column.copy() for name, column in lives.items()}, lives.origin)
     ended["offspring"][waiting], ended["died"][waiting] = later["offspring"], later["died"]
@@ -110,7 +111,7 @@ def _standardised(gene: str, values: Array) -> Array:
     if not np.ptp(values):
         raise InputError(f"The gene {gene} does not vary among them, so nothing can select it.")
     trait = values.astype(float)
-    if GENES[gene].wraps:
+    if gene in GENES and GENES[gene].wraps:
         directions = np.exp(1j * np.radians(trait))
         trait = np.sin(np.angle(directions) - np.angle(directions.mean()))
     return (trait - trait.mean()) / trait.std()  # type: ignore[no-any-return]

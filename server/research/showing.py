@@ -7,10 +7,20 @@ import subprocess
 import sys
 import tempfile
 import weakref
+from collections.abc import Sequence
 from pathlib import Path
+
+import cloudpickle
 
 from .. import saves
 from ..common.errors import InputError
+
+_LOADER = """import pathlib, pickle, sys
+sys.path += {paths!r}
+LAWS = pickle.loads(pathlib.Path(__file__).with_suffix(".pickle").read_bytes())
+for law in LAWS:
+    vars(law).pop("_settings", None)  # the save has the knobs as they are now
+"""
 
 
 class LivePage:
@@ -19,11 +29,16 @@ class LivePage:
     Under JupyterHub the browser is on another machine, so `url` is the path at which jupyter-server-proxy serves it.
     """
 
-    def __init__(self, save: saves.Save) -> None:
+    def __init__(self, save: saves.Save, laws: Sequence[object] = ()) -> None:
         folder = tempfile.TemporaryDirectory(prefix="terrarium-", ignore_cleanup_errors=True)
         path = Path(folder.name, "shown.terrarium")
         saves.write(save, path)
         command = [sys.executable, "-m", "terrarium", "serve", "--port", "0", "--paused", "--load", str(path)]
+        if laws:
+            loader = Path(folder.name, "laws.py")
+            loader.with_suffix(".pickle").write_bytes(cloudpickle.dumps(list(laws)))
+            loader.write_text(_LOADER.format(paths=sys.path), "utf-8")
+            command += ["--law", str(loader)]
         hub = os.environ.get("JUPYTERHUB_SERVICE_PREFIX")
         command += ["--behind-hub"] if hub else []
         variables = os.environ | {"TERRARIUM_DATA_DIR": str(Path(folder.name, "data"))}

@@ -1,131 +1,152 @@
 """A simulation: the arrays, their rules, and the few ways in which they may change."""
 
+import contextlib
 import weakref
-from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
 
-from ..common.errors import InputError
-from ..native.arrays import Array, Record, Records
+from ..native.arrays import Array, Records, zeros
 from .archive import Parts, pack, unpack
-from .brain.layout import brain_of
+from .brain.perception import Minds, Thought
 from .core.breeding import develop_all, found, settle_from
 from .core.constants import Cause
 from .core.ground import lay
+from .core.orders import Order
 from .core.plants import sow, sprout_at
 from .core.state import allocate, living, with_room, write_rules
 from .core.thread_pool import ThreadPool
 from .core.upkeep import bury
+from .custom.errors import LawError
+from .custom.running import Laws
 from .founders import Founders
 from .genes import GENES
 from .laws import rock, zones
 from .recipe import Recipe
 from .records.census import take_census, write_row
 from .records.pedigree import make_room, prune
+from .records.readings import Readings, widened
 from .records.speciation import collect_flows, survey
 from .records.statistics import HISTORY
-from .records.taxonomy import SURVEY_EVERY
+from .records.taxonomy import SURVEY_EVERY, Taxonomy
 from .rules import changed
 
 _BATCH = 60_000  # creature-ticks a kernel call: some 15 ms, so that Ctrl-C is felt
 
+Actions = Mapping[int, Sequence[float]]  # by a creature's id, raw outputs to stand in for its brain's
 
-class Simulation:
+
+class Simulation(Readings):
     def __init__(self, parts: Parts, threads: int | None = 1) -> None:
         self.adopt(parts)
-        self.on_deaths: Callable[[], object] | None = None  # called before and after whatever can kill
+        self.on_deaths: Callable[[], object] | None = None  # called after whatever can kill, while all are remembered
         self._pool = ThreadPool(threads)
         weakref.finalize(self, self._pool.dismiss)
 
     @classmethod
     def create(cls, recipe: Recipe, threads: int | None = 1) -> Self:
-        rules = recipe.rules
+        rules, declared = recipe.rules, recipe.declared
         plants = int(min(rules["food.startCount"], rules["food.max"]))
         creatures = int(rules["creature.startCount"])
-        sim = cls(Parts(recipe.preset, rules, allocate(rules, creatures, plants)), threads)
+        state, taxonomy = (
+            allocate(rules, creatures, plants, 0, declared),
+            Taxonomy(law_causes=len(declared.parts["cause"])),
+        )
+        sim = cls(Parts(recipe.preset, rules, state, taxonomy=taxonomy, declared=declared, laws=recipe.laws), threads)
         sim.tally["seed"] = recipe.seed
-        lay(sim.state.ground, _draw_maps(rules, recipe.seed, sim.state.ground.zones.shape))
-        sow(sim.state.rules[0], sim.tally, sim.state.plants, sim.state.ground, plants, 0.0)
+        lay(state.ground, _draw_maps(rules, recipe.seed, state.ground.zones.shape))
+        sow(state.rules[0], sim.tally, state.plants, state.ground, plants, 0.0)
         for group in (Founders(creatures), *recipe.founders):
             sim.add_founders(group)
+        sim.edit_log.since = 0 if recipe.founders else None
         take_census(sim.state.rules[0], sim.tally, sim.state.life, sim.state.plants, sim.state.statistics)
-        survey(sim.state, sim.taxonomy, sim.event_log)
+        survey(sim.state, sim.taxonomy, sim.event_log, declared)
+        sim.state.statistics.law_history[0] = sim._measures()
         return sim
 
     def adopt(self, parts: Parts) -> None:
         """Become this world."""
+        assert len(parts.laws) == len(parts.declared.manifests)
         self.preset = parts.preset
         self.rules = parts.rules
-        self.brain = brain_of(parts.rules)
+        self.declared = parts.declared
+        self.laws = parts.laws
+        self.brain = parts.declared.brain(parts.rules)
         self.state = parts.state
+        self.tally = parts.state.tally[0]
         self.event_log = parts.event_log
+        self.edit_log = parts.edit_log
         self.taxonomy = parts.taxonomy
+        self._running = Laws(parts.laws, parts.declared, parts.state)
         self.refresh()
 
     def copy(self, threads: int | None = 1) -> Self:
-        return type(self)(unpack(pack(self.parts())), threads)
+        return type(self)(unpack(pack(self.parts()), self.laws), threads)
 
-    def parts(self) -> Parts:
+    def parts(self, tidy: bool = True) -> Parts:
+        """Only tidy ones can be packed."""
+        if tidy:
+            prune(self.tally, self.state.life)
+            collect_flows(self.state, self.taxonomy)
+        records = self.event_log, self.taxonomy, self.edit_log
+        return Parts(self.preset, self.rules, self.state, *records, self.declared, self.laws)
+
+    def pedigree(self) -> Records:
+        """The living and those of their ancestors that are remembered, in order of birth."""
         prune(self.tally, self.state.life)
-        collect_flows(self.state, self.taxonomy)
-        return Parts(self.preset, self.rules, self.state, self.event_log, self.taxonomy)
-
-    @property
-    def tally(self) -> Record:
-        return self.state.tally[0]
-
-    @property
-    def tick(self) -> int:
-        return int(self.tally["tick"])
-
-    @property
-    def pop(self) -> int:
-        return int(self.tally["pop"])
-
-    def creatures(self) -> Records:
-        """A copy of the living, in order of birth."""
-        return self.state.life.creatures.take(living(self.state))
+        return self.state.life.pedigree[: self.tally["pedigree_rows"]].copy()
 
     def present(self) -> Records:
         """This moment, as one row of the history."""
         state, row = self.state, np.zeros(1, HISTORY.dtype)
         write_row(state.rules[0], self.tally, state.life, state.plants, state.statistics.bins, row[0])
-        return row
+        return widened(row, self.declared.measures, self._measures()[None])
 
     def history(self) -> Records:
-        """A copy of the history. It ends with the present, so a tick that was edited since its row is there twice."""
-        rows, now = self.state.statistics.history[: self.tally["history_rows"]], self.present()
-        return rows.copy() if len(rows) and rows[-1] == now[0] else np.concatenate([rows, now], dtype=HISTORY.dtype)
+        """It ends with the present, so a tick that was edited since its row is there twice."""
+        rows, now = self.past_rows(), self.present()
+        names = list(HISTORY.columns)
+        if len(rows) and rows[names][-1] == now[names][0]:
+            rows = rows[:-1]
+        return np.concatenate([rows, now], dtype=rows.dtype)
+
+    def thoughts(self, creatures: Sequence[int]) -> list[Thought]:
+        """What each will sense and think in the coming tick."""
+        slots = [self.slot_of(creature) for creature in creatures]
+        try:
+            if self.laws and slots:
+                with contextlib.suppress(LawError):  # the step will tell of it
+                    self._running.give_orders(self.state, self.rules)
+            return list(map(Minds(self.state).next_thought, slots))
+        finally:
+            self._running.withdraw(self.state, self.rules)
 
     def warm_up(self) -> None:
         """Compile the tick, or fetch it from the cache, without running it."""
         self._pool.warm_up(self.state)
-
-    def slot_of(self, creature: int) -> int:
-        slots = living(self.state)
-        place = bisect_left(slots, creature, key=self.state.life.creatures["id"].__getitem__)
-        if place == len(slots) or self.state.life.creatures["id"][slots[place]] != creature:
-            raise InputError(f"Creature #{creature} is not alive.")
-        return int(slots[place])
+        self.thoughts(self.state.life.creatures["id"][living(self.state)[:1]])
 
     def refresh(self, first: int = 0) -> None:
         """Work out again what follows from genes and weights, which are new from the `first` eldest creature on."""
         develop_all(self.state.rules[0], self.tally, self.state.life)
         settle_from(self.state.rules[0], self.tally, self.state.life, first)
 
-    def step(self, ticks: int, until: Callable[[], bool] = lambda: False) -> None:
+    def step(self, ticks: int, until: Callable[[], bool] = lambda: False, actions: Actions | None = None) -> None:
+        """After a `LawError` the world is whole, at the last tick that it reached."""
         tally = self.tally
         while ticks > 0 and not until():
             pop, reseedings, hunters = self.pop, tally["genesis_events"], tally["hunters_established"]
             load = pop + (int(tally["food"]) + len(self.state.sight.plants.start)) // 30 + 1
             batch = min(ticks, _BATCH // load + 1, SURVEY_EVERY - self.tick % SURVEY_EVERY)
-            self._tell_of_deaths()
-            ticks -= self._pool.advance(self.state, batch)
-            self._tell_of_deaths()
+            self._make_room_for_deaths()
+            ticks -= (
+                self._advance_under_orders(actions) if self.laws or actions else self._pool.advance(self.state, batch)
+            )
+            if self.on_deaths:
+                self.on_deaths()
             if self.tick % SURVEY_EVERY == 0:
-                survey(self.state, self.taxonomy, self.event_log)
+                survey(self.state, self.taxonomy, self.event_log, self.declared)
 
             if tally["hunters_established"] > hunters:
                 self.event_log.record(self.tick, "hunters", "Hunters have evolved: they live on other creatures.")
@@ -134,41 +155,87 @@ class Simulation:
             if tally["genesis_events"] > reseedings:
                 self.event_log.record(self.tick, "genesis", "Life fell below the floor, and random founders appeared.")
             self._note_extinction(pop)
+            if self.laws and self.tick % tally["history_every"] == 0:
+                self._finish_row()
+
+    def _advance_under_orders(self, actions: Actions | None) -> int:
+        try:
+            self._running.give_orders(self.state, self.rules)
+            if actions:
+                orders, ranks = self.state.life.orders, self.places_of(list(actions))
+                orders[Order.STEERED, ranks] = 1
+                orders[Order.TURN : Order.BITE + 1, ranks] = np.transpose(list(actions.values()))
+            return self._pool.advance(self.state, 1)
+        finally:
+            self._running.withdraw(self.state, self.rules)
+
+    def _measures(self, forgiving: bool = True) -> Array:
+        return self._running.measure(self.state, self.rules, forgiving) if self.laws else np.zeros(0)
+
+    def _finish_row(self) -> None:
+        row = self.state.statistics.law_history[self.tally["history_rows"] - 1]
+        try:
+            row[:] = self._measures(forgiving=False)
+        except LawError:
+            row[:] = self._measures()
+            raise
 
     def set_rules(self, changes: Mapping[str, float], source: str = "", gesture: int = 0) -> None:
-        rules = changed(self.rules, changes)
-        self.state = with_room(self.state, rules)
-        write_rules(self.state, rules)
+        rules = changed(self.rules, changes, self.declared)
+        self.state = with_room(self.state, rules, self.declared)
+        write_rules(self.state, rules, self.declared)
         develop_all(self.state.rules[0], self.tally, self.state.life)
         for name in changes:
             if rules[name] != self.rules[name]:
                 self.event_log.record_rule(self.tick, name, (self.rules[name], rules[name]), source, gesture)
+                self.edit_log.first_rules.setdefault(name, float(self.rules[name]))
         self.rules = rules
 
+    def reseed(self, seed: int) -> None:
+        if self.edit_log.first_seed is None:
+            self.edit_log.first_seed = self.seed
+        self.tally["seed"] = seed
+
     def add_founders(self, group: Founders) -> None:
-        group.check(self.rules, self.pop)
-        self.state = state = with_room(self.state, self.rules, group.count)
+        group.check(self.rules, self.pop, self.declared)
+        self.state = state = with_room(self.state, self.rules, self.declared, group.count)
         genes = np.array([group.genes.get(name, np.nan) for name in GENES], float)
         found(state.rules[0], self.tally, state.life, state.ground.rock, group.count, group.clan, genes)
         make_room(self.tally, state.life)
+        for name in group.genes.keys() - GENES.keys():
+            self.column(name)[living(state)[self.pop - group.count :]] = group.genes[name]
+
+    def column(self, name: str) -> Array:
+        """The world's own values of one of the creatures' columns, by slot."""
+        life, traits = self.state.life, [part.name for part in self.declared.traits]
+        return life.traits[:, traits.index(name)] if name in traits else life.creatures[name]
+
+    def enlist(self, chosen: Array, clan: int) -> None:
+        """Put the creatures at these places of `creatures()` in a clan, which their descendants keep."""
+        self.column("clan")[living(self.state)[chosen]] = clan
 
     def sow(self, places: Array) -> None:
         """Plants at rows of x and y."""
-        self.state = state = with_room(self.state, self.rules, more_plants=places.shape[1])
+        self.state = state = with_room(self.state, self.rules, self.declared, more_plants=places.shape[1])
         sprout_at(state.rules[0], self.tally, state.plants, state.ground, np.ascontiguousarray(places))
 
     def cull(self, chosen: Array) -> None:
         """Kill the creatures at these places of `creatures()`."""
-        self.state.life.creatures["cause"][living(self.state)[chosen]] = Cause.CULLED
+        self.column("cause")[living(self.state)[chosen]] = Cause.CULLED
         pop = self.pop
-        self._tell_of_deaths()
+        self._make_room_for_deaths()
         bury(self.tally, self.state.life, self.state.statistics)
-        self._tell_of_deaths()
-        self._note_extinction(pop)
-
-    def _tell_of_deaths(self) -> None:
         if self.on_deaths:
             self.on_deaths()
+        self._note_extinction(pop)
+
+    def _make_room_for_deaths(self) -> None:
+        """Whoever is told of deaths must miss none, and everyone could die at once."""
+        statistics = self.state.statistics
+        if self.on_deaths and len(statistics.obituaries) < self.pop:
+            ring = zeros(2 * self.pop, statistics.obituaries.dtype)
+            traits = zeros((len(ring), len(self.declared.traits)), np.float32)
+            self.state = self.state._replace(statistics=statistics._replace(obituaries=ring, last_traits=traits))
 
     def _note_extinction(self, pop_before: int) -> None:
         if pop_before and not self.pop:

@@ -13,12 +13,16 @@ Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 Radius = Annotated[float, Field(ge=1, le=50_000)]
 Length = Annotated[float, Field(ge=1, le=1e7)]
 
+TRAITS = ("age", "energy", "offspring", "kills", "generation", "id")
+# A world checks these itself, since its own laws may add to them.
+GeneName = Annotated[str, Field(max_length=90, description=f"{', '.join(GENES)}, or a gene of the world's own laws.")]
+Trait = Annotated[
+    str,
+    Field(max_length=90, description=f"{', '.join((*TRAITS, *GENES))}, or a gene or column of the world's own laws."),
+]
+
 # A type checker cannot read a table, but pydantic can, and so an agent sees the choices in a tool's schema.
 if TYPE_CHECKING:
-    GeneName = str
     PresetName = str
-    Trait = str
 else:
-    GeneName = Literal[*GENES]
     PresetName = Literal[*PRESETS]
-    Trait = Literal["age", "energy", "offspring", "kills", "generation", "id", *GENES]

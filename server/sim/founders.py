@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..common.errors import InputError, brief, unknown
 from .core.constants import CLANS, NO_CLAN
-from .genes import GENES
+from .custom.manifest import BUILT_IN, Declared
 from .presets import Rules
 from .rules import most_creatures
 
@@ -22,12 +22,12 @@ class Founders:
         self.clan = clan
         self.genes = genes
 
-    def check(self, rules: Rules, pop: int) -> None:
-        limits = {name: gene.limits(rules) for name, gene in GENES.items()}
-        limits |= {"count": (0, most_creatures(rules) - pop), "clan": (NO_CLAN, CLANS - 1)}
+    def check(self, rules: Rules, pop: int, declared: Declared = BUILT_IN) -> None:
+        limits = {name: gene.limits(rules) for name, gene in declared.genes.items()}
+        limits |= {"count": (0, most_creatures(rules, declared) - pop), "clan": (NO_CLAN, CLANS - 1)}
         for name, value in ({"count": self.count, "clan": self.clan} | self.genes).items():
             if name not in limits:
-                raise unknown("gene", name, GENES)
+                raise unknown("gene", name, declared.genes)
             low, high = limits[name]
             if not low <= value <= high:
                 raise InputError(f"The founders' {name} must be from {low} to {high}, not {brief(value)}.")

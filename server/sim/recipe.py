@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..common.numbers import chosen_seed
+from .custom.law import Law, checked_laws, manifest_of, settings_of
+from .custom.manifest import BUILT_IN, Declared
 from .founders import Founders
 from .presets import DEFAULT_PRESET, Rules
 from .rules import make_rules
@@ -15,6 +17,8 @@ class Recipe:
     seed: int
     rules: Rules
     founders: Sequence[Founders] = ()  # beside the creature.startCount random ones
+    laws: tuple[Law, ...] = ()
+    declared: Declared = BUILT_IN
 
 
 def make_recipe(
@@ -23,10 +27,14 @@ def make_recipe(
     scale: float | None = None,
     changes: Mapping[str, float] | None = None,
     founders: Sequence[Founders] = (),
+    laws: Sequence[Law] = (),
 ) -> Recipe:
     preset = DEFAULT_PRESET if preset is None else preset
     seed = chosen_seed(seed)
-    return Recipe(preset, seed, make_rules(preset, 1 if scale is None else scale, changes), founders)
+    laws = checked_laws(laws)
+    declared = Declared(map(manifest_of, laws))
+    rules = make_rules(preset, 1 if scale is None else scale, settings_of(laws) | dict(changes or {}), declared)
+    return Recipe(preset, seed, rules, founders, laws, declared)
 
 
 def label_of(preset: str, seed: int) -> str:

@@ -29,7 +29,7 @@ class GeneRow(TypedDict):
     low: float
     high: float
     wraps: bool
-    added: bool
+    added: bool  # by a law that not every world has
 
 
 class PresetRow(TypedDict):
@@ -50,17 +50,43 @@ class CreatureList(TypedDict):
     creatures: list[CreatureRow]
 
 
-class Muscles(TypedDict):
-    turn: float
-    thrust: float
-    bite: bool
+class LawName(TypedDict):
+    name: str
+    version: int
+    digest: str
+
+
+class Beginning(TypedDict):
+    seed: int
+    knobs: dict[str, float]
 
 
 class Provenance(TypedDict):
     version: str
     preset: str
     seed: int
-    knobs: dict[str, float]  # those that differ from the preset's
+    scale: float
+    knobs: dict[str, float]  # those that differ from the preset's at that scale
+    laws: NotRequired[list[LawName]]
+    interventions: NotRequired[int]
+    began: NotRequired[Beginning]  # if its seed or its knobs have changed since
+    logSince: NotRequired[int]  # if its log does not reach back to its beginning
+
+
+class PartRow(TypedDict):
+    kind: str
+    name: str
+    meaning: str
+    unit: str
+    colour: str
+
+
+class LawRow(TypedDict):
+    name: str
+    meaning: str
+    builtIn: bool
+    holds: bool
+    parts: list[PartRow]  # other than knobs, of a user's law
 
 
 class CreatureFile(TypedDict):
@@ -69,7 +95,9 @@ class CreatureFile(TypedDict):
     name: str
     genes: dict[str, float]
     hidden: int
-    senses: NotRequired[list[str]]  # beyond those that every creature has
+    senses: list[str]  # beyond those that every creature has
+    muscles: NotRequired[list[str]]
+    lawGenes: NotRequired[list[str]]  # those of `genes` that users' laws declare
     weights: list[float]
     origin: NotRequired[Provenance]
 
@@ -81,7 +109,7 @@ class CreatureReport(TypedDict):
     children: list[int]
     ancestors: list[int]
     senses: dict[str, float]  # those that are not 0
-    muscles: Muscles
+    muscles: dict[str, float | bool]
     genome: NotRequired[CreatureFile]
 
 

@@ -9,9 +9,10 @@ import numpy as np
 
 from ..common.errors import InputError, brief, unknown
 from ..common.numbers import is_number
-from .brain.layout import brain_of
 from .core.constants import GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS
+from .custom.manifest import BUILT_IN, Declared
 from .knobs import KNOBS
+from .laws.parts import Knob
 from .presets import PRESETS, Rules
 
 MAX_BRAIN_BYTES = 1_800_000_000  # so that any world fits in a save file
@@ -20,7 +21,9 @@ AREA_PER_CREATURE = 100
 AREA_PER_PLANT = 20
 
 
-def make_rules(preset: str, scale: float = 1, changes: Mapping[str, float] | None = None) -> Rules:
+def make_rules(
+    preset: str, scale: float = 1, changes: Mapping[str, float] | None = None, declared: Declared = BUILT_IN
+) -> Rules:
     """A preset, enlarged by `scale`, with `changes` applied after that."""
     if not isinstance(preset, str) or preset not in PRESETS:
         raise unknown("preset", preset, PRESETS)
@@ -29,43 +32,61 @@ def make_rules(preset: str, scale: float = 1, changes: Mapping[str, float] | Non
         raise InputError(f"The scale must be above 0 and at most {largest:g}, not {brief(scale)}.")
     if scale < smallest and "world.height" not in (changes or {}):
         raise InputError(f"The smallest scale of {preset} is {math.ceil(smallest * 1000) / 1000}, not {brief(scale)}.")
-    rules = {}
+    return checked(scaled(preset, float(scale), declared) | dict(changes or {}), declared)
+
+
+def scaled(preset: str, scale: float, declared: Declared) -> Rules:
+    """The preset's own, unchecked."""
+    rules = {name: knob.default for name, knob in declared.knobs.items()}
     for name, value in PRESETS[preset].rules.items():
         knob = KNOBS[name]
-        scaled = math.prod([value] + [scale] * knob.scaling)
-        rules[name] = round(scaled) if knob.whole else round(scaled, 9)
-    return checked(rules | dict(changes or {}))
+        grown = math.prod([value] + [scale] * knob.scaling)
+        rules[name] = round(grown) if knob.whole else round(grown, 9)
+    return rules
+
+
+def departures(preset: str, rules: Mapping[str, float], declared: Declared = BUILT_IN) -> tuple[float, Rules]:
+    """The scale, and the fewest changes, from which `make_rules` gives these rules."""
+    usual, found = PRESETS[preset], []
+    ratios = (rules[side] / usual.rules[side] for side in ("world.width", "world.height"))
+    for scale in dict.fromkeys([1, *(round(ratio, digits) for ratio in ratios for digits in (6, 13))]):
+        if usual.smallest_scale <= scale <= usual.largest_scale:
+            knobs = scaled(preset, scale, declared)
+            found.append((scale, {name: value for name, value in rules.items() if value != knobs[name]}))
+    return min(found, key=lambda each: len(each[1]))
 
 
 def usual_rules(preset: str, rules: Rules) -> Rules:
     """The preset's, for a world of the size that these rules give."""
     usual = PRESETS[preset].rules
     area = rules["world.width"] * rules["world.height"] / (usual["world.width"] * usual["world.height"])
-    scaled = {name: usual[name] * (area if knob.scaling == 2 else 1) for name, knob in KNOBS.items()}
+    grown = {name: usual[name] * (area if knob.scaling == 2 else 1) for name, knob in KNOBS.items()}
     return {
-        name: rules[name] if knob.fixed else round(scaled[name], 0 if knob.whole else 6) for name, knob in KNOBS.items()
+        name: rules[name] if knob.fixed else round(grown[name], 0 if knob.whole else 6) for name, knob in KNOBS.items()
     }
 
 
-def changed(rules: Rules, changes: Mapping[str, float]) -> Rules:
+def changed(rules: Mapping[str, float], changes: Mapping[str, float], declared: Declared = BUILT_IN) -> Rules:
     """The rules of a living world after `changes`."""
-    after = checked(rules | dict(changes))
+    after = checked({**rules, **changes}, declared)
     for name in changes:
-        if KNOBS[name].fixed and after[name] != rules[name]:
+        if declared.knobs[name].fixed and after[name] != rules[name]:
             raise InputError(f"{name} is fixed when a world is made; make a new world to change it.")
     return after
 
 
-def checked(rules: Mapping[str, object]) -> Rules:
+def checked(rules: Mapping[str, object], declared: Declared = BUILT_IN) -> Rules:
     """A whole set of rules, each within its bounds and in agreement with the others."""
-    values = {name: _checked_value(name, value) for name, value in rules.items()}
+    for name in rules.keys() - declared.knobs.keys():
+        raise unknown("knob", name, declared.knobs)
+    values = {name: checked_value(declared.knobs[name], value) for name, value in rules.items()}
     for lesser, greater in (("creature.minRadius", "creature.maxRadius"), ("creature.ageVariance", "creature.maxAge")):
         if values[lesser] >= values[greater]:
             raise InputError(f"{lesser} ({values[lesser]}) must be less than {greater} ({values[greater]}).")
-    for name, most in _count_limits(values).items():
+    for name, most in _count_limits(values, declared).items():
         if values[name] > most:
             raise InputError(f"{name} can be at most {most} in a world and brain of this size, not {values[name]}.")
-    return {name: values[name] for name in KNOBS}
+    return {name: values[name] for name in declared.knobs}
 
 
 def in_guild(diets: Any, guild: str) -> Any:
@@ -77,13 +98,13 @@ def guild_of(diet: float) -> str:
     return next((guild for guild in ("grazers", "hunters") if in_guild(diet, guild)), "mixed feeders")
 
 
-def capacity_of(rules: Rules, creatures: Any) -> Any:
+def capacity_of(rules: Mapping[str, float], creatures: Any) -> Any:
     """The energy that a creature, or each of an array of them, can store."""
     area = math.pi * creatures["radius"].astype(float) ** 2
     return (rules["creature.capacityBase"] + rules["creature.capacityPerArea"] * area) * creatures["store"]
 
 
-def lifespan_of(rules: Rules, creatures: Any) -> Any:
+def lifespan_of(rules: Mapping[str, float], creatures: Any) -> Any:
     ticks = rules["creature.maxAge"] + rules["creature.ageVariance"] * creatures["longevity"].astype(float)
     return ticks * (1 + rules["size.lifespan"] * creatures["size"].astype(float))
 
@@ -93,10 +114,10 @@ def levels_of(creatures: Any) -> list[int]:
     return np.bincount(np.digitize(creatures["level"], LEVEL_CUTS), minlength=3).tolist()  # type: ignore[no-any-return]
 
 
-def most_creatures(rules: Rules) -> int:
+def most_creatures(rules: Rules, declared: Declared = BUILT_IN) -> int:
     """How many creatures a world of this size, with brains of this size, has room for."""
     by_area = rules["world.width"] * rules["world.height"] / AREA_PER_CREATURE
-    by_memory = MAX_BRAIN_BYTES / (4 * brain_of(rules).weights + 128)
+    by_memory = MAX_BRAIN_BYTES / (4 * (declared.brain(rules).weights + len(declared.traits)) + 128)
     return int(min(by_area, by_memory))
 
 
@@ -104,8 +125,8 @@ def most_plants(rules: Rules) -> int:
     return int(min(rules["world.width"] * rules["world.height"] / AREA_PER_PLANT, KNOBS["food.max"].high))
 
 
-def _count_limits(rules: Rules) -> dict[str, int]:
-    creatures, plants = most_creatures(rules), most_plants(rules)
+def _count_limits(rules: Rules, declared: Declared) -> dict[str, int]:
+    creatures, plants = most_creatures(rules, declared), most_plants(rules)
     return {
         "food.startCount": plants,
         "food.max": plants,
@@ -116,13 +137,11 @@ def _count_limits(rules: Rules) -> dict[str, int]:
     }
 
 
-def _checked_value(name: str, value: object) -> float:
-    if name not in KNOBS:
-        raise unknown("knob", name, KNOBS)
-    knob = KNOBS[name]
+def checked_value(knob: Knob, value: object) -> float:
+    name = knob.name
     if not isinstance(value, Real) or not is_number(value) or not knob.low <= float(value) <= knob.high:
         raise InputError(f"{name} must be a number from {knob.low} to {knob.high}, not {brief(value)}.")
     number = float(value)
     if knob.whole and not number.is_integer():
         raise InputError(f"{name} must be a whole number, not {brief(value)}.")
-    return int(number) if number.is_integer() else number
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number

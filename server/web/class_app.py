@@ -22,11 +22,11 @@ from ..classroom.room import Room
 from ..common.errors import InputError
 from ..habitats import HOME
 from ..habitats.evolution.measures import MEASURES
+from ..habitats.evolution.served_laws import served
 from ..hub import Hub, Sender
 from ..lessons import shelf
 from ..lessons.lesson import MOST_GROUPS, Group
 from ..live.open_worlds import OpenWorlds
-from ..sim.knobs import KNOBS
 from .bodies import Body, read_body
 from .errors import HANDLERS
 from .game_routes import address_of
@@ -237,7 +237,7 @@ def _teachers_handlers(room: Room, own: OpenWorlds, venue: Venue) -> dict[str, H
             "mostPupils": MOST_PUPILS,
             "lessons": await run_in_threadpool(shelf.listing, data),
             "measures": {name: measure.label for name, measure in MEASURES.items()},
-            "knobs": {name: knob.meaning for name, knob in KNOBS.items() if not knob.fixed},
+            "knobs": {name: knob.meaning for name, knob in served().knobs.items() if not knob.fixed},
         }
 
     async def arrange(request: Request) -> object:

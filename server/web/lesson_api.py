@@ -13,11 +13,11 @@ from ..habitats import HOME
 from ..habitats.evolution.measures import MEASURES
 from ..lessons import shelf
 from ..lessons.pooling import pooled
+from ..live.dispatcher import PERSON
 from ..live.habitat import Habitat
 from ..live.library_commands import Open
 from ..live.open_worlds import OpenWorlds
 from ..live.pace import Pace
-from ..live.runner import PERSON
 from ..live.stage import Arrival
 from ..saves.session import Session
 from .bodies import Body, read_body

@@ -13,8 +13,8 @@ from ..common.errors import InputError
 from ..habitats import HOME
 from ..habitats.evolution.links import Link, link_of
 from ..habitats.evolution.saving import maker
+from ..live.dispatcher import PERSON
 from ..live.open_worlds import OpenWorlds
-from ..live.runner import PERSON
 from .guard import Access
 
 

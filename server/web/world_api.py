@@ -11,8 +11,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from .. import saves
+from ..live.dispatcher import PERSON
 from ..live.habitat import Builder
-from ..live.runner import PERSON, Runner
+from ..live.runner import Runner
 from ..saves.envelope import NotASave, too_large
 from ..saves.json_process import decode_aside
 

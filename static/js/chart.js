@@ -10,6 +10,7 @@ import { clamp, roundUp, short, whole } from "./numbers.js";
  * @property {string} colour
  * @property {(value: number) => string} format
  * @property {boolean} [right] whether it is read against the right-hand axis
+ * @property {boolean} [signed] whether it can be below 0; NaN then stands for unknown
  * @property {[string, string]} [band] the columns of its least and its greatest
  *
  * @typedef {Record<string, number[]>} Columns one of which is `tick`; a value below 0 is unknown
@@ -24,6 +25,9 @@ const GRID = "rgb(150 215 210 / 12%)";
 const AXIS_TOPS = [1, 1.2, 1.6, 2, 3, 4, 5, 6, 8];
 /** Pixels. Samples that fall closer than this are drawn as their mean, in a faint band of their range. */
 const STEP = 3;
+
+/** @param {number} value @param {boolean | undefined} signed */
+const isKnown = (value, signed) => value >= 0 || Boolean(signed && value < 0);
 
 export class Chart {
   /** @type {Columns} */
@@ -103,15 +107,15 @@ export class Chart {
     this.#ends = this.zoom ? [this.zoom[0], Math.min(this.zoom[1], last)] : [ticks[0], last];
     this.#unzoom.hidden = !this.zoom;
 
-    const tops = [this.#top(false), this.#top(true)];
-    this.#drawAxes(context, tops);
+    const axes = [this.#axis(false), this.#axis(true)];
+    this.#drawAxes(context, axes);
     this.#drawMarks(context);
     context.save();
     context.beginPath();
     context.rect(SIDE - 1, 0, this.surface.width - 2 * SIDE + 2, this.surface.height);
     context.clip();
     for (const { from, columns } of [...this.ghosts, { from: 0, columns: this.columns }]) {
-      for (const series of this.series) this.#drawSeries(context, series, columns, from, tops[series.right ? 1 : 0]);
+      for (const series of this.series) this.#drawSeries(context, series, columns, from, axes[series.right ? 1 : 0]);
     }
     const [from, to] = (this.#dragged() ?? this.picked ?? [0, 0]).map((tick) => this.#across(tick));
     context.fillStyle = "#ffffff20";
@@ -151,23 +155,27 @@ export class Chart {
     return TOP + (1 - share) * (this.surface.height - TOP - BOTTOM);
   }
 
-  /** @param {boolean} right @returns {number} the top of that axis, or 0 if nothing uses it */
-  #top(right) {
-    const keys = this.series
-      .filter((series) => Boolean(series.right) === right)
-      .map(({ key, band }) => band?.[1] ?? key);
-    let most = 0.1;
+  /** @param {boolean} right @returns {Span} the bottom and top of that axis; the top is 0 if nothing uses it */
+  #axis(right) {
+    const users = this.series.filter((series) => Boolean(series.right) === right);
+    const signed = users.some((series) => series.signed);
+    let [least, most] = [0, signed ? 0 : 0.1];
     for (const { columns } of [this, ...this.ghosts]) {
       columns.tick.forEach((tick, row) => {
         if (tick < this.#ends[0] || tick > this.#ends[1]) return;
-        for (const key of keys) most = Math.max(most, columns[key]?.[row] ?? 0);
+        for (const { key, band } of users) {
+          const value = columns[band?.[1] ?? key]?.[row] || 0;
+          most = Math.max(most, value);
+          least = signed ? Math.min(least, value) : 0;
+        }
       });
     }
-    return keys.length && roundUp(most, AXIS_TOPS);
+    return [least && -roundUp(-least, AXIS_TOPS), users.length && roundUp(most || -least || 1, AXIS_TOPS)];
   }
 
-  /** @param {CanvasRenderingContext2D} context @param {Series} series @param {Columns} columns @param {number} from @param {number} top */
-  #drawSeries(context, { key, colour, band }, columns, from, top) {
+  /** @param {CanvasRenderingContext2D} context @param {Series} series @param {Columns} columns @param {number} from @param {Span} axis */
+  #drawSeries(context, { key, colour, band, signed }, columns, from, [bottom, top]) {
+    const up = (/** @type {number} */ value) => this.#up((value - bottom) / (top - bottom));
     const [lows, highs] = band?.map((name) => columns[name]) ?? [columns[key], columns[key]];
     /** @type {{x: number, sum: number, count: number, low: number, high: number}[]} */
     const points = [];
@@ -176,7 +184,7 @@ export class Chart {
       const beside =
         this.#across(columns.tick[row + 1] ?? Infinity) >= SIDE &&
         this.#across(columns.tick[row - 1] ?? 0) <= this.surface.width;
-      if (value < 0 || columns.tick[row] < from || !beside) return;
+      if (!isKnown(value, signed) || columns.tick[row] < from || !beside) return;
       const point = points.at(-1);
       if (!point || x - point.x >= STEP || row === columns.tick.length - 1) {
         points.push({ x, sum: value, count: 1, low: lows[row], high: highs[row] });
@@ -191,18 +199,18 @@ export class Chart {
     const ghostly = columns !== this.columns;
     Object.assign(context, { fillStyle: colour, strokeStyle: colour, globalAlpha: 0.2, lineWidth: ghostly ? 1 : 1.4 });
     context.beginPath();
-    for (const { x, low } of ghostly ? [] : points) context.lineTo(x, this.#up(low / top));
-    for (const { x, high } of ghostly ? [] : points.toReversed()) context.lineTo(x, this.#up(high / top));
+    for (const { x, low } of ghostly ? [] : points) context.lineTo(x, up(low));
+    for (const { x, high } of ghostly ? [] : points.toReversed()) context.lineTo(x, up(high));
     context.fill();
     context.globalAlpha = ghostly ? 0.55 : 1;
     context.setLineDash(ghostly ? [3, 2] : []);
     context.beginPath();
-    for (const { x, sum, count } of points) context.lineTo(x, this.#up(sum / count / top));
+    for (const { x, sum, count } of points) context.lineTo(x, up(sum / count));
     context.stroke();
   }
 
-  /** @param {CanvasRenderingContext2D} context @param {number[]} tops */
-  #drawAxes(context, [left, right]) {
+  /** @param {CanvasRenderingContext2D} context @param {Span[]} axes */
+  #drawAxes(context, [[bottom, left], [, right]]) {
     const { width, height } = this.surface;
     context.textBaseline = "middle";
     for (const share of height > 130 ? [0, 0.25, 0.5, 0.75, 1] : [0, 0.5, 1]) {
@@ -211,7 +219,7 @@ export class Chart {
       context.fillRect(SIDE, y, width - 2 * SIDE, 1);
       context.fillStyle = QUIET;
       context.textAlign = "right";
-      context.fillText(short(left * share), SIDE - 4, y);
+      context.fillText(short(bottom + (left - bottom) * share), SIDE - 4, y);
       context.fillStyle = this.series.find((series) => series.right)?.colour ?? QUIET;
       context.textAlign = "left";
       if (right) context.fillText(short(right * share), width - SIDE + 4, y);
@@ -260,9 +268,9 @@ export class Chart {
       tip = [`Tick ${whole(ticks[row])}.`, ...near.map((mark) => mark.text)].join(" ");
     }
     showText(this.#tip, tip);
-    for (const [index, { key, format }] of this.series.entries()) {
-      const value = this.columns[key]?.[row] ?? -1;
-      setText(this.values[index], value < 0 ? "–" : format(value));
+    for (const [index, { key, format, signed }] of this.series.entries()) {
+      const value = this.columns[key]?.[row] ?? Number.NaN;
+      setText(this.values[index], isKnown(value, signed) ? format(value) : "–");
     }
   }
 }

@@ -44,3 +44,6 @@ export function typedSeed(text) {
   }
   return digits ? Number(digits) : null;
 }
+
+/** Of any size, to three figures or else whole. @param {number} value */
+export const figure = (value) => (Math.abs(value) >= 100 ? whole(value) : String(Number(value.toPrecision(3))));

@@ -112,7 +112,7 @@ def test_a_body_too_large_for_its_new_world_is_made_to_fit_but_a_brain_is_refuse
     ("change", "cause"),
     [
         ({"magic": "x"}, "not a Terrarium creature"),
-        ({"format": 3}, "newer Terrarium"),
+        ({"format": 4}, "newer Terrarium"),
         ({"weights": [0.0] * 5}, "takes 661 weights, not 5"),
         ({"weights": [1e30] * 661}, "weights.0"),
         ({"genes": {}}, "genes.radius"),

@@ -216,7 +216,7 @@ def test_creatures_pass_between_the_reef_and_older_worlds(grown, mature):
         donor = World(scale=0.3)
         donor._sim = source
         file = donor.ask("genome", id=int(source.creatures()["id"][0]))
-        assert file["format"] == (2 if source is grown else 1)
+        assert file["format"] == 2
         host.apply("release", creature=file, x=100, y=100, count=3)
         assert host.creatures["diet"].tolist() == [source.creatures()["diet"][0]] * 3
         assert host.creatures["fins"].tolist() == [source.creatures()["fins"][0]] * 3

@@ -5,19 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...native import stopwatch
 from ...native.arrays import CACHE_LINE, Array
 from ...native.vectors import LANES
-from ...sim.core.scratch import Lap, make_scratch
-from ...sim.core.squads import SIGNALS
-from ...sim.core.state import living
-from ...sim.core.tick import work
+from ...sim.analysis.profile import name_of, passes_over_memory, profile
+from ...sim.core.scratch import Lap
 from ...sim.engine import Simulation
 from .probes import multiply_and_add, read_rows
 from .trial import Figures, Trial
 
 _UNIT = "ns/creature-tick"
-_STRETCH = 50  # ticks, over which the population hardly changes
 _SHARED = (Lap.SENSE, Lap.THINK, Lap.MOVE)  # among threads
 # Vector instructions, counted in the compiled code.
 _A_SIGHTING = 50  # to hold one thing against a squad's eyes
@@ -34,43 +30,23 @@ def measure(trial: Trial) -> Figures:
             yield f"{name}: {phase}", _UNIT, cost
         for phase, cost in _limits(sim, ticks, instruction).items():
             yield f"{name}: limit, {phase}", _UNIT, cost
-        shared = sum(costs[_named(lap)] for lap in _SHARED) / costs["the whole tick"]
+        shared = sum(costs[name_of(lap)] for lap in _SHARED) / costs["the whole tick"]
         yield f"{name}: limit, two threads over one", "ratio", 1 / (1 - shared / 2)
-
-
-def profile(sim: Simulation, ticks: int) -> dict[str, float]:
-    """Nanoseconds a creature-tick for each phase, as the world runs on."""
-    scratch, signals = make_scratch(sim.brain.hidden), np.zeros(SIGNALS, np.int64)
-    sim.warm_up()
-    done, end = 0.0, sim.tick + ticks
-    stopwatch.start(scratch.watch)
-    started = time.perf_counter()
-    while sim.tick < end:
-        pop = sim.pop
-        done += work(sim.state, scratch, signals, 0, 1, min(end - sim.tick, _STRETCH), 0) * (pop + sim.pop) / 2
-    whole = 1e9 * (time.perf_counter() - started) / done
-    shares = scratch.watch[:-1] / scratch.watch[:-1].sum()
-    return {_named(lap): whole * shares[lap] for lap in Lap} | {"the whole tick": whole}
-
-
-def _named(lap: Lap) -> str:
-    return lap.name.lower().replace("_", " ")
 
 
 def _limits(sim: Simulation, ticks: int, instruction: float) -> dict[str, float]:
     """`instruction` is the nanoseconds that one takes, at best. At sensing's limit no lane looks in vain."""
-    life, creatures, brain = sim.state.life, sim.creatures(), sim.brain
-    density = (sim.pop + int(sim.tally["food"])) / (sim.rules["world.width"] * sim.rules["world.height"])
+    rows, creatures, brain = passes_over_memory(sim), sim.creatures(), sim.brain
+    density = (sim.pop + len(sim.plants())) / (sim.rules["world.width"] * sim.rules["world.height"])
     in_sight = density * float(np.mean(creatures["fov"] / 2 * creatures["range"] ** 2))
     products = (brain.senses + brain.hidden) * -(-brain.hidden // LANES) + brain.hidden
     a_product = 3 if sim.rules["brain.grain"] else 2  # a byte is widened and converted, but needs no separate sum
-    brains = life.brains.view(np.float32)
     return {
         "sensing": in_sight * _A_SIGHTING * instruction / LANES,
         "a brain's arithmetic": products * a_product * instruction,
-        "reading each brain": _reading(brains, sim.state.sight.looker_slots[: sim.pop], brains.shape[1], ticks),
+        "reading each brain": _reading(*rows["brains"], rows["brains"][0].shape[1], ticks),
         "moving": _A_MOVE * instruction / LANES,
-        "one pass over the creatures": _reading(life.floats, living(sim.state), CACHE_LINE // 4, ticks),
+        "one pass over the creatures": _reading(*rows["creatures"], CACHE_LINE // 4, ticks),
     }
 
 

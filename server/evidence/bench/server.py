@@ -35,7 +35,7 @@ def measure(trial: Trial) -> Figures:
 
 def look(left: float, width: float = 2000, height: float = 1250) -> dict[str, float]:
     """What a page of 1440×900 asks to see."""
-    return {"left": left, "top": 0, "width": width, "height": height, "pixels": 1440 * 900, "changes": True}
+    return {"left": left, "top": 0, "width": width, "height": height, "pixels": 1440 * 900}
 
 
 def take_turns(viewer: Viewer, headless: Simulation, seconds: float) -> tuple[float, float]:

@@ -7,10 +7,14 @@ import sys
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from importlib import resources
 
 from ...common.errors import InputError
+from ...sim.analysis.profile import step_bare
+from ...sim.archive.amending import with_laws, without_laws
 from ...sim.control.timeline import Timeline
 from ...sim.core.thread_pool import ThreadPool
+from ...sim.custom.loading import load_laws
 from ...sim.engine import Simulation
 from ...sim.records.taxonomy import SURVEY_EVERY
 from .trial import Figures, Trial
@@ -83,16 +87,31 @@ def measure_scale(trial: Trial) -> Figures:
 def measure_bookkeeping(trial: Trial) -> Figures:
     """The same ticks twice: by the kernel alone, and with the species survey and rewind keyframes."""
     for preset in ("classic", "wild"):
-        bare, crew, timeline = trial.mature(preset), ThreadPool(), Timeline(trial.mature(preset))
+        bare, pool, timeline = trial.mature(preset), ThreadPool(), Timeline(trial.mature(preset))
         alone = kept = 0.0
         while alone < trial.seconds:
-            started, left = time.perf_counter(), SURVEY_EVERY
-            while left:
-                left -= crew.advance(bare.state, left)
+            started = time.perf_counter()
+            step_bare(bare, pool, SURVEY_EVERY)
             between = time.perf_counter()
             timeline.step(SURVEY_EVERY)
             alone, kept = alone + between - started, kept + time.perf_counter() - between
         yield f"{preset}: time with species and rewind, over without", "ratio", kept / alone
+
+
+def measure_laws(trial: Trial) -> Figures:
+    """Each example law once it has taken hold, beside a twin that loses it: the same creatures, for a few ticks."""
+    for name in ("plague", "scent", "reserve"):
+        laws = load_laws(str(resources.files("terrarium.examples.laws") / f"{name}.py"))
+        lawful = Simulation(with_laws(trial.mature("reef").parts(), laws, print))
+        lawful.step(1000)
+        spent = [0.0, 0.0]
+        while spent[0] < trial.seconds:
+            for number, sim in enumerate((lawful, Simulation(without_laws(lawful.parts())))):
+                sim.step(5)  # into the processor's cache
+                started = time.perf_counter()
+                sim.step(45)
+                spent[number] += time.perf_counter() - started
+        yield f"reef with the law {name}, a tick over one without", "ratio", spent[0] / spent[1]
 
 
 def _peer_rate(name: str, command: str, seed: int) -> float:

@@ -8,6 +8,7 @@ from ...native.arrays import Array, Records
 from ...native.jit import kernel
 from ...sim.core.heredity import inherit_genes
 from ...sim.core.rng import bits, uniform
+from ...sim.core.rule_record import HEREDITY, heredity_under
 from ...sim.engine import Simulation
 from ...sim.records.splitting import STEPS, niches
 
@@ -21,14 +22,14 @@ class Shadow:
 
     def __init__(self, sim: Simulation) -> None:
         self._sim = sim
-        self._births = int(sim.tally["births"])
+        self._births = sim.totals()["births"]
         self._creatures = sim.creatures()
 
     def caught_up(self) -> Records:
         sim, creatures = self._sim, self._creatures
-        births = int(sim.tally["births"])
+        births = sim.totals()["births"]
         floats = creatures.view(np.float32).reshape(len(creatures), -1)
-        _drift(sim.state.life.heredity, floats, np.uint64(sim.tally["seed"]), self._births, births)
+        _drift(np.array(heredity_under(sim.rules), HEREDITY), floats, np.uint64(sim.seed), self._births, births)
         self._births = births
         creatures["size"] = np.log(creatures["radius"] / sim.rules["creature.minRadius"])
         return creatures

@@ -58,7 +58,7 @@ def _means(rows: list[Figures]) -> Figures:
 def pyramid(seed: int, ticks: int) -> Figures:
     """Over the last seven tenths of the run."""
     sim = _reef(seed, ticks * 3 // 10)
-    start, levels, rows, catches = sim.tally.copy(), [], [], np.zeros((3, 2))
+    start, levels, rows, catches = sim.totals(), [], [], np.zeros((3, 2))
     for number, sample in enumerate(_samples(sim, ticks)):
         levels.append(sample)
         found = kinds(sim)
@@ -72,7 +72,7 @@ def pyramid(seed: int, ticks: int) -> Figures:
         if number % 10 == 0:
             catches += [catch(sim, changes) for changes in ({}, BLINDED, FEARLESS)]
     blinded, fearless = catches[1:] / np.maximum(catches[0], 1)
-    top, from_hunters = (sim.tally[name] - start[name] for name in ("top_intake", "top_from_hunters"))
+    top, from_hunters = (sim.totals()[name] - start[name] for name in ("top_intake", "top_from_hunters"))
     return {
         **_pyramid_figures(levels),
         **_means(rows),
@@ -81,7 +81,7 @@ def pyramid(seed: int, ticks: int) -> Figures:
         "meat when blinded": blinded[1],
         "meat without fear": fearless[1],
         "top's energy from hunters": from_hunters / max(top, 1),
-        "births refused by the cap": sim.tally["capped"],
+        "births refused by the cap": sim.totals()["capped"],
     }
 
 

@@ -7,9 +7,7 @@ import numpy as np
 
 from ...native.arrays import Array
 from ...sim.core.constants import GRAZER_BELOW, HUNTER_ABOVE
-from ...sim.core.ground import under
 from ...sim.engine import Simulation
-from ...sim.records.speciation import measure
 from ...sim.records.splitting import on_circle
 
 FEWEST = 8  # members, for a species to count
@@ -26,7 +24,7 @@ class Kind(NamedTuple):
 
 def kinds(sim: Simulation) -> list[Kind]:
     """The named species that have members enough, the most numerous first."""
-    counts, traits = measure(sim.state)
+    counts, traits = sim.species_means()
     found = (Kind(count, traits[number]) for number, count in counts.items() if number and count >= FEWEST)
     return sorted(found, key=lambda kind: -kind.members)
 
@@ -47,9 +45,9 @@ def catch(sim: Simulation, changes: Mapping[str, float]) -> Array:
     twin = sim.copy()
     twin.set_rules(changes)
     twin.step(CATCH_DELAY)
-    before = twin.tally.copy()
+    before = twin.totals()
     twin.step(CATCH_TICKS)
-    kills, *meat = (twin.tally[name] - before[name] for name in ("hunter_kills", "hunted_grazers", "hunted_others"))
+    kills, *meat = (twin.totals()[name] - before[name] for name in ("hunter_kills", "hunted_grazers", "hunted_others"))
     return np.array([kills, sum(meat)])
 
 
@@ -59,9 +57,8 @@ def gene_spread(sim: Simulation) -> dict[str, float]:
     grazers, hunters = creatures[creatures["diet"] < GRAZER_BELOW], creatures[creatures["diet"] > HUNTER_ABOVE]
     if len(grazers) < 2:
         return {}
-    state = sim.state
-    zones = under(state.ground.zones, state.rules[0], grazers)
-    mismatch = abs(grazers["taste"] - under(state.ground.flavours, state.rules[0], grazers))
+    zones = sim.ground_under(grazers)
+    mismatch = abs(grazers["taste"] - sim.ground_under(grazers, "flavours"))
     return {
         "size follows the zone": _correlation(grazers["size"], zones),
         "taste off the local flavour": float(np.minimum(mismatch, 360 - mismatch).mean()),

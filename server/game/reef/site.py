@@ -9,7 +9,6 @@ from ...lab.experiment import Sample
 from ...native.arrays import Array
 from ...sim.control import interventions
 from ...sim.core.constants import NO_CLAN, ZONES
-from ...sim.core.state import living
 from ...sim.engine import Simulation
 from ...sim.presets import REEF
 from ...sim.recipe import make_recipe
@@ -36,10 +35,9 @@ def grown(seed: int) -> Simulation:
             break
         seed //= 2
 
-    creatures, slots = sim.state.life.creatures, living(sim.state)
     shuffled = species[np.argsort(np.random.PCG64(seed).random_raw(SPECIES))]
     for clan, number in enumerate(shuffled):
-        creatures["clan"][slots[creatures["species"][slots] == number]] = clan
+        sim.enlist(sim.creatures()["species"] == number, clan)
     return sim
 
 
@@ -57,7 +55,7 @@ def counts_in(sim: Simulation) -> list[int]:
 
 def census(seed: int) -> Sample:
     sim = grown(seed)
-    creatures, plants = sim.creatures(), sim.state.plants[: sim.tally["food"]]
+    creatures, plants = sim.creatures(), sim.plants()
     species = []
     for clan in range(SPECIES):
         members = creatures[creatures["clan"] == clan]
@@ -92,7 +90,7 @@ def run(
 def _run(seed: int, luck: int, treatment: Treatment, stops: tuple[int, ...]) -> list[Sample]:
     present = grown(seed)
     sim = present.copy()
-    sim.tally["seed"] = luck
+    sim.reseed(luck)
     sim.set_rules(treatment.rules())
     if treatment.cull:
         sim.cull(sim.creatures()["clan"] == treatment.cull - 1)
@@ -102,13 +100,13 @@ def _run(seed: int, luck: int, treatment: Treatment, stops: tuple[int, ...]) -> 
     for stop in stops:
         sim.step(present.tick + stop - sim.tick)
         *counts, invaders = counts_in(sim)
-        whole = snapshot(sim)
+        whole, now, before = snapshot(sim), sim.totals(), present.totals()
         samples.append(
             {"tick": stop, "counts": counts}
             | ({"invaders": invaders} if treatment.invader else {})
             | {name: whole[name] for name in _MEASURED}
-            | {"carrion": int(sim.tally["food"]) - whole["food"]}
-            | {name: int(sim.tally[name] - present.tally[name]) for name in (*_COUNTED, "bites")}
+            | {"carrion": now["food"] - whole["food"]}
+            | {name: now[name] - before[name] for name in (*_COUNTED, "bites")}
         )
     return samples
 
@@ -121,4 +119,4 @@ def _release(sim: Simulation, genes: dict[str, float]) -> None:
     genome.genes.update(genes)
     width, height = sim.rules["world.width"], sim.rules["world.height"]
     interventions.release(sim, genome, "Invader", (width / 2, height / 2, width / 2), INVADERS)
-    sim.state.life.creatures["clan"][living(sim.state)[-INVADERS:]] = SPECIES
+    sim.enlist(np.arange(sim.pop - INVADERS, sim.pop), SPECIES)

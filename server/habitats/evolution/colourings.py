@@ -1,20 +1,16 @@
 """Colouring the world by something other than the inherited hue."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from ...native.arrays import Array
 from ...sim.core.constants import STOCK
-from ...sim.genes import GENES
 from .scenery import ENERGY, HUE, RADIUS, Scenery
 from .view import View
 
-if TYPE_CHECKING:
-    Tint = str
-else:
-    Tint = Literal["lineage", "species", "age", "energy", *GENES]
-
+Tint = Annotated[str, Field(max_length=90)]  # lineage, species, age, energy, a gene, or a column of a user's law
 _COLD = 170  # a hue byte: scales run from this blue down to red
 
 
@@ -27,10 +23,14 @@ def tinted(view: View, scenery: Scenery, tint: Tint, highlight: tuple[int, ...])
     if tint == "species":
         numbers, hues = np.array([(STOCK, 0), *view.species_hues]).T
         looks[HUE] = hues[np.searchsorted(numbers, species)] * 256 // 360
-    elif tint in GENES:
-        low, high = GENES[tint].limits(view.about["rules"])
+    elif gene := scenery.declared.genes.get(tint):
+        low, high = gene.limits(view.about["rules"])
         share = ((scenery.creatures[tint] - low) / (high - low)).clip(0, 1)
-        looks[HUE] = 255.99 * share if GENES[tint].wraps else _COLD * (1 - share)
+        looks[HUE] = 255.99 * share if gene.wraps else _COLD * (1 - share)
+    elif tint in (part.name for part in scenery.declared.traits):
+        values = scenery.creatures[tint].astype(float)
+        low, high = values.min(initial=0), values.max(initial=0)
+        looks[HUE] = _COLD * (1 - (values - low) / ((high - low) or 1))
     elif tint == "energy":
         looks[HUE] = _COLD * (1 - (looks[ENERGY] & 127) / 127)
     elif tint == "age":

@@ -15,6 +15,7 @@ from ...sim.recipe import make_recipe
 from .colourings import Tint
 from .frames import EvolutionEncoder, Window
 from .saving import maker
+from .served_laws import SERVED
 from .trials import LiveQuery
 
 if TYPE_CHECKING:
@@ -28,11 +29,9 @@ class Look(ViewCommand):
     width: Length
     height: Length
     pixels: Length | None = None  # that the viewer has to show it in; without it, frames hold everything
-    changes: bool = False  # whether the viewer keeps its plants, and can be sent only their changes
 
     def adjust(self, encoder: EvolutionEncoder) -> None:
         encoder.window = Window(self.left, self.top, self.width, self.height, self.pixels)
-        encoder.wants_changes = self.changes
 
 
 class Select(ViewCommand):
@@ -61,7 +60,7 @@ class NewWorld(Replacement):
     rules: dict[str, float] = Field(default={})
 
     def build(self) -> Habitat:
-        return maker(make_recipe(self.preset, self.seed, self.scale, self.rules))()
+        return maker(make_recipe(self.preset, self.seed, self.scale, self.rules, laws=SERVED))()
 
 
 class Rewind(Change):
@@ -97,7 +96,7 @@ class StartContest(LiveQuery):
         from ...sim.analysis.trials import check_size, contests
 
         check_size(habitat.sim)
-        return habitat.trials.start(contests(pack(habitat.sim.parts()), self.guild))
+        return habitat.trials.start(contests(pack(habitat.sim.parts()), habitat.sim.laws, self.guild))
 
 
 class StartReplay(LiveQuery):
@@ -115,7 +114,9 @@ class StartReplay(LiveQuery):
         for event in habitat.sim.event_log.events:
             if event.number == self.event and event.kind in ("rule", "hand"):
                 keyframe, edits = habitat.timeline.before(event.number)
-                return habitat.trials.start(replay_without(keyframe.body, edits, event, self.end, self.species))
+                return habitat.trials.start(
+                    replay_without(keyframe.body, habitat.sim.laws, edits, event, self.end, self.species)
+                )
         raise InputError(f"There is no intervention numbered {self.event} among the events.")
 
 

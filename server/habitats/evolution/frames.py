@@ -4,14 +4,14 @@ import itertools
 import operator
 from collections.abc import Hashable
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...native.arrays import Array
 from ...sim.records.events import Event
-from ...sim.records.statistics import CHARTED
 from .colourings import Tint, tinted
+from .messages import About, Frame, Ghost, Map
 from .plant_changes import plant_changes
 from .scenery import ID_MASK, Scenery
 from .view import View
@@ -59,12 +59,12 @@ class EvolutionEncoder:
         self.lingering = False
         self.tint: Tint = "lineage"
         self.highlight: tuple[int, ...] = ()  # species
-        self.wants_changes = False  # to the plants, in place of all of them
         self.detail = 1  # it is sent one creature and plant in this many
-        self._packed: dict[str, Any] | None = None  # the scenery that it holds
-        self._ghosts: list[dict[str, Any]] | None = None
-        self._about: dict[str, Any] = {}
-        self._ground: dict[str, Any] = {}
+        self._packed: Frame | None = None  # the scenery that it holds
+        self._ghosts: list[Ghost] | None = None
+        self._about: About | None = None
+        self._ground: Map | None = None
+        self._fields: list[Map] = []
         self._names: dict[int, str] | None = None
         self._tick = 0
         self._history = 0, 0  # its sampling interval, and the rows sent
@@ -74,10 +74,10 @@ class EvolutionEncoder:
     def select(self, creature: int | None, slow: bool) -> None:
         self.interest, self.lingering, self._has_weights = creature, slow and creature is not None, False
 
-    def frame(self, view: View) -> dict[str, Any]:
-        frame: dict[str, Any] = {"counts": view.counts, "now": view.now}
+    def frame(self, view: View) -> Frame:
+        frame: Frame = {"counts": view.counts, "now": view.now}
         if view.about is not self._about:
-            if view.about["epoch"] != self._about.get("epoch"):
+            if self._about is None or view.about["epoch"] != self._about["epoch"]:
                 self._tick, self._history, self._events = view.counts[0], (0, 0), ()
                 self._has_weights = False
                 self._packed = None
@@ -87,6 +87,8 @@ class EvolutionEncoder:
             frame["ghosts"] = self._ghosts = view.ghosts
         if view.ground is not self._ground:
             frame["ground"] = self._ground = view.ground
+        if view.fields is not self._fields and (view.fields or self._fields):
+            frame["fields"] = self._fields = view.fields
         if view.names is not self._names:
             self._names = view.names
             frame["names"] = [(number & ID_MASK, name) for number, name in view.names.items()]
@@ -96,28 +98,28 @@ class EvolutionEncoder:
                 frame["weights"], self._has_weights = portrait.weights, True
         return frame
 
-    def _new_scenery(self, view: View) -> dict[str, Any]:
+    def _new_scenery(self, view: View) -> Frame:
         sent = self._packed
         self._packed = self._scenery(view)
-        if sent is None or not self.wants_changes:
+        if sent is None:
             return self._packed
         return self._packed | plant_changes(sent, self._packed)
 
-    def _scenery(self, view: View) -> dict[str, Any]:
+    def _scenery(self, view: View) -> Frame:
         width, height = view.about["width"], view.about["height"]
         window = self.window or Window(0, 0, width, height)
         across, down = Span.over(window.left, window.width, width), Span.over(window.top, window.height, height)
         self.detail = _thinning(view, window, self.detail)
         scenery = view.scenery.one_in(self.detail)
         looks = tinted(view, scenery, self.tint, self.highlight)
-        sampled = {"oneIn": self.detail} if self.detail > 1 else {}
+        sampled: Frame = {"oneIn": self.detail} if self.detail > 1 else {}
         if window.width < 0.9 * width or window.height < 0.9 * height or looks is not scenery.looks:
             return _pack(scenery, looks, across, down, window) | sampled
         if not scenery.whole:
             scenery.whole.update(_pack(scenery, looks, across, down, window) | sampled)
         return scenery.whole
 
-    def _new_kills(self, view: View) -> dict[str, Any]:
+    def _new_kills(self, view: View) -> Frame:
         kills = view.kills[view.kills["died"] > self._tick]
         self._tick = view.counts[0]
         if self.window and len(kills):
@@ -127,16 +129,16 @@ class EvolutionEncoder:
         kills = kills[-_MOST_KILLS:]
         return {"kills": np.stack([kills["x"], kills["y"]]).tobytes()} if len(kills) else {}
 
-    def _new_history(self, view: View) -> dict[str, Any]:
+    def _new_history(self, view: View) -> Frame:
         every, sent = self._history
         first = sent if every == view.history_every else 0
         self._history = view.history_every, len(view.history)
         if first and first == len(view.history):
             return {}
         rows = view.history[first:]
-        return {"history": {"first": first, "columns": {name: rows[name].tolist() for name in CHARTED}}}
+        return {"history": {"first": first, "columns": {name: rows[name].tolist() for name in view.about["charted"]}}}
 
-    def _new_events(self, view: View) -> dict[str, Any]:
+    def _new_events(self, view: View) -> Frame:
         """From the first that is new or has grown, as a drag does."""
         sent, self._events = self._events, view.events
         if len(sent) == len(view.events) and all(map(operator.is_, sent, view.events)):
@@ -158,11 +160,12 @@ def _thinning(view: View, window: Window, every: int) -> int:
     return every
 
 
-def _pack(scenery: Scenery, looks: Array, across: Span, down: Span, window: Window) -> dict[str, Any]:
+def _pack(scenery: Scenery, looks: Array, across: Span, down: Span, window: Window) -> Frame:
     seen, places = _place(scenery.places, across, down, window)
     standing, plants = _place(scenery.plants, across, down, window)
     stride = plants.shape[1] // _MOST_PLANTS + 1
-    return {
+    marks: Frame = {} if scenery.marks is None else {"marks": scenery.marks[seen].tobytes()}
+    return marks | {
         "window": [across.start, down.start, across.length, down.length],
         "ids": scenery.ids[seen].tobytes(),
         "places": places.tobytes(),

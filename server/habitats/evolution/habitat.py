@@ -4,7 +4,7 @@ from collections.abc import Hashable, Set
 from typing import Any
 
 from ...common.commands import Change, Query
-from ...live.habitat import Habitat
+from ...live.habitat import Habitat, Trouble
 from ...saves import Save
 from ...saves.cards import Summary
 from ...saves.session import Session
@@ -12,11 +12,10 @@ from ...saves.spill import spilled
 from ...saves.worldfile import save_of, to_save
 from ...sim.archive import unpack
 from ...sim.archive.state_hash import state_hash
-from ...sim.brain.perception import Minds
 from ...sim.control.commands import Edit, Steer
 from ...sim.control.queries import Family
 from ...sim.control.timeline import Timeline
-from ...sim.core.state import living
+from ...sim.custom.errors import LawError
 from ...sim.engine import Simulation
 from ...sim.presets import PRESETS
 from ...sim.recipe import label_of
@@ -58,21 +57,22 @@ class Evolution(Habitat):
 
     @property
     def label(self) -> str:
-        return label_of(self.sim.preset, int(self.sim.tally["seed"]))
+        return label_of(self.sim.preset, self.sim.seed)
 
     def warm_up(self) -> None:
         plant_changes.warm_up()
         wait_for_compiling()
         self.sim.warm_up()
-        for slot in living(self.sim.state)[:1]:
-            Minds(self.sim.state).next_thought(slot)
 
     def step(self, ticks: int) -> None:
         goal = self.tick + ticks
-        while self.recording and (due := self.recording.due(self.tick)) <= goal:
-            self.timeline.step(int(due) - self.tick)
-            self.recording.take(self.sim)
-        self.timeline.step(goal - self.tick)
+        try:
+            while self.recording and (due := self.recording.due(self.tick)) <= goal:
+                self.timeline.step(int(due) - self.tick)
+                self.recording.take(self.sim)
+            self.timeline.step(goal - self.tick)
+        except LawError as error:
+            raise Trouble(str(error)) from error
 
     def seek(self, tick: int, before: bool = False, gradually: bool = False) -> int:
         """With `gradually`, a long replay is left to the caller. Returns its ticks."""
@@ -104,7 +104,7 @@ class Evolution(Habitat):
         return query.answer(self if isinstance(query, LiveQuery) else self.sim)
 
     def opening_speed(self) -> float | None:
-        self._young &= self.tick < OPENING_TICKS and not self.sim.tally["hunters_established"]
+        self._young = self._young and self.tick < OPENING_TICKS and not self.sim.totals()["hunters_established"]
         return OPENING_SPEED if self._young and not self.recording else None
 
     def status(self) -> dict[str, Any]:
@@ -118,9 +118,9 @@ class Evolution(Habitat):
     def summary(self) -> Summary:
         from ...research.picture import Scene, paint
 
-        sim = Simulation(unpack(self.timeline.end.body)) if self.timeline.end else self.sim
+        sim = Simulation(unpack(self.timeline.end.body, self.sim.laws)) if self.timeline.end else self.sim
         scene = Scene.of(sim)
-        title = f"{sim.preset}, seed {int(sim.tally['seed'])}"
+        title = f"{sim.preset}, seed {sim.seed}"
         digest = state_hash(sim, sim.creatures())
         return Summary(self.label, title, sim.tick, sim.pop, digest, lambda: paint(scene, None, None, 1, 320)[1])
 

@@ -6,17 +6,13 @@ import sys
 import threading
 
 from ...common.cores import usable_cores
-from ...native.cache import awaits_caching
-from ...sim.core.state import allocate
-from ...sim.core.thread_pool import ThreadPool
-from ...sim.core.tick import work
-from ...sim.recipe import make_recipe
+from ...sim.core.thread_pool import compile_tick, tick_awaits_compiling
 
 _helpers: list[subprocess.Popen[bytes]] = []
 
 
 def start_compiling() -> None:
-    if usable_cores() > 1 and awaits_caching(work):
+    if usable_cores() > 1 and tick_awaits_compiling():
         # If it fails, this process compiles the tick itself, and meets the same error where it can be reported.
         command = [sys.executable, "-P", "-m", __name__]
         _helpers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL))
@@ -34,7 +30,7 @@ def _end_with_the_parent() -> None:
 
 def _compile() -> None:
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
-    ThreadPool().warm_up(allocate(make_recipe().rules, 0, 0))  # one compiled tick serves every world
+    compile_tick()
     os._exit(0)  # freeing what the compiler made would keep the parent waiting
 
 

@@ -1,15 +1,18 @@
 """A world as a link: how it began, the knobs that were turned since, and the tick that it has reached."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple, Self
 from urllib.parse import parse_qsl, urlencode
 
 from ...common.errors import InputError, brief
 from ...sim.control.commands import Name, SetRules
-from ...sim.presets import DEFAULT_PRESET, PRESETS, Rules
+from ...sim.custom.law import settings_of
+from ...sim.custom.manifest import Declared
+from ...sim.presets import DEFAULT_PRESET, Rules
 from ...sim.recipe import Recipe, make_recipe
-from ...sim.rules import changed, make_rules
+from ...sim.rules import changed, departures
+from .served_laws import SERVED, served
 
 if TYPE_CHECKING:
     from ...sim.control.timeline import Logged
@@ -48,6 +51,7 @@ class Link(NamedTuple):
     turns: list[Turn]
     tick: int
     hash: str  # what the sender saw; it may be empty
+    laws: tuple[str, ...] = ()  # as NAME@DIGEST
 
     @classmethod
     def parse(cls, query: str) -> Self:
@@ -65,22 +69,33 @@ class Link(NamedTuple):
         except ValueError:
             raise InputError(f"The link cannot be read; it may have been cut short: {brief(query)}.") from None
         link = cls(given.get("preset", DEFAULT_PRESET), seed, scale, knobs, turns, tick, given.get("hash", "")[:64])
+        link = link._replace(laws=tuple(text for key, text in pairs if key == "law"))
         if not 0 <= tick <= MOST_TICKS or len(turns) > MOST_TURNS or any(not 0 <= at <= tick for at in link.changes()):
             raise InputError(f"A link can reach tick {MOST_TICKS:,}, and turn {MOST_TURNS} knobs on the way.")
-        rules = link.recipe().rules
+        recipe = link.recipe()
+        rules = recipe.rules
         for changes in link.changes().values():
-            rules = changed(rules, changes)
+            rules = changed(rules, changes, recipe.declared)
         return link
 
     def query(self) -> str:
         pairs: list[tuple[str, object]] = [("preset", self.preset), ("seed", self.seed), ("tick", self.tick)]
         pairs += [("scale", self.scale)] * (self.scale != 1)
+        pairs += [("law", law) for law in self.laws]
         pairs += [("set", f"{knob}:{value}") for knob, value in self.knobs.items()]
         pairs += [("at", turn.text()) for turn in self.turns]
-        return urlencode([*pairs, ("hash", self.hash)], safe=":")
+        return urlencode([*pairs, ("hash", self.hash)], safe=":@")
 
     def recipe(self) -> Recipe:
-        return make_recipe(self.preset, self.seed, self.scale, self.knobs)
+        here = dict(zip(_named(served()), SERVED, strict=True))
+        for law in (law for law in self.laws if law not in here):
+            name = brief(law.partition("@")[0])
+            raise InputError(
+                f"The link needs the law {name}, just as its sender had it. Start Terrarium with --law FILE."
+            )
+        laws = [here[law] for law in self.laws]
+        usual = {name: served().knobs[name].default for name in settings_of(laws)}
+        return make_recipe(self.preset, self.seed, self.scale, usual | self.knobs, laws=laws)
 
     def changes(self) -> dict[int, dict[str, float]]:
         by_tick: dict[int, dict[str, float]] = {}
@@ -105,16 +120,18 @@ def link_of(world: "Evolution") -> Link:
     from ...sim.engine import Simulation
 
     sim, timeline = world.sim, world.timeline
-    first = Simulation(unpack(timeline.keyframes[0].body)) if timeline.keyframes else sim
-    if first.tick and any(event.source for event in first.event_log.events):
+    first = Simulation(unpack(timeline.keyframes[0].body, sim.laws)) if timeline.keyframes else sim
+    if first.tick and any(event.source or event.kind == "law" for event in first.event_log.events):
         raise InputError(f"This world was changed before its timeline begins, {_SEND_A_SAVE}")
 
-    turns = _turns(first.rules, [edit for edit in timeline.log if edit.tick <= sim.tick])
+    turns = _turns(first.rules, sim.declared, [edit for edit in timeline.log if edit.tick <= sim.tick])
     if len(turns) > MOST_TURNS or sim.tick > MOST_TICKS:
         raise InputError(f"This world is past {MOST_TICKS:,} ticks or {MOST_TURNS} turns of a knob, {_SEND_A_SAVE}")
 
-    scale, knobs = _departures(sim.preset, first.rules)
-    link = Link(sim.preset, int(sim.tally["seed"]), scale, knobs, turns, sim.tick, state_hash(sim, sim.creatures()))
+    scale, knobs = departures(sim.preset, first.rules, sim.declared)
+    link = Link(
+        sim.preset, sim.seed, scale, knobs, turns, sim.tick, state_hash(sim, sim.creatures()), _named(sim.declared)
+    )
     if len(link.query()) > MOST_CHARACTERS:
         raise InputError(f"This world's knobs have been dragged through too many values, {_SEND_A_SAVE}")
     if not first.tick:
@@ -124,14 +141,14 @@ def link_of(world: "Evolution") -> Link:
     return link
 
 
-def _turns(rules: Rules, log: list["Logged"]) -> list[Turn]:
+def _turns(rules: Rules, declared: Declared, log: list["Logged"]) -> list[Turn]:
     """Names change no future, so a link does without them."""
     values: dict[tuple[int, str], tuple[int, float]] = {}  # within a tick, only the last matters
     for tick, command, *_ in log:
         if isinstance(command, SetRules):
             drag = command.gesture or -tick
             values |= {(tick, knob): (drag, value) for knob, value in command.rules.items() if rules[knob] != value}
-            rules = changed(rules, command.rules)
+            rules = changed(rules, command.rules, declared)
         elif not isinstance(command, Name):
             raise InputError(f"This world has been changed by hand, {_SEND_A_SAVE}")
     turns: dict[tuple[int, str], Turn] = {}
@@ -140,10 +157,5 @@ def _turns(rules: Rules, log: list["Logged"]) -> list[Turn]:
     return list(turns.values())
 
 
-def _departures(preset: str, rules: Mapping[str, float]) -> tuple[float, dict[str, float]]:
-    """The scale, and the knobs that differ from the preset's at that scale."""
-    usual = PRESETS[preset]
-    scale = round(rules["world.width"] / usual.rules["world.width"], 6)
-    scale = scale if usual.smallest_scale <= scale <= usual.largest_scale else 1
-    scaled = make_rules(preset, scale)
-    return scale, {knob: value for knob, value in rules.items() if value != scaled[knob]}
+def _named(declared: Declared) -> tuple[str, ...]:
+    return tuple(f"{law.name}@{law.digest}" for law in declared.manifests)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from ...native.arrays import Array, Records
-from ...sim.core.state import standing
+from ...sim.custom.manifest import Part
 from ...sim.genes import GENES
 from ...sim.rules import in_guild
 
@@ -28,6 +28,13 @@ def _gene(name: str) -> Measure:
     return Measure(f"Mean {name}", lambda _, creatures: _mean(creatures[name]))
 
 
+def of_a_law(part: Part) -> Measure:
+    def measure(sim: "Simulation", _: Records) -> float:
+        return float(sim.present()[part.name][0]) if part in sim.declared.measures else math.nan
+
+    return Measure({"gene": "Mean ", "cause": "Deaths so far: "}.get(part.kind, "") + part.name, measure)
+
+
 def _species(sim: "Simulation", _: Records) -> int:
     """Founders count as one until a survey has named any."""
     return max(len(sim.taxonomy.living()), 1) if sim.pop else 0
@@ -37,7 +44,7 @@ MEASURES = {
     "creatures": Measure("Creatures", lambda sim, _: sim.pop),
     "grazers": Measure("Grazers", lambda _, creatures: in_guild(creatures["diet"], "grazers").sum()),
     "hunters": Measure("Hunters", lambda _, creatures: in_guild(creatures["diet"], "hunters").sum()),
-    "plants": Measure("Plants", lambda sim, _: standing(sim.state)),
+    "plants": Measure("Plants", lambda sim, _: sim.standing_plants()),
     "species": Measure("Species", _species),
     "generation": _gene("generation"),
     **{name: _gene(name) for name, gene in GENES.items() if not gene.wraps},

@@ -23,6 +23,7 @@ def stored(timeline: Timeline) -> Session:
     ghost = timeline.ghost
     facts = {
         "engine": ENGINE,
+        "laws": _laws_of(timeline),
         "keyframes": [
             {"name": each.name, "tick": each.tick, "edits": each.edits, "size": each.size} for each in keyframes
         ],
@@ -33,16 +34,20 @@ def stored(timeline: Timeline) -> Session:
 
 
 def restore(timeline: Timeline, past: Session) -> None:
-    """A past that is damaged, or that another engine would replay differently, is done without."""
+    """A past that is damaged, or that another engine or law would replay differently, is done without."""
     facts = past.facts
     try:
         ghost = facts["ghost"] and Ghost(**facts["ghost"])
-        if facts["engine"] == ENGINE and facts["keyframes"]:
+        if facts["engine"] == ENGINE and facts.get("laws", []) == _laws_of(timeline) and facts["keyframes"]:
             keyframes = [Keyframe(body=past.pieces[each["name"]].body, **each) for each in facts["keyframes"]]
             timeline.remember(keyframes, [_logged(line) for line in facts["edits"].tobytes().decode().splitlines()])
         timeline.ghost = ghost
     except (InputError, LookupError, TypeError, ValueError, AttributeError):
         log.warning("This world's timeline could not be read, so it begins again from here.")
+
+
+def _laws_of(timeline: Timeline) -> list[str]:
+    return [manifest.model_dump_json() for manifest in timeline.sim.declared.manifests]
 
 
 def _logged(line: str) -> Logged:

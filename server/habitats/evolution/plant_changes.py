@@ -1,14 +1,13 @@
 """Plants stand still, so a viewer need only hear which have gone and which are new."""
 
-from typing import Any
-
 import numpy as np
 
 from ...native.arrays import Array
 from ...native.jit import kernel
+from .messages import Frame
 
 
-def plant_changes(sent: dict[str, Any], packed: dict[str, Any]) -> dict[str, Any]:
+def plant_changes(sent: Frame, packed: Frame) -> Frame:
     """What replaces the plants in `packed` for a viewer who holds those in `sent`. Nothing, if it would be no shorter.
 
     `plantsKept` has a bit for each plant held. The kept ones, followed by `plants` and `sorts`, are the whole list.
@@ -25,11 +24,11 @@ def plant_changes(sent: dict[str, Any], packed: dict[str, Any]) -> dict[str, Any
 
 
 def warm_up() -> None:
-    nothing = {"plants": b"", "sorts": b""}
+    nothing: Frame = {"plants": b"", "sorts": b""}
     plant_changes(nothing, nothing)
 
 
-def _arrays(packed: dict[str, Any]) -> tuple[Array, Array]:
+def _arrays(packed: Frame) -> tuple[Array, Array]:
     return np.frombuffer(packed["plants"], np.uint16).reshape(2, -1), np.frombuffer(packed["sorts"], np.uint8)
 
 

@@ -10,6 +10,7 @@ from ...sim.archive import Parts
 from ...sim.control.commands import SetRules
 from ...sim.recipe import Recipe
 from ...sim.rules import changed
+from .served_laws import SERVED
 
 log = logging.getLogger("terrarium")
 
@@ -36,18 +37,18 @@ def replayer(recipe: Recipe, tick: int | None, changes: Mapping[str, float]) -> 
 
 
 def opener(save: Save) -> Builder:
-    return restorer(from_save(save, log.warning), {})
+    return restorer(from_save(save, log.warning, SERVED, adding=False), {})
 
 
 def restorer(parts: Parts, changes: Mapping[str, float]) -> Builder:
-    changed(parts.rules, changes)
+    changed(parts.rules, changes, parts.declared)
 
     def build() -> Habitat:
         from ...sim.engine import Simulation
         from .habitat import Evolution
 
         sim = Simulation(parts, threads=None)
-        sim.set_rules(changes, "command line")
+        SetRules(rules=dict(changes)).apply(sim, "command line")
         return Evolution(sim)
 
     return build

@@ -1,14 +1,15 @@
 """The creatures and plants of one moment in the form that frames carry: all of them, or an even sample."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ...native.arrays import Array, Records
+from ...sim.custom.manifest import Declared
 from ...sim.genes import GENES
 from ...sim.presets import Rules
 from ...sim.rules import capacity_of
+from .messages import Frame
 
 ID_MASK = 2**32 - 1  # ids travel as their low 32 bits, which tell apart any creatures alive together
 # The rows of `looks`. HUE holds taste where plants have flavours. The last two each hold several genes, in bits.
@@ -21,10 +22,13 @@ _CARRION = 3
 class Scenery:
     """Nothing is worked out until a viewer needs it, and so none of it on the thread that runs the world."""
 
-    def __init__(self, creatures: Records, plants: Records, rules: Rules, tick: int, varied: bool) -> None:
+    def __init__(
+        self, creatures: Records, plants: Records, rules: Rules, tick: int, varied: bool, declared: Declared
+    ) -> None:
         """Both arrays are copies, in order of birth. `varied` is whether plants can differ."""
         self.creatures = creatures
-        self.whole: dict[str, Any] = {}  # the whole world packed, once an encoder has needed it
+        self.whole: Frame = {}  # the whole world packed, once an encoder has needed it
+        self.declared = declared
         self._plants = plants
         self._rules = rules
         self._tick = tick
@@ -39,7 +43,7 @@ class Scenery:
             creatures = self.creatures.take(np.flatnonzero(self.creatures["id"] & (every - 1) == 0))
             spots = (self._plants["x"] + self._plants["y"]).astype(np.int32)
             plants = self._plants.take(np.flatnonzero(spots & (every - 1) == 0))
-            self._samples[every] = Scenery(creatures, plants, self._rules, self._tick, self._varied)
+            self._samples[every] = Scenery(creatures, plants, self._rules, self._tick, self._varied, self.declared)
         return self._samples[every]
 
     @cached_property
@@ -67,6 +71,12 @@ class Scenery:
         eyes = _steps(creatures, "fov", 4) << 2 | _steps(creatures, "range", 4)
         looks[ARMOUR_EYES] = _steps(creatures, "armour", 16) << 4 | eyes
         return looks
+
+    @cached_property
+    def marks(self) -> Array | None:
+        """A byte a creature, with a bit for each mark of the world's own laws."""
+        shown = [self.creatures[part.name] > 0 for part in self.declared.marks]
+        return np.packbits(shown, axis=0, bitorder="little")[0] if shown else None
 
     @cached_property
     def plants(self) -> Array:

@@ -1,9 +1,8 @@
 """terrarium-v1: agents in the bodies of evolved creatures.
 
-For the length of one tick, the weights into a seat's muscles are zeros and their biases are the agent's action.
-So the tick's own kernel moves it, by the same arithmetic as any other. Between ticks the creature has its own brain,
-which is what its digest describes and what its children inherit. An agent that answers just as that brain
-would leaves the world the same, bit for bit.
+The tick takes an agent's action in place of its brain's raw outputs, and moves it by the same arithmetic as any
+other. The creature keeps its own brain, which is what its children inherit. An agent that answers just as that
+brain would leaves the world the same, bit for bit.
 """
 
 import warnings
@@ -14,15 +13,11 @@ import numpy as np
 
 from ... import saves
 from ...common.errors import InputError, brief
-from ...native.arrays import Array, Record
-from ...native.jit import kernel
+from ...native.arrays import Records
 from ...saves.worldfile import from_save
 from ...sim.brain.layout import MUSCLES, SENSES
-from ...sim.brain.mutation import inherit_brain
-from ...sim.brain.perception import Minds
-from ...sim.control.interventions import steer
+from ...sim.control.commands import Reseed, SetRules, Steer
 from ...sim.core.constants import Cause
-from ...sim.core.state import Life, living
 from ...sim.engine import Simulation
 from ...sim.recipe import make_recipe
 from ...sim.rules import capacity_of, in_guild
@@ -33,28 +28,17 @@ STRONGEST = 16  # every muscle is saturated short of this
 _FATES = {Cause.STARVED: "starved", Cause.PREYED: "eaten", Cause.AGED: "worn out"}
 
 
-@kernel
-def _inherit_again(rules: Record, tally: Record, life: Life, parent_slot: int, slot: int) -> None:
-    inherit_brain(rules, tally, life, parent_slot, slot)
-
-
 class TerrariumGame(Game):
     settings: Terrarium
 
     def __init__(self, settings: Terrarium, seed: int) -> None:
         super().__init__(settings, seed)
         self.sim = sim = _world(settings, seed)
-        self.slots = _youngest(sim, settings)
-        self._bodies = sim.state.life.creatures[self.slots]  # as last seen
-        self._weights = sim.brain.weights
-        self._muscles = slice(self._weights - (sim.brain.hidden + 1) * MUSCLES, self._weights)
+        self._bodies = _youngest(sim, settings)  # as last seen
 
     def observations(self) -> list[Any]:
-        minds = Minds(self.sim.state)
-        return [
-            [0.0] * SENSES if fate else minds.next_thought(slot).senses[:SENSES].tolist()
-            for fate, slot in zip(self.fates, self.slots.tolist(), strict=True)
-        ]
+        thoughts = iter(self.sim.thoughts(self._bodies["id"][[not fate for fate in self.fates]].tolist()))
+        return [[0.0] * SENSES if fate else next(thoughts).senses[:SENSES].tolist() for fate in self.fates]
 
     def checked(self, player: int, action: Any) -> list[float]:
         values = action.tolist() if isinstance(action, np.ndarray) else action
@@ -63,39 +47,26 @@ class TerrariumGame(Game):
         return [float(min(max(value, -STRONGEST), STRONGEST)) for value in values]
 
     def _move(self, actions: dict[int, Any]) -> None:
-        sim, life, seats = self.sim, self.sim.state.life, list(actions)
-        slots, first_newborn = self.slots[seats], sim.tally["next_id"]
-        own = life.weights[slots, self._muscles]
-        life.weights[slots, self._muscles] = 0
-        life.weights[slots, self._weights - MUSCLES : self._weights] = list(actions.values())
-        sim.step(1)
-
-        parents = {}
-        for seat, slot, weights in zip(seats, slots, own, strict=True):
-            body = life.creatures[slot]
-            # The slot of one that died may already hold a newborn.
-            if body["id"] == self._bodies["id"][seat] and body["cause"] == Cause.ALIVE:
-                life.weights[slot, self._muscles], self._bodies[seat], parents[body["id"]] = weights, body, slot
-            else:
-                self._bury(seat)
-        for slot in living(sim.state)[sim.pop - (sim.tally["next_id"] - first_newborn) :]:
-            if (parent := parents.get(life.creatures["parent"][slot])) is not None:
-                _inherit_again(sim.state.rules[0], sim.tally, life, parent, slot)
+        sim, ids = self.sim, self._bodies["id"].tolist()
+        buried = sim.totals()["obituary_count"]
+        sim.step(1, actions={ids[seat]: action for seat, action in actions.items()})
+        dead = sim.obituaries(buried)
+        for seat in actions:
+            try:
+                self._bodies[seat] = sim.creature(ids[seat])
+            except InputError:
+                for body in dead[dead["id"] == ids[seat]]:  # none, if thousands died after it
+                    self._bodies[seat] = body
+                self.fates[seat] = _FATES.get(self._bodies["cause"][seat], "died")
 
         self.tick += 1
         self.rewards = [float(fate is None) for fate in self.fates]
         if self.tick == self.settings.horizon or not self.living:
             self.phase = DONE
 
-    def _bury(self, seat: int) -> None:
-        obituaries = self.sim.state.statistics.obituaries
-        for body in obituaries[obituaries["id"] == self._bodies["id"][seat]]:  # none, if thousands died after it
-            self._bodies[seat] = body
-        self.fates[seat] = _FATES.get(self._bodies["cause"][seat], "died")
-
     def _picture(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
         sim, traits = self.sim, ("x", "y", "heading", "radius", "diet")
-        creatures, plants = sim.creatures(), sim.state.plants[: sim.tally["food"]]
+        creatures, plants = sim.creatures(), sim.plants()
         scenery = {
             "width": sim.rules["world.width"],
             "height": sim.rules["world.height"],
@@ -115,21 +86,20 @@ def _world(settings: Terrarium, seed: int) -> Simulation:
         sim.step(settings.warm_up)
         return sim
     sim = Simulation(from_save(saves.read(settings.world), warnings.warn))
-    sim.set_rules(settings.rules)
-    steer(sim, None, 0, False, False)
-    sim.tally["seed"] = seed
+    for edit in (SetRules(rules=settings.rules), Steer(id=None), Reseed(seed=seed)):
+        edit.apply(sim, "environment")
     return sim
 
 
-def _youngest(sim: Simulation, settings: Terrarium) -> Array:
-    """The slots of the guild's youngest, who have their lives ahead of them."""
-    slots = living(sim.state)[in_guild(sim.creatures()["diet"], settings.guild)]
-    if len(slots) < settings.players:
+def _youngest(sim: Simulation, settings: Terrarium) -> Records:
+    """Of the guild, who have their lives ahead of them."""
+    guild = (creatures := sim.creatures())[in_guild(creatures["diet"], settings.guild)]
+    if len(guild) < settings.players:
         raise InputError(
-            f"The world of seed {sim.tally['seed']} has {len(slots)} {settings.guild} at tick {sim.tick}, too few for"
+            f"The world of seed {sim.seed} has {len(guild)} {settings.guild} at tick {sim.tick}, too few for"
             f" {settings.players} players; try fewer players, or another seed, warm_up or guild."
         )
-    return np.array(slots[::-1][: settings.players])
+    return guild[::-1][: settings.players].copy()
 
 
 def _is_finite(value: Any) -> bool:

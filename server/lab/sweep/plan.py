@@ -14,8 +14,11 @@ from ...common.errors import InputError
 from ...common.numbers import MAX_SEED
 from ...saves.worldfile import from_save
 from ...sim.archive import ENGINE
+from ...sim.custom.law import Law, manifest_of, settings_of
+from ...sim.custom.manifest import Declared
+from ...sim.presets import DEFAULT_PRESET
 from ...sim.recipe import make_recipe
-from ...sim.rules import changed
+from ...sim.rules import changed, make_rules
 from ..experiment import Experiment, Resumption, every
 from ..runner import MAX_RUNS, Document
 
@@ -44,6 +47,7 @@ class Plan(BaseModel):
     preset: str | None  # None when it starts from a save
     scale: float = 1
     start: str | None = None  # the SHA-256 of that save, which lies beside the manifest
+    laws: dict[str, str] = {}  # by name, a digest of each user's law; no manifest holds code
     set: dict[str, float] = {}
     vary: dict[str, Annotated[list[float], Field(min_length=1)]] = {}
     seeds: Annotated[list[Annotated[int, Field(ge=0, le=MAX_SEED)]], Field(min_length=1)]
@@ -61,12 +65,16 @@ class Plan(BaseModel):
         pairs = itertools.product(self.cells(), self.seeds)
         return (Run(number, cell, seed) for number, (cell, seed) in enumerate(pairs, 1))
 
-    def experiment(self, run: Run, file: bytes | None) -> Experiment:
+    def experiment(self, run: Run, file: bytes | None, laws: Sequence[Law] = ()) -> Experiment:
         changes = self.set | run.cell
-        start = Resumption(file, run.seed, changes) if file else make_recipe(self.preset, run.seed, self.scale, changes)
+        start = (
+            Resumption(file, run.seed, changes, laws)
+            if file
+            else make_recipe(self.preset, run.seed, self.scale, changes, laws=laws)
+        )
         return Experiment(start, every(self.every, self.ticks))
 
-    def check(self, file: bytes | None) -> None:
+    def check(self, file: bytes | None, laws: Sequence[Law] = ()) -> None:
         """Every cell, before any runs."""
         if self.engine != ENGINE:
             raise InputError(
@@ -84,12 +92,25 @@ class Plan(BaseModel):
                 raise InputError(f"{name} cannot be both set and varied.")
         if self.start != (digest_of(file) if file is not None else None):
             raise InputError("The saved world beside the manifest is missing, or is not the one that it names.")
-        rules = None if file is None else from_save(saves.read_stream(BytesIO(file)), lambda note: None).rules
+        if list(self.laws.items()) != list(named(laws).items()):
+            raise InputError(
+                f"This sweep's laws are {', '.join(self.laws) or 'none'}; give just those with --law, unchanged."
+            )
+        if file is None:
+            declared, saved = Declared(map(manifest_of, laws)), None
+        else:
+            saved = from_save(saves.read_stream(BytesIO(file)), lambda note: None, laws)
         for cell in self.cells():
-            if rules:
-                changed(rules, self.set | cell)
+            if saved:
+                changed(saved.rules, self.set | cell, saved.declared)
             else:
-                make_recipe(self.preset, 0, self.scale, self.set | cell)
+                make_rules(self.preset or DEFAULT_PRESET, self.scale, self.set | cell, declared)
+
+
+def named(laws: Sequence[Law]) -> dict[str, str]:
+    """Unlike a save's, these digests cover the values of their knobs too."""
+    texts = {law.name: f"{manifest_of(law).model_dump_json()} {settings_of([law])}" for law in laws}
+    return {name: digest_of(text.encode())[:16] for name, text in texts.items()}
 
 
 def digest_of(file: bytes) -> str:

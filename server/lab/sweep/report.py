@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TextIO
 
@@ -24,6 +25,7 @@ _PLOTTED = ("pop", "food", "avgDiet", "avgRadius")
 class Cell:
     knobs: dict[str, float]
     runs: int
+    metrics: list[str]
     ticks: list[int]
     curves: tuple[Array, Array]  # by tick and metric
     settled: tuple[Array, Array]  # by metric, of each run's mean over its second half
@@ -33,12 +35,13 @@ class Cell:
         return ", ".join(f"{name}={value:g}" for name, value in self.knobs.items()) or "all runs"
 
 
-def write_tables(plan: Plan, folder: Folder) -> list[Cell]:
+def write_tables(plan: Plan, folder: Folder, more: Sequence[str] = ()) -> list[Cell]:
+    """`more` are the measures of users' laws."""
     cells: list[Cell] = []
 
     def write_runs(file: io.BufferedIOBase) -> None:
         text = io.TextIOWrapper(file, "utf-8", newline="")  # type: ignore[type-var, unused-ignore]
-        cells.extend(_write_runs(plan, folder, text))
+        cells.extend(_write_runs(plan, folder, text, [*METRICS, *more]))
         text.detach()
 
     write_atomically(folder.path / "runs.csv", write_runs)
@@ -46,14 +49,14 @@ def write_tables(plan: Plan, folder: Folder) -> list[Cell]:
     writer = csv.writer(summary)
     writer.writerow([*plan.vary, "metric", "runs", "mean", "low", "high"])
     for cell in cells:
-        for metric, mean, half in zip(METRICS, *cell.settled, strict=True):
+        for metric, mean, half in zip(cell.metrics, *cell.settled, strict=True):
             numbers = ("" if math.isnan(number) else f"{number:.6g}" for number in (mean, mean - half, mean + half))
             writer.writerow([*cell.knobs.values(), metric, cell.runs, *numbers])
     write_atomically(folder.path / "summary.csv", lambda file: file.write(summary.getvalue().encode()))
     return cells
 
 
-def _write_runs(plan: Plan, folder: Folder, file: TextIO) -> list[Cell]:
+def _write_runs(plan: Plan, folder: Folder, file: TextIO, metrics: list[str]) -> list[Cell]:
     writer, cells = None, []
     for knobs, runs in itertools.groupby(plan.runs(), lambda run: run.cell):
         tables, ticks = [], []
@@ -64,11 +67,13 @@ def _write_runs(plan: Plan, folder: Folder, file: TextIO) -> list[Cell]:
                     writer = csv.DictWriter(file, list(rows[0]), extrasaction="ignore")
                     writer.writeheader()
                 writer.writerows(rows)
-                tables.append(np.array([[sample[metric] for metric in METRICS] for sample in samples]))
+                tables.append(np.array([[sample[metric] for metric in metrics] for sample in samples], float))
                 ticks = [sample["tick"] for sample in samples]
         if tables:
             values, late = np.array(tables), np.array(ticks) - ticks[0] > plan.ticks / 2
-            cells.append(Cell(knobs, len(tables), ticks, interval(values), interval(values[:, late].mean(axis=1))))
+            cells.append(
+                Cell(knobs, len(tables), metrics, ticks, interval(values), interval(values[:, late].mean(axis=1)))
+            )
     return cells
 
 

@@ -68,6 +68,7 @@ class _Finding(NamedTuple):
 def explain(sim: "Simulation", start: int | None, end: int | None, species: int | None) -> Explanation:
     """Without a span, the sharpest change on record."""
     rows = sim.history()
+    own = sim.declared.names("cause")
     first, last = _sharpest(rows) if start is None or end is None else _rows_of(rows["tick"], start, end)
     ticks = rows["tick"]
     early = max(int(np.searchsorted(ticks, ticks[first] - _LEAD, "right")) - 1, 0)
@@ -81,13 +82,13 @@ def explain(sim: "Simulation", start: int | None, end: int | None, species: int 
         "start": int(ticks[first]),
         "end": int(ticks[last]),
         "population": [int(rows["pop"][first]), int(rows["pop"][last])],
-        "flows": _flows(rows, (before, first, last)),
+        "flows": _flows(rows, (before, first, last), own),
         "cause": "unknown",
         "onset": None,
         "story": [],
         "suspects": [],
     }
-    finding = _first_to_move(rows, origin, early, last) if early - origin >= _FEWEST_ROWS else None
+    finding = _first_to_move(rows, origin, early, last, own) if early - origin >= _FEWEST_ROWS else None
     story = (
         _about_species(sim, species, report) if species is not None else _about_all(rows, report, before, first, last)
     )
@@ -133,10 +134,10 @@ def _sharpest(rows: Records) -> tuple[int, int]:
     return first, last
 
 
-def _sums(rows: Records, starts: Array, ends: Array) -> Sums:
+def _sums(rows: Records, starts: Array, ends: Array, own: list[str]) -> Sums:
     """NaN where a total was not yet kept."""
     sums = {}
-    for name in _TOTALS:
+    for name in (*_TOTALS, *own):
         totals = np.where(rows[name] == UNKNOWN, np.nan, rows[name])
         sums[name] = totals[ends] - totals[starts]
     sums["tick"] = np.maximum(sums["tick"], 1)
@@ -144,12 +145,15 @@ def _sums(rows: Records, starts: Array, ends: Array) -> Sums:
     return sums | {"lives": lives[ends] - lives[starts]}
 
 
-def _first_to_move(rows: Records, origin: int, early: int, last: int) -> _Finding | None:
+def _first_to_move(rows: Records, origin: int, early: int, last: int, own: list[str]) -> _Finding | None:
     width = max(_GLANCE // max(int(rows["tick"][1] - rows["tick"][0]), 1), 1)
     ends = np.arange(origin + width, last + 1)
-    sums, usual = _sums(rows, ends - width, ends), ends <= early
+    sums, usual = _sums(rows, ends - width, ends, own), ends <= early
     findings = []
-    for driver in DRIVERS:
+    deaths = (
+        Driver(name, f"the percentage that died of {name} in 100 ticks", name, "lives", 1.7, 15, 1e4) for name in own
+    )
+    for driver in (*DRIVERS[:2], *deaths, *DRIVERS[2:]):
         above, below = np.maximum(sums[driver.above], 0), sums[driver.below]
         known = (below > 0) & ~np.isnan(above)
         if (known & usual).sum() < _FEWEST_ROWS // 2:
@@ -174,10 +178,10 @@ def _is_usual(rows: Records, origin: int, first: int, last: int) -> bool:
     return bool(abs(logs[last] - logs[first]) <= 1.5 * np.ptp(logs[origin : first + 1]))
 
 
-def _flows(rows: Records, places: tuple[int, int, int]) -> list[FlowRow]:
-    sums = _sums(rows, np.array(places[:2]), np.array(places[1:]))
-    known = [name for name in _FLOWS if not np.isnan(sums[name]).any()]
-    return _flow_rows({_FLOWS[name]: sums[name] for name in known}, sums["tick"])
+def _flows(rows: Records, places: tuple[int, int, int], own: list[str]) -> list[FlowRow]:
+    sums = _sums(rows, np.array(places[:2]), np.array(places[1:]), own)
+    known = [name for name in (*_FLOWS, *own) if not np.isnan(sums[name]).any()]
+    return _flow_rows({_FLOWS.get(name, name): sums[name] for name in known}, sums["tick"])
 
 
 def _flow_rows(counts: dict[str, Array], ticks: Array) -> list[FlowRow]:
@@ -208,8 +212,9 @@ def _opening(who: str, report: Explanation) -> tuple[list[str], FlowRow | None]:
     )
     if flow:
         what = {"born": "births", "starved": "deaths from hunger", "killed": "kills", "old age": "deaths from old age"}
+        what |= {name: f"creatures {name}" for name in ("released", "culled", "split off")}
         story.append(
-            f"What changed most was {what.get(flow['name'], 'creatures ' + flow['name'])}: "
+            f"What changed most was {what.get(flow['name'], 'deaths from ' + flow['name'])}: "
             f"from {_figure(flow['before'])} to {_figure(flow['during'])} in 100 ticks."
         )
     return story, flow
@@ -234,8 +239,9 @@ def _about_species(sim: "Simulation", species: int, report: Explanation) -> list
     last = min(int(np.searchsorted(own[:, 0], report["end"])), len(own) - 1)
     picked = own[[max(2 * first - last, 0), first, last]]
     counts = [dict(sim.taxonomy.surveys).get(tick, {}).get(species, 0) for tick in picked[:, 0].tolist()]
-    sums = dict(zip(ACCOUNTS, np.diff(picked, axis=0).T, strict=True))
-    flows = {_FLOWS[each]: sums[each] for each in ACCOUNTS[3:]}
+    columns = *ACCOUNTS, *sim.declared.names("cause")
+    sums = dict(zip(columns, np.diff(picked, axis=0).T, strict=True))
+    flows = {_FLOWS.get(each, each): sums[each] for each in columns[3:]}
     flows["split off"] = np.maximum(2 * sums["births"] - sum(flows.values()) - np.diff(counts), 0)
 
     report["since"], report["start"], report["end"] = picked[:, 0].tolist()

@@ -29,7 +29,13 @@ def turn_map(sim: Simulation, creature: int) -> TurnMaps:
     slot, life = sim.slot_of(creature), sim.state.life
     me, pop = life.creatures[slot], _COPIES + 2 * _CASES
     room = {"world.width": _ROW * _APART, "world.height": _ROW * _APART}
-    state = allocate(sim.rules | room | dict.fromkeys(("pop.softCap", "pop.injectFloor", "food.max"), 0), pop, _CASES)
+    state = allocate(
+        sim.rules | room | dict.fromkeys(("pop.softCap", "pop.injectFloor", "food.max"), 0),
+        pop,
+        _CASES,
+        0,
+        sim.declared,
+    )
     state.tally["pop"], state.tally["food"] = pop, _CASES
     state.life.silenced[:] = life.silenced
 

@@ -16,6 +16,7 @@ from ..brain.weights import write_weights
 from ..control.timeline import Logged
 from ..core.constants import NO_CLAN
 from ..core.state import living
+from ..custom.law import Law
 from ..engine import Simulation
 from ..records.events import Event
 from ..records.fossils import GUILDS, sample_brains
@@ -49,7 +50,7 @@ def check_size(sim: Simulation) -> None:
 
 
 def replay_without(
-    body: dict[str, Any], edits: Sequence[Logged], event: Event, end: int, species: int | None
+    body: dict[str, Any], laws: Sequence[Law], edits: Sequence[Logged], event: Event, end: int, species: int | None
 ) -> Iterator[Replays]:
     """From a keyframe and the edits after it: the time since an event, with it and without, over several lucks."""
     end = int(np.clip(end, event.tick + 200, event.tick + LONGEST_REPLAY))
@@ -57,7 +58,7 @@ def replay_without(
     results: Replays = {"progress": 0, "ticks": ticks, "actual": [], "without": []}
 
     # Replaying what happened shows which edits made the event.
-    sim, start, later, guilty = Simulation(unpack(body)), None, list[Logged](), set[int]()
+    sim, start, later, guilty = Simulation(unpack(body, laws)), None, list[Logged](), set[int]()
     for planned in (each for each in edits if each.tick <= event.until):
         while sim.tick < planned.tick:
             sim.step(min(_STRIDE, planned.tick - sim.tick))
@@ -92,7 +93,7 @@ def _event(sim: Simulation, number: int) -> Event | None:
 def _with_luck(sim: Simulation, luck: int) -> Simulation:
     """Luck 0 is the world's own."""
     twin = sim.copy()
-    twin.tally["seed"] ^= luck
+    twin.reseed(sim.seed ^ luck)
     return twin
 
 
@@ -112,9 +113,9 @@ def _counts(sim: Simulation, plan: Sequence[Logged], ticks: list[int], species: 
         yield sim.pop if species is None else int(np.isin(sim.creatures()["species"], clade).sum())
 
 
-def contests(body: dict[str, Any], guild: str) -> Iterator[Contests]:
+def contests(body: dict[str, Any], laws: Sequence[Law], guild: str) -> Iterator[Contests]:
     """Each stratum of the fossil record against the present, and last the present against itself."""
-    sim = Simulation(unpack(body))
+    sim = Simulation(unpack(body, laws))
     fossils, present = sim.taxonomy.fossils, sample_brains(sim.state, guild)
     if not len(present):
         raise InputError(f"There are too few {guild} now for a contest.")

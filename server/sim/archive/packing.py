@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from ...native.arrays import Array, Records
-from ..brain.layout import brain_of
 from ..brain.weights import stored_weights
 from ..core.ground import maps_of
 from ..core.state import HELM, SILENCED, State, allocate, living, silenced
-from ..knobs import KNOBS
+from ..custom.law import Law
+from ..custom.manifest import BUILT_IN, Declared
 from ..presets import PRESETS, Rules
+from ..records.edit_log import EditLog
 from ..records.events import EventLog
 from ..records.taxonomy import Taxonomy
 from .schema import TABLES, TALLIED
@@ -28,6 +29,17 @@ class Parts:
     state: State
     event_log: EventLog = field(default_factory=EventLog)
     taxonomy: Taxonomy = field(default_factory=Taxonomy)
+    edit_log: EditLog = field(default_factory=EditLog)
+    declared: Declared = BUILT_IN
+    laws: tuple[Law, ...] = ()  # the code behind `declared`, which no save holds
+
+    @property
+    def tick(self) -> int:
+        return int(self.state.tally["tick"][0])
+
+    @property
+    def seed(self) -> int:
+        return int(self.state.tally["seed"][0])
 
 
 def rows_of(state: State) -> dict[str, Records]:
@@ -43,13 +55,13 @@ def rows_of(state: State) -> dict[str, Records]:
 
 
 def pack(parts: Parts) -> dict[str, Any]:
-    """A body that shares no memory with the world. Whatever is at its neutral value is left out."""
-    state, taxonomy = parts.state, parts.taxonomy
-    slots, brain = living(state), brain_of(parts.rules)
+    """A body that shares nothing that the world will change. Whatever is at its neutral value is left out."""
+    state, taxonomy, knobs, log = parts.state, parts.taxonomy, parts.declared.knobs, parts.edit_log
+    slots, brain = living(state), parts.declared.brain(parts.rules)
     rows = rows_of(state) | {"creatures": state.life.creatures.take(slots)}
     return {
         "preset": parts.preset,
-        "rules": {name: value for name, value in parts.rules.items() if not KNOBS[name].is_neutral(value)},
+        "rules": {name: value for name, value in parts.rules.items() if not knobs[name].is_neutral(value)},
         "tally": {name: state.tally[name].item() for name in TALLIED},
         "helm": dict(zip(HELM.names or (), state.life.helm[0].item(), strict=True)),
         **{
@@ -71,23 +83,42 @@ def pack(parts: Parts) -> dict[str, Any]:
         "names": [{"id": number, "name": name} for number, name in taxonomy.names.items()],
         "ground": maps_of(state.ground),
         "silenced": {name: silenced(state, name) for name in SILENCED.names or ()},
+        "log": {
+            "since": log.since,
+            "first_seed": log.first_seed,
+            "first_rules": dict(log.first_rules),
+            "text": log.text,
+        },
+        **({"laws": _pack_laws(parts)} if parts.declared else {}),
+    }
+
+
+def _pack_laws(parts: Parts) -> dict[str, Any]:
+    state = parts.state
+    return {
+        "manifests": [manifest.model_dump(mode="json") for manifest in parts.declared.manifests],
+        "traits": state.life.traits[living(state)],
+        "fields": state.fields[0].copy(),
+        "deaths": state.statistics.law_deaths.copy(),
+        "history": state.statistics.law_history[: state.tally["history_rows"][0]].copy(),
     }
 
 
 def packed_size(parts: Parts) -> int:
     """Bytes that `pack` would take, erring high."""
-    rows, brain = rows_of(parts.state), brain_of(parts.rules)
+    rows, brain = rows_of(parts.state), parts.declared.brain(parts.rules)
     columns = sum(rows[name][column.name].nbytes for name, table in TABLES.items() for column in table.saved)
     brains = (stored_weights(parts.state)[0].nbytes + 4 * brain.hidden) * len(rows["creatures"])
     records = len(parts.event_log.events) + len(parts.taxonomy.species) + len(parts.taxonomy.surveys)
     kept = parts.taxonomy.accounts.nbytes + sum(each.nbytes for each in parts.taxonomy.fossils.values())
     maps = 4 * parts.state.ground.zones.size
-    return int(columns + brains + maps + kept + 1000 * records + 30_000)
+    laws = parts.state.life.traits.nbytes + parts.state.fields[0].nbytes + parts.state.statistics.law_history.nbytes
+    return int(columns + brains + maps + laws + kept + 1000 * records + 30_000)
 
 
 def pack_empty(preset: str) -> dict[str, Any]:
     rules = PRESETS[preset].rules
-    return pack(Parts(preset, rules, allocate(rules, 0, 0)))
+    return pack(Parts(preset, rules, allocate(rules, 0, 0))) | {"log": None}
 
 
 def founding_pedigree(creatures: dict[str, Array], tick: int) -> dict[str, Array]:

@@ -8,6 +8,7 @@ from ...common.numbers import MAX_SEED
 from ..core.columns import CREATURES, MOST, PEDIGREE, PLANTS
 from ..core.constants import Flow
 from ..core.state import FLOW_ROWS
+from ..custom.manifest import LARGEST, MOST_LAWS, MOST_PARTS, Manifest
 from ..fields import PresetName
 from ..records.events import MAX_EVENTS
 from ..records.statistics import COUNTED, HISTORY, RECENT, TALLY
@@ -18,7 +19,7 @@ TALLIED = [name for name in TALLY.names or () if name not in COUNTED]
 
 Serial = Annotated[int, Field(ge=0, le=MAX_SEED)]
 Count = Annotated[int, Field(ge=0, le=MOST)]
-Whole = Annotated[int, Field(ge=min(Flow), le=MAX_SEED)]
+Whole = Annotated[int, Field(ge=min(Flow) - MOST_PARTS["cause"], le=MAX_SEED)]
 Bits = Annotated[list[Annotated[int, Field(ge=0, lt=64)]], Field(max_length=64)]
 Word = Annotated[str, Field(max_length=100)]
 Output = Annotated[float, Field(ge=-100, le=100)]
@@ -52,9 +53,9 @@ class _Species(_Strict):
     hue: Annotated[int, Field(ge=0, lt=360)]
     extinct: Serial | None
     bulk: Serial
-    traits: Annotated[dict[Word, Annotated[float, Field(ge=0, le=1000)]], Field(max_length=100)] = {}
+    traits: Annotated[dict[Word, Annotated[float, Field(ge=-2 * LARGEST, le=2 * LARGEST)]], Field(max_length=100)] = {}
     meals: Annotated[list[Annotated[list[Whole], Field(min_length=2, max_length=2)]], Field(max_length=1000)] = []
-    totals: Annotated[list[Serial], Field(min_length=_TOTALS, max_length=_TOTALS)] = [0] * _TOTALS
+    totals: Annotated[list[Serial], Field(min_length=_TOTALS, max_length=_TOTALS + MOST_PARTS["cause"])] = [0] * _TOTALS
 
 
 class _Survey(_Strict):
@@ -80,6 +81,21 @@ class _Silenced(_Strict):
     neurons: Bits = []
 
 
+class _Log(_Strict):
+    since: Serial | None
+    first_seed: Serial | None
+    first_rules: Annotated[dict[Word, float], Field(max_length=1000)]
+    text: Any
+
+
+class _Laws(BaseModel):
+    manifests: Annotated[list[Manifest], Field(max_length=MOST_LAWS, fail_fast=True)]
+    traits: Any
+    fields: Any
+    deaths: Any
+    history: Any
+
+
 class Body(_Strict):
     preset: PresetName
     rules: dict[str, float]
@@ -102,3 +118,5 @@ class Body(_Strict):
     names: Annotated[list[_Name], Field(max_length=MAX_NAMES, fail_fast=True)] = []
     ground: dict[str, Any] = {}
     silenced: _Silenced = _Silenced()
+    log: _Log | None = None
+    laws: _Laws | None = None

@@ -39,7 +39,7 @@ def _parts(sim: Simulation, creatures: Records) -> Iterator[Array | str]:
     yield np.array([tally[name] for name in ("seed", "tick", "next_id", "pop", "food")])
     yield np.array([tally["growth_due"], *(sim.rules[name] for name in _KNOBS_IN_ORDER)], float)
     for name, value in sorted(sim.rules.items()):
-        if KNOBS[name].optional and not KNOBS[name].is_neutral(value):
+        if name not in KNOBS or (KNOBS[name].optional and not KNOBS[name].is_neutral(value)):
             yield name
             yield np.array(value, float)
     yield np.array(state.life.helm[0].item(), float)
@@ -51,6 +51,9 @@ def _parts(sim: Simulation, creatures: Records) -> Iterator[Array | str]:
     if any(state.life.silenced[0].item()):
         yield state.life.silenced
     yield state.life.hidden[living(state), : sim.brain.hidden]
+    yield from (law.name for law in sim.declared.manifests)
+    yield state.life.traits[living(state)]
+    yield state.fields[0]
 
 
 def _columns(table: Table, records: Records) -> Iterator[Array | str]:

@@ -1,5 +1,6 @@
 """From a body to a world: the checks that stand between a file and the kernels."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,39 +8,42 @@ from pydantic import ValidationError
 
 from ...common.errors import InputError, brief, first_problem
 from ...common.numbers import MAX_SEED
-from ..brain.layout import brain_of
 from ..brain.weights import stored_weights
 from ..core.columns import MOST
 from ..core.constants import MOST_GRAINS, STOCK, WEIGHT_LIMIT
 from ..core.ground import MAPS, lay
-from ..core.state import CENSUS_EVERY, HISTORY_ROWS, RATE_WINDOW, allocate, silence
-from ..presets import CLASSIC
+from ..core.state import CENSUS_EVERY, HISTORY_ROWS, RATE_WINDOW, State, allocate, silence
+from ..custom.law import Law
+from ..custom.manifest import BUILT_IN, LARGEST, Declared, step_knob
+from ..records.edit_log import EditLog
 from ..records.events import Event, EventLog
 from ..records.fossils import GUILDS, MOST_FOSSILS, Fossils
-from ..records.statistics import ADDED_SUMS, TALLY
+from ..records.statistics import OPTIONAL_SUMS, TALLY
 from ..records.taxonomy import ACCOUNTS, MAX_LIVING, MAX_SPECIES, MAX_SURVEYS, Species, Taxonomy
 from ..rules import checked, most_creatures, most_plants
 from .packing import Parts, rows_of
 from .schema import TABLES, TALLIED, Body
 
 
-def unpack(packed: dict[str, Any]) -> Parts:
+def unpack(packed: dict[str, Any], laws: Sequence[Law] = ()) -> Parts:
+    """`laws` are the very ones that it was packed with. To open it with others, see `amending.py`."""
     try:
         body = Body.model_validate(packed)
     except ValidationError as error:
         raise _refusal(first_problem(error)) from None
-    rules = checked(CLASSIC | body.rules)
-    tally = _checked_tally(dict.fromkeys(ADDED_SUMS, 0) | body.tally)
+    declared = _checked_laws(body)
+    rules = checked({name: knob.default for name, knob in declared.knobs.items()} | body.rules, declared)
+    tally = _checked_tally(dict.fromkeys(OPTIONAL_SUMS, 0) | body.tally)
     bounds = rules | {"tick": tally["tick"], "last_id": tally["next_id"] - 1}
     room = {
-        "creatures": most_creatures(rules),
+        "creatures": most_creatures(rules, declared),
         "plants": most_plants(rules),
         "pedigree": MOST // 2,
         "recent": RATE_WINDOW,
         "history": HISTORY_ROWS,
     }
     counts = {name: _check_table(name, getattr(body, name), bounds, room[name]) for name in TABLES}
-    pop, brain = counts["creatures"], brain_of(rules)
+    pop, brain = counts["creatures"], declared.brain(rules)
     kind, most = ("i1", MOST_GRAINS) if rules["brain.grain"] else ("f4", WEIGHT_LIMIT)
     _check_array("weights", body.weights, np.dtype(kind), (pop, brain.weights), -most, most)
     _check_array("hidden", body.hidden, np.dtype("f4"), (pop, brain.hidden), -1, 1)
@@ -47,11 +51,11 @@ def unpack(packed: dict[str, Any]) -> Parts:
         if (np.diff(getattr(body, table)[name]) <= 0).any():
             raise _refusal(f"{table}.{name} must rise from each row to the next")
     pedigree_rows = _rows_in_pedigree(body)
-    taxonomy = _checked_taxonomy(body)
+    taxonomy = _checked_taxonomy(body, len(declared.parts["cause"]))
     taxonomy.fossils = _checked_fossils(body.fossils, brain.weights)
     taxonomy.names = {each.id: each.name for each in body.names}
 
-    state = allocate(rules, pop, counts["plants"], counts["pedigree"])
+    state = allocate(rules, pop, counts["plants"], counts["pedigree"], declared)
     tally |= {"pop": pop, "food": counts["plants"]}
     tally |= {"history_rows": counts["history"], "pedigree_rows": counts["pedigree"]}
     for name, value in tally.items():
@@ -73,7 +77,43 @@ def unpack(packed: dict[str, Any]) -> Parts:
         dtype, most = MAPS[name]
         _check_array(f"ground.{name}", values, np.dtype(dtype), getattr(state.ground, name).shape, 0, most)
     lay(state.ground, body.ground)
-    return Parts(body.preset, rules, state, EventLog(Event(**dict(event)) for event in body.events), taxonomy)
+    if body.laws:
+        _lay_out_laws(dict(body.laws), declared, state)
+    events = EventLog(Event(**dict(event)) for event in body.events)
+    log = _checked_log(body, tally["tick"])
+    return Parts(body.preset, rules, state, events, taxonomy, log, declared, tuple(laws))
+
+
+def _checked_laws(body: Body) -> Declared:
+    if not body.laws:
+        return BUILT_IN
+    declared = Declared(body.laws.manifests)
+    for name in {*map(step_knob, declared.names("gene")), *declared.field_knobs} - declared.knobs.keys():
+        raise _refusal(f"the knob {name} is missing")
+    return declared
+
+
+def _lay_out_laws(arrays: dict[str, Any], declared: Declared, state: State) -> None:
+    tally, statistics = state.tally[0], state.statistics
+    history = arrays["history"]
+    known = np.nan_to_num(history, posinf=np.inf, neginf=-np.inf) if isinstance(history, np.ndarray) else history
+    for name, values, target, least, most in (
+        ("traits", arrays["traits"], state.life.traits[: tally["pop"]], -LARGEST, LARGEST),
+        ("fields", arrays["fields"], state.fields[0], -2 * LARGEST, 2 * LARGEST),
+        ("deaths", arrays["deaths"], statistics.law_deaths, 0, MAX_SEED),
+        ("history", known, statistics.law_history[: tally["history_rows"]], -2 * LARGEST, 2 * LARGEST),
+    ):
+        _check_array(f"laws.{name}", values, target.dtype, target.shape, least, most)
+        target[:] = arrays[name]
+    for part, values in zip(declared.traits, arrays["traits"].T, strict=True):
+        _check_array(part.name, values, values.dtype, values.shape, part.low, part.high)
+
+
+def _checked_log(body: Body, tick: int) -> EditLog:
+    if body.log is None:
+        return EditLog(since=tick)
+    _check_array("log.text", body.log.text, np.dtype("u1"), (getattr(body.log.text, "size", 0),), 0, 127)
+    return EditLog(**dict(body.log))
 
 
 def _rows_in_pedigree(body: Body) -> Any:
@@ -86,9 +126,11 @@ def _rows_in_pedigree(body: Body) -> Any:
     return rows
 
 
-def _checked_taxonomy(body: Body) -> Taxonomy:
-    known = [STOCK]
+def _checked_taxonomy(body: Body, law_causes: int) -> Taxonomy:
+    known, width = [STOCK], len(ACCOUNTS) + law_causes
     for species in body.species:
+        if 2 + len(species.totals) != width:
+            raise _refusal("a species must have a total for each cause of death")
         if species.parent not in known or not known[-1] < species.id < body.next_species:
             raise _refusal("species must rise in number, each after its parent")
         known.append(species.id)
@@ -100,11 +142,11 @@ def _checked_taxonomy(body: Body) -> Taxonomy:
     if len(alive) > MAX_LIVING + 1 or not np.isin(body.creatures["species"], alive).all():
         raise _refusal(f"every creature must be of a living species, of which there are at most {MAX_LIVING}")
     surveys = ((survey.tick, dict(zip(survey.species, survey.counts, strict=True))) for survey in body.surveys)
-    taxonomy = Taxonomy((Species(**dict(species)) for species in body.species), surveys, body.next_species)
+    taxonomy = Taxonomy((Species(**dict(species)) for species in body.species), surveys, body.next_species, law_causes)
     taxonomy.flows.update({(species, other): max(amount, 0) for species, other, amount in body.flows})
     if body.accounts is not None:
-        rows = min(getattr(body.accounts, "size", 0) // len(ACCOUNTS), MAX_SURVEYS * MAX_SPECIES)
-        _check_array("accounts", body.accounts, np.dtype("i8"), (rows, len(ACCOUNTS)), 0, MAX_SEED)
+        rows = min(getattr(body.accounts, "size", 0) // width, MAX_SURVEYS * MAX_SPECIES)
+        _check_array("accounts", body.accounts, np.dtype("i8"), (rows, width), 0, MAX_SEED)
         taxonomy.accounts = body.accounts.copy()
     return taxonomy
 

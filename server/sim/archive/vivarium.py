@@ -138,14 +138,17 @@ def _by_source(weights: Array) -> Array:
     """Theirs run Wᵢ, Wₕ and Wₒ with a row for each target, then both biases."""
     sizes = [_HIDDEN * SENSES, _HIDDEN * _HIDDEN, MUSCLES * _HIDDEN, _HIDDEN]
     senses, memory, muscles, bias, muscle_bias = np.split(np.arange(_WEIGHTS), np.cumsum(sizes))
-    blocks = (
+    theirs = (
         senses.reshape(_HIDDEN, -1).T,
         memory.reshape(_HIDDEN, -1).T,
         bias,
         muscles.reshape(MUSCLES, -1).T,
         muscle_bias,
     )
-    return weights[:, np.concatenate([block.ravel() for block in blocks])]
+    places = np.empty(_WEIGHTS, int)
+    for ours, block in zip(brain_of(CLASSIC).matrices(places), theirs, strict=True):
+        ours[:] = block
+    return weights[:, places]
 
 
 def _history(history: _History) -> dict[str, Array]:

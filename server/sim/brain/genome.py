@@ -1,25 +1,28 @@
 """One creature's heritable part, and the small JSON file that carries it from world to world."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
-from ...common.errors import InputError, brief, first_problem
+from ...common.errors import InputError, brief, first_problem, unknown
 from ...common.names import cleaned_name
+from ...common.numbers import is_number
 from ...native.arrays import Array
 from ..core.constants import WEIGHT_LIMIT
 from ..genes import GENES
 from ..knobs import KNOBS
 from ..laws.parts import Gene
 from ..replies import CreatureFile
-from .layout import ADDED_SENSES, MUSCLES, SENSES, Brain
+from .layout import ADDED_SENSES, MOST_LAW_MUSCLES, MOST_SENSES, SENSES, Brain
 
 MAGIC = "terrarium-creature"
-FORMAT = 2  # adds `senses`; a creature that has only the usual ones is written in format 1
+FORMAT = 3  # adds `lawGenes` and `muscles`; a creature that owes nothing to a user's law is written in format 2
 _SLACK = 1e-6  # a gene at its limit is a float32, a hair to one side of it
-_LARGEST = Brain(int(KNOBS["brain.hidden"].high), tuple(ADDED_SENSES))
+_LARGEST = Brain(int(KNOBS["brain.hidden"].high), ("",) * (MOST_SENSES - SENSES), ("",) * MOST_LAW_MUSCLES)
+_Name = Annotated[str, Field(max_length=300)]
 _STRICT = ConfigDict(strict=True, allow_inf_nan=False, str_strip_whitespace=True)
 
 
@@ -30,17 +33,21 @@ def _field(gene: Gene) -> Any:
     return Annotated[float, bounds], ... if gene.neutral is None else gene.neutral
 
 
-_Genes: Any = create_model("_Genes", __config__=_STRICT, **{name: _field(gene) for name, gene in GENES.items()})
+_Genes: Any = create_model(
+    "_Genes", __config__=_STRICT | {"extra": "allow"}, **{name: _field(gene) for name, gene in GENES.items()}
+)
 
 
 class _File(BaseModel):
     model_config = _STRICT
 
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     name: Annotated[str, Field(max_length=60)] = ""
     genes: _Genes
     hidden: Annotated[int, Field(ge=1, le=_LARGEST.hidden)]
-    senses: Annotated[list[str], Field(max_length=len(ADDED_SENSES), fail_fast=True)] = []
+    senses: Annotated[list[_Name], Field(max_length=len(_LARGEST.added_senses), fail_fast=True)] = []
+    muscles: Annotated[list[_Name], Field(max_length=MOST_LAW_MUSCLES, fail_fast=True)] = []
+    law_genes: Annotated[list[_Name], Field(max_length=100, fail_fast=True, alias="lawGenes")] = []
     weights: Annotated[
         list[Annotated[float, Field(ge=-WEIGHT_LIMIT, le=WEIGHT_LIMIT)]],
         Field(max_length=_LARGEST.weights, fail_fast=True),
@@ -54,62 +61,54 @@ class Genome:
     weights: Array
 
     def weights_for(self, brain: Brain) -> Array:
-        """The same brain in another shape. Further senses and neurons are connected to nothing.
-
-        A sense that the other shape lacks is dropped, since in a world without its law it would read 0.
-        """
         own = self.brain
         if own.hidden > brain.hidden:
             raise InputError(
                 f"This creature has {own.hidden} hidden neurons, and brains in this world have room for {brain.hidden}."
             )
-        own_mind, own_muscles = np.split(self.weights, [(own.senses + own.hidden + 1) * own.hidden])
-        rows = dict(zip(_sources(own), own_mind.reshape(-1, own.hidden), strict=True))
-        mind = np.zeros((brain.senses + brain.hidden + 1, brain.hidden), "f4")
-        for row, source in zip(mind, _sources(brain), strict=True):
-            row[: own.hidden] = rows.get(source, 0)
-        muscles = np.zeros((brain.hidden + 1, MUSCLES), "f4")
-        muscles[[*range(own.hidden), -1]] = own_muscles.reshape(-1, MUSCLES)
-        return np.concatenate([mind.ravel(), muscles.ravel()])
-
-
-def _sources(brain: Brain) -> list[int | str]:
-    """A label for each row of weights into the hidden layer, which is the same in every shape."""
-    return [*range(SENSES), *brain.added_senses, *(f"neuron {number}" for number in range(brain.hidden)), "bias"]
+        return own.fitted(self.weights, brain)
 
 
 def to_document(genome: Genome, name: str) -> CreatureFile:
+    brain, law_genes = genome.brain, [gene for gene in genome.genes if gene not in GENES]
+    genes = {gene: value for gene, value in genome.genes.items() if gene in law_genes or value != GENES[gene].neutral}
     document: CreatureFile = {
         "magic": MAGIC,
-        "format": 1,
+        "format": 2,
         "name": name[:60],
-        "genes": {gene: float(f"{value:.9g}") for gene, value in genome.genes.items() if value != GENES[gene].neutral},
-        "hidden": genome.brain.hidden,
+        "genes": {gene: float(f"{value:.9g}") for gene, value in genes.items()},
+        "hidden": brain.hidden,
+        "senses": list(brain.added_senses),
         "weights": [float(f"{weight:.9g}") for weight in genome.weights.tolist()],
     }
-    if genome.brain.added_senses:
-        document["format"] = FORMAT
-        document["senses"] = list(genome.brain.added_senses)
+    if law_genes or brain.added_muscles or set(brain.added_senses) - ADDED_SENSES.keys():
+        document |= {"format": FORMAT, "lawGenes": law_genes, "muscles": list(brain.added_muscles)}
     return document
 
 
-def from_document(document: dict[str, Any]) -> tuple[Genome, str]:
-    """The genome, and its name."""
+def from_document(document: Mapping[str, Any], known: Collection[str] = GENES) -> tuple[Genome, str]:
+    """The genome, and its name. The genes of laws that are not `known` are left out, since they would do nothing."""
     if document.get("magic") != MAGIC:
         raise InputError("This is not a Terrarium creature file.")
     if type(document.get("format")) is int and document["format"] > FORMAT:
         raise InputError("This creature is from a newer Terrarium; upgrade to release it.")
     try:
-        file = _File.model_validate(document)
+        file = _File.model_validate(dict(document))
     except ValidationError as error:
         raise _refusal(first_problem(error)) from None
-    for sense in file.senses:
-        if sense not in ADDED_SENSES or file.senses.count(sense) > 1:
-            raise _refusal(f"the sense {brief(sense)} is unknown, or is there twice")
-    brain = Brain(file.hidden, tuple(file.senses))
+    for name in (*file.senses, *file.muscles):
+        if (file.format < FORMAT and name not in ADDED_SENSES) or (file.senses + file.muscles).count(name) > 1:
+            raise _refusal(f"the sense or muscle {brief(name)} is unknown, or is there twice")
+    for name, value in file.genes.model_extra.items():
+        if name not in known and name not in file.law_genes:
+            raise unknown("gene", name, known)
+        if not is_number(value):
+            raise _refusal(f"the gene {name[:90]} must be a number, not {brief(value)}")
+    genes = {name: value for name, value in file.genes if name in known}
+    brain = Brain(file.hidden, tuple(file.senses), tuple(file.muscles))
     if len(file.weights) != brain.weights:
         raise _refusal(f"its brain takes {brain.weights} weights, not {len(file.weights)}")
-    return Genome(dict(file.genes), brain, np.array(file.weights, "f4")), cleaned_name(file.name) or "Newcomer"
+    return Genome(genes, brain, np.array(file.weights, "f4")), cleaned_name(file.name) or "Newcomer"
 
 
 def _refusal(clause: str) -> InputError:

@@ -10,7 +10,6 @@ from ..core.grid import index_creatures, index_plants
 from ..core.scratch import TURN, Scratch, make_scratch
 from ..core.squads import perceive
 from ..core.state import State
-from .layout import MUSCLES
 
 
 class Thought(NamedTuple):
@@ -49,6 +48,6 @@ class Minds:
             scratch.rows[: state.rules["brain_senses"][0], k],
             memory,
             hidden,
-            scratch.rows[TURN : TURN + MUSCLES, k],
+            scratch.rows[TURN : TURN + state.rules["brain_muscles"][0], k],
         )
         return Thought(*(part.copy() for part in parts))

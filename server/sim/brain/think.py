@@ -52,16 +52,25 @@ def _think(
     if life.silenced[0].neurons:
         _silence_neurons(life.silenced[0].neurons, size, sums)
 
-    outputs = (senses + size + 1) * size
+    outputs, muscles = (senses + size + 1) * size, rules.brain_muscles
     for k in range(0, count, _ABREAST):
         slots = _four(scratch.slots, k)
         thoughts = k * wide, (k + 1) * wide, (k + 2) * wide, (k + 3) * wide
-        totals = _load(weights, slots, outputs + size * MUSCLES)
+        totals = _load(weights, slots, outputs + size * muscles)
         for source in range(size):
-            totals = _add(totals, _pick(sums, thoughts, source), weights, slots, outputs + source * MUSCLES)
+            totals = _add(totals, _pick(sums, thoughts, source), weights, slots, outputs + source * muscles)
         for member in range(_ABREAST):
             for muscle in range(MUSCLES):
                 rows[TURN + muscle, k + member] = lane(totals[member] * unit, muscle)
+        if muscles > MUSCLES:
+            _keep_added_muscles(totals, unit, muscles, rows, k)
+
+
+@inline
+def _keep_added_muscles(totals: Four, unit: float, muscles: int, rows: Array, k: int) -> None:
+    for muscle in range(MUSCLES, muscles):
+        for member in range(_ABREAST):
+            rows[TURN + muscle, k + member] = lane(totals[member] * unit, muscle)
 
 
 @inline

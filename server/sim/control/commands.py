@@ -19,6 +19,7 @@ from ..founders import Founders
 from ..records.taxonomy import MAX_NAMES
 from ..rules import in_guild
 from . import interventions
+from .transplanting import Life, transplant
 
 if TYPE_CHECKING:
     from ..engine import Simulation
@@ -36,6 +37,13 @@ DONE = Outcome(True, None)
 
 class Edit(Change):
     def apply(self, sim: "Simulation", source: str) -> Outcome[Any]:
+        outcome = self.perform(sim, source)
+        if outcome.changed:
+            arguments = self.model_dump(mode="json", exclude_defaults=True, exclude={"gesture"})
+            sim.edit_log.add(sim.tick, {"type": self.name} | arguments, source)
+        return outcome
+
+    def perform(self, sim: "Simulation", source: str) -> Outcome[Any]:
         raise NotImplementedError
 
     def tell(self, sim: "Simulation", source: str, text: str) -> None:
@@ -55,7 +63,7 @@ class SetRules(Dragged):
     name = "set"
     rules: dict[str, float]
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[None]:
         before = sim.rules
         sim.set_rules(self.rules, source, self.gesture)
         return Outcome(sim.rules != before, None)
@@ -68,7 +76,7 @@ class Sow(Dragged):
     radius: Radius = 60
     count: Annotated[int, Field(ge=1, le=10_000)] = 30
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[None]:
         if not interventions.sow(sim, (self.x, self.y, self.radius), self.count):
             return Outcome(False, None)
         self.tell(sim, source, "Plants were sown.")
@@ -81,7 +89,7 @@ class Clear(Dragged):
     y: Coordinate
     radius: Radius = 60
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[int]:
         if cleared := interventions.clear(sim, (self.x, self.y, self.radius)):
             self.tell(sim, source, "Plants were cleared.")
         return Outcome(cleared > 0, cleared)
@@ -97,7 +105,7 @@ class Paint(Dragged):
     ]
     radius: Annotated[float, Field(ge=1, le=2000)] = 40
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[int]:
         if cells := interventions.paint(sim, self.what, self.stroke, self.radius):
             done = {"rock": "Rock was laid.", "water": "Rock was taken away."}
             self.tell(sim, source, done.get(self.what, f"Ground was turned to {self.what}."))
@@ -121,7 +129,7 @@ class Cull(Dragged):
             raise InputError("Give an id, a species, a guild, or both x and y")
         return self
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[int]:
         creatures = sim.creatures()
         chosen, who = creatures["id"] > 0, "Creatures were"
         if self.guild:
@@ -146,7 +154,7 @@ class Clone(Edit):
     name = "clone"
     id: Id
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[int]:
         copy = interventions.clone(sim, self.id)
         self.tell(sim, source, f"Creature #{self.id} was cloned.")
         return Outcome(True, copy)
@@ -158,7 +166,7 @@ class Move(Edit):
     x: Coordinate
     y: Coordinate
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[None]:
         if not interventions.move(sim, self.id, self.x, self.y):
             return Outcome(False, None)
         self.tell(sim, source, f"Creature #{self.id} was moved.")
@@ -172,7 +180,7 @@ class Steer(Edit):
     thrust: bool = False
     bite: bool = False
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[None]:
         before = sim.state.life.helm[0].copy()
         interventions.steer(sim, self.id, self.turn, self.thrust, self.bite)
         if self.id is not None and self.id != before["id"]:
@@ -188,8 +196,8 @@ class Release(Edit):
     radius: Radius = 60
     count: Annotated[int, Field(ge=1, le=1000)] = 10
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
-        genome, name = from_document(self.creature)
+    def perform(self, sim: "Simulation", source: str) -> Outcome[None]:
+        genome, name = from_document(self.creature, sim.declared.genes)
         interventions.release(sim, genome, name, (self.x, self.y, self.radius), self.count)
         self.tell(sim, source, f"Copies of {name} were released.")
         return DONE
@@ -202,7 +210,7 @@ class Found(Edit):
     count: Annotated[int, Field(ge=1, le=1000)] = 10
     genes: dict[GeneName, float]
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[None]:
         sim.add_founders(Founders(self.count, NO_CLAN, **self.genes))
         self.tell(sim, source, "Founders with random brains were released.")
         return DONE
@@ -214,8 +222,8 @@ class Remove(Edit):
     name = "remove"
     ids: Ids
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[int]:
-        places = interventions.places_of(sim, self.ids)
+    def perform(self, sim: "Simulation", source: str) -> Outcome[int]:
+        places = sim.places_of(self.ids)
         if len(places):
             self.tell(sim, source, f"{_creatures(len(places))} culled.")
             sim.cull(places)
@@ -223,17 +231,19 @@ class Remove(Edit):
 
 
 class Transplant(Edit):
-    """Creatures from another world, each as a creature file."""
+    """Creatures from another world, each as a creature file. With its life, one goes on just as it was."""
 
     name = "transplant"
     creatures: Annotated[list[dict[str, Any]], Field(max_length=20_000)]
-    x: Coordinate
-    y: Coordinate
-    radius: Radius
+    lives: Annotated[list[Life], Field(max_length=20_000)] = Field([])
+    x: Coordinate | None = None  # without a disc, each has the place that its life gives
+    y: Coordinate | None = None
+    radius: Annotated[float, Field(ge=0, le=50_000)] | None = None
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[list[int]]:
-        arrivals = [from_document(creature) for creature in self.creatures]
-        ids = interventions.transplant(sim, arrivals, (self.x, self.y, self.radius))
+    def perform(self, sim: "Simulation", source: str) -> Outcome[list[int]]:
+        arrivals = [from_document(creature, sim.declared.genes) for creature in self.creatures]
+        disc = None if self.x is None or self.y is None or self.radius is None else (self.x, self.y, self.radius)
+        ids = transplant(sim, arrivals, self.lives, disc)
         if ids:
             self.tell(sim, source, f"{_creatures(len(ids))} brought from another world.")
         return Outcome(bool(ids), ids)
@@ -246,7 +256,7 @@ class EditGenes(Edit):
     ids: Ids
     genes: dict[str, float | list[float]]
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[None]:
         if not interventions.edit_genes(sim, self.ids, self.genes):
             return Outcome(False, None)
         self.tell(sim, source, f"{_creatures(len(self.ids))} given another {' and '.join(self.genes)}.")
@@ -260,7 +270,7 @@ class Silence(Edit):
     senses: Annotated[list[str], Field(max_length=64)] = Field([])
     neurons: Annotated[list[int], Field(max_length=64)] = Field([])
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[None]:
         if not interventions.silence_only(sim, self.senses, self.neurons):
             return Outcome(False, None)
         parts = "; ".join([*self.senses, *(f"neuron {number}" for number in self.neurons)])
@@ -274,11 +284,11 @@ class Reseed(Edit):
     name = "reseed"
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[None]:
-        if self.seed == sim.tally["seed"]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[None]:
+        if self.seed == sim.seed:
             return Outcome(False, None)
-        self.tell(sim, source, f"Luck now comes from seed {self.seed}, and came from seed {sim.tally['seed']}.")
-        sim.tally["seed"] = self.seed
+        self.tell(sim, source, f"Luck now comes from seed {self.seed}, and came from seed {sim.seed}.")
+        sim.reseed(self.seed)
         return DONE
 
 
@@ -290,7 +300,7 @@ class Name(Edit):
     id: Id
     text: str
 
-    def apply(self, sim: "Simulation", source: str) -> Outcome[str]:
+    def perform(self, sim: "Simulation", source: str) -> Outcome[str]:
         taxonomy, text = sim.taxonomy, checked_name(self.text)
         if self.of == "creature":
             sim.slot_of(self.id)

@@ -8,13 +8,11 @@ import numpy as np
 from ...common.errors import InputError, brief, unknown
 from ...native.arrays import Array, Records
 from ..brain.genome import Genome
-from ..brain.layout import sense_names
 from ..brain.weights import read_weights, write_weights
 from ..core.constants import NO_CLAN, STOCK, ZONE_NAMES
 from ..core.ground import lay, under, under_stroke
-from ..core.state import living, silence, with_room
+from ..core.state import living, silence
 from ..founders import Founders
-from ..genes import GENES
 from ..records.speciation import relabel
 from ..records.taxonomy import MAX_LIVING
 from ..rules import most_plants
@@ -52,7 +50,7 @@ def _uproot(sim: "Simulation", chosen: Array) -> int:
 def paint(sim: "Simulation", what: str, stroke: Sequence[Sequence[float]], radius: float) -> int:
     """Lay rock, open water or a zone under a round brush, drawn through these points. Returns the cells changed."""
     ground = sim.state.ground
-    brushed = under_stroke(ground.rock.shape, _sides(sim)[:, 0], np.array(stroke, float), radius)
+    brushed = under_stroke(ground.rock.shape, sides_of(sim)[:, 0], np.array(stroke, float), radius)
     ground_map, value = (ground.zones, ZONE_NAMES.index(what)) if what in ZONE_NAMES else (ground.rock, what == "rock")
     changed = int(np.count_nonzero(ground_map[brushed] != value))
     ground_map[brushed] = value
@@ -66,7 +64,7 @@ def move(sim: "Simulation", creature: int, x: float, y: float) -> bool:
     """Returns whether it was anywhere else."""
     body = sim.state.life.creatures[sim.slot_of(creature)]
     before = body["x"], body["y"]
-    body["x"], body["y"] = _on_torus(sim, np.array([[x], [y]]))[:, 0]
+    body["x"], body["y"] = on_torus(sim, np.array([[x], [y]]))[:, 0]
     return before != (body["x"], body["y"])
 
 
@@ -78,8 +76,8 @@ def steer(sim: "Simulation", creature: int | None, turn: float, thrust: bool, bi
 
 
 def genome_of(sim: "Simulation", creature: int) -> Genome:
-    slot, life = sim.slot_of(creature), sim.state.life
-    genes = {gene: float(life.creatures[gene][slot]) for gene in GENES}
+    slot = sim.slot_of(creature)
+    genes = {gene: float(sim.column(gene)[slot]) for gene in sim.declared.genes}
     return Genome(genes, sim.brain, read_weights(sim.state, slot))
 
 
@@ -109,50 +107,27 @@ def release(sim: "Simulation", genome: Genome, name: str, patch: Patch, count: i
         relabel(sim.state, slots, species.id)
 
 
-def transplant(sim: "Simulation", arrivals: Sequence[tuple[Genome, str]], patch: Patch) -> list[int]:
-    """Each is released under its species' name. Returns their new ids."""
-    Founders(len(arrivals)).check(sim.rules, sim.pop)
-    for genome, _ in arrivals:
-        genome.weights_for(sim.brain)
-    sim.state = with_room(sim.state, sim.rules, len(arrivals))
-    first = int(sim.tally["next_id"])
-    for genome, name in arrivals:
-        release(sim, genome, name, patch, 1)
-    return list(range(first, first + len(arrivals)))
-
-
-def places_of(sim: "Simulation", ids: Sequence[int]) -> Array:
-    """Where these stand in `sim.creatures()`."""
-    alive = sim.state.life.creatures["id"][living(sim.state)]
-    places = np.searchsorted(alive, ids)
-    if (missing := np.append(alive, -1)[places] != np.array(ids, int)).any():
-        raise InputError(f"Creature #{ids[missing.argmax()]} is not alive.")
-    if len(np.unique(places)) < len(places):
-        raise InputError("A creature is among the ids twice.")
-    return places
-
-
 def edit_genes(sim: "Simulation", ids: Sequence[int], genes: Mapping[str, float | list[float]]) -> bool:
     """Returns whether any gene is now different."""
-    slots, life = living(sim.state)[places_of(sim, ids)], sim.state.life
+    slots, known = living(sim.state)[sim.places_of(ids)], sim.declared.genes
     for name, values in genes.items():
-        if name not in GENES:
-            raise unknown("gene", name, GENES)
+        if name not in known:
+            raise unknown("gene", name, known)
         if isinstance(values, list) and len(values) != len(ids):
             raise InputError(f"Give {name} one value, or one for each of the {len(ids)} creatures, not {len(values)}.")
-        low, high = GENES[name].limits(sim.rules)
+        low, high = known[name].limits(sim.rules)
         for value in np.ravel(values)[~((np.ravel(values) >= low - 1e-6) & (np.ravel(values) <= high + 1e-6))][:1]:
             raise InputError(f"The gene {name} must be from {low:g} to {high:g}, not {value:g}.")
-    before = life.creatures[slots]
+    before = {name: sim.column(name)[slots] for name in genes}
     for name, values in genes.items():
-        life.creatures[name][slots] = np.clip(values, *GENES[name].limits(sim.rules))
+        sim.column(name)[slots] = np.clip(values, *known[name].limits(sim.rules))
     sim.refresh(sim.pop)
-    return any((before[name] != life.creatures[name][slots]).any() for name in genes)
+    return any((before[name] != sim.column(name)[slots]).any() for name in genes)
 
 
 def silence_only(sim: "Simulation", senses: Sequence[str], neurons: Sequence[int]) -> bool:
     """A sense's name without its sector, such as "threat", stands for all six. Returns whether anything changed."""
-    names = sense_names(sim.rules)
+    names = sim.sense_names()
     numbers: list[int] = []
     for sense in senses:
         if not (found := [number for number, name in enumerate(names) if sense in (name, name.partition(",")[0])]):
@@ -169,9 +144,9 @@ def silence_only(sim: "Simulation", senses: Sequence[str], neurons: Sequence[int
 
 def within(sim: "Simulation", patch: Patch, things: Records) -> Array:
     dx, dy = (
-        abs(things[axis] - centre % side) for axis, centre, side in zip("xy", patch, _sides(sim)[:, 0], strict=False)
+        abs(things[axis] - centre % side) for axis, centre, side in zip("xy", patch, sides_of(sim)[:, 0], strict=False)
     )
-    width, height = _sides(sim)[:, 0]
+    width, height = sides_of(sim)[:, 0]
     dx, dy = np.minimum(dx, width - dx), np.minimum(dy, height - dy)
     return dx * dx + dy * dy <= patch[2] * patch[2]  # type: ignore[no-any-return]
 
@@ -179,7 +154,9 @@ def within(sim: "Simulation", patch: Patch, things: Records) -> Array:
 def _introduce(sim: "Simulation", genome: Genome, patch: Patch, count: int) -> Array:
     """Like founders, they bring their starting energy with them. Returns their slots."""
     weights = genome.weights_for(sim.brain)
-    genes = {name: float(np.clip(value, *GENES[name].limits(sim.rules))) for name, value in genome.genes.items()}
+    genes = {
+        name: float(np.clip(value, *sim.declared.genes[name].limits(sim.rules))) for name, value in genome.genes.items()
+    }
     sim.add_founders(Founders(count, NO_CLAN, **genes))
     life, slots = sim.state.life, living(sim.state)[-count:]
     write_weights(sim.state, slots, weights)
@@ -193,13 +170,13 @@ def _scatter(sim: "Simulation", patch: Patch, count: int) -> Array:
     generator = np.random.PCG64([int(sim.tally[name]) for name in ("seed", "tick", "food", "next_id")])
     square = (generator.random_raw((2, 2 * count + 200)) >> 11) / 2**52 - 1
     disc = square[:, square[0] * square[0] + square[1] * square[1] <= 1][:, :count]
-    return _on_torus(sim, disc * float(patch[2]) + np.array(patch[:2], float)[:, None])
+    return on_torus(sim, disc * float(patch[2]) + np.array(patch[:2], float)[:, None])
 
 
-def _on_torus(sim: "Simulation", points: Array) -> Array:
-    wrapped = (points % _sides(sim)).astype(np.float32)
-    return np.where(wrapped < _sides(sim), wrapped, 0)
+def on_torus(sim: "Simulation", points: Array) -> Array:
+    wrapped = (points % sides_of(sim)).astype(np.float32)
+    return np.where(wrapped < sides_of(sim), wrapped, 0)
 
 
-def _sides(sim: "Simulation") -> Array:
+def sides_of(sim: "Simulation") -> Array:
     return np.array([[sim.rules["world.width"]], [sim.rules["world.height"]]], float)

@@ -4,7 +4,6 @@ Nothing is worked out until someone asks, and no answer changes a future. Import
 """
 
 import json
-import math
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated, Literal, cast
 
@@ -12,17 +11,17 @@ import numpy as np
 from pydantic import Field
 
 from ...common.commands import Query
-from ...common.errors import InputError
+from ...common.errors import InputError, unknown
 from ...common.names import checked_name
 from .. import replies
 from ..analysis import causes, highlights
 from ..brain.genome import to_document
-from ..brain.layout import sense_names
 from ..core.constants import NO_CLAN, STOCK
-from ..fields import GeneName, Id, Trait
+from ..custom.manifest import Manifest
+from ..fields import TRAITS, GeneName, Id, Trait
 from ..founders import Founders
-from ..genes import varying
-from ..knobs import KNOBS
+from ..genes import GENES
+from ..laws import LAWS
 from ..presets import PRESETS
 from ..recipe import label_of
 from ..records import exports
@@ -43,7 +42,31 @@ class Knobs(Query):
 
     def answer(self, sim: "Simulation") -> list[replies.KnobRow]:
         usual = usual_rules(sim.preset, sim.rules)
-        return [cast(replies.KnobRow, asdict(knob) | {"usual": usual[name]}) for name, knob in KNOBS.items()]
+        return [
+            cast(replies.KnobRow, asdict(knob) | {"usual": usual.get(name, knob.default)})
+            for name, knob in sim.declared.knobs.items()
+        ]
+
+
+class Laws(Query):
+    """The world's own laws with what each declares, and then the built-in ones."""
+
+    name = "laws"
+
+    def answer(self, sim: "Simulation") -> list[replies.LawRow]:
+        own: list[replies.LawRow] = [
+            {"name": law.name, "meaning": law.meaning, "builtIn": False, "holds": True, "parts": _parts_of(law)}
+            for law in sim.declared.manifests
+        ]
+        return own + [
+            {"name": law.name, "meaning": law.reason, "builtIn": True, "holds": law.holds(sim.rules), "parts": []}
+            for law in LAWS
+        ]
+
+
+def _parts_of(law: Manifest) -> list[replies.PartRow]:
+    shown = set(replies.PartRow.__annotations__)
+    return [cast(replies.PartRow, part.model_dump(include=shown)) for part in law.parts if part.kind != "knob"]
 
 
 class Genes(Query):
@@ -60,9 +83,9 @@ class Genes(Query):
                 "low": gene.limits(sim.rules)[0],
                 "high": gene.limits(sim.rules)[1],
                 "wraps": gene.wraps,
-                "added": gene.optional,
+                "added": gene.optional or gene.name not in GENES,
             }
-            for gene in varying(sim.rules)
+            for gene in sim.declared.varying(sim.rules)
         ]
 
 
@@ -99,6 +122,9 @@ class ListCreatures(Query):
     limit: Limit = 20
 
     def answer(self, sim: "Simulation") -> replies.CreatureList:
+        known = [*TRAITS, *GENES, *(part.name for part in sim.declared.traits)]
+        if self.sort not in known:
+            raise unknown("trait to sort by called", self.sort, known)
         found = sim.creatures()
         if self.guild:
             found = found[in_guild(found["diet"], self.guild)]
@@ -115,29 +141,22 @@ class InspectCreature(Query):
     genome: bool = False
 
     def answer(self, sim: "Simulation") -> replies.CreatureReport:
-        from ..brain.perception import Minds
-
-        slot = sim.slot_of(self.id)
-        record = sim.state.life.creatures[slot]
-        thought = Minds(sim.state).next_thought(slot)
+        record, [thought] = sim.creature(self.id), sim.thoughts([self.id])
         kin = family(sim, self.id)
-        senses = zip(sense_names(sim.rules), thought.senses.tolist(), strict=True)
-        turn, thrust, bite = thought.outputs.tolist()
+        senses = zip(sim.sense_names(), thought.senses.tolist(), strict=True)
+        muscles = sim.brain.doings(thought.outputs)
         report: replies.CreatureReport = {
             "speciesName": sim.taxonomy.name_of(int(record["species"])),
             "children": kin["children"][-FEW:],
             "ancestors": [ancestor["id"] for ancestor in kin["ancestors"][:FEW]],
             "senses": {sense: round(value, 2) for sense, value in senses if value},
-            "muscles": {
-                "turn": round(math.tanh(turn), 2),
-                "thrust": round((1 + math.tanh(thrust / 2)) / 2, 2),
-                "bite": bite > 0,
-            },
+            "muscles": {name: value if name == "bite" else round(value, 2) for name, value in muscles.items()},
         }
         if self.genome:
             report["genome"] = to_document(genome_of(sim, self.id), report["speciesName"])
-        genes = (gene.name for gene in varying(sim.rules))
+        genes = (gene.name for gene in sim.declared.varying(sim.rules))
         columns = row_of(record, (*LISTED, "heading", "speed", *genes, "parent", "founder"))
+        columns |= {part.name: float(f"{record[part.name]:.4g}") for part in sim.declared.traits}
         return cast(replies.CreatureReport, columns | report)
 
 
@@ -163,7 +182,7 @@ class Design(Query):
     called: str
 
     def answer(self, sim: "Simulation") -> replies.CreatureFile:
-        Founders(0, NO_CLAN, **self.genes).check(sim.rules, 0)
+        Founders(0, NO_CLAN, **self.genes).check(sim.rules, 0, sim.declared)
         if not len(creatures := sim.creatures()):
             raise InputError("A design borrows its brain from a living creature, and nobody is alive.")
         diet, radius = self.genes.get("diet", 0), self.genes.get("radius", sim.rules["creature.minRadius"])
@@ -209,7 +228,8 @@ class Causes(Query):
 
     def answer(self, sim: "Simulation") -> replies.CauseTotals:
         rows = sim.history()
-        totals = {name: rows[name].tolist() for name in ("tick", "births", "starved", "preyed", "aged", "culled")}
+        names = "tick", "births", *sim.declared.cause_names()[1:]
+        totals = {name: np.nan_to_num(rows[name]).astype(int).tolist() for name in names}
         return {"totals": totals, "diets": rows["diets"].tobytes(), "sizes": rows["sizes"].tobytes()}
 
 
@@ -254,7 +274,7 @@ class Export(Query):
     id: Id = 0
 
     def answer(self, sim: "Simulation") -> replies.TextFile:
-        stem = f"{label_of(sim.preset, int(sim.tally['seed']))}-tick-{sim.tick}"
+        stem = f"{label_of(sim.preset, sim.seed)}-tick-{sim.tick}"
         if self.what == "history":
             return {"name": f"{stem}.csv", "text": exports.history_csv(sim)}
         if self.what == "tree":
@@ -264,7 +284,7 @@ class Export(Query):
 
 
 QUERIES = (
-    *(Knobs, Genes, Presets, LatestEvents, Causes, Why, Highlights, Records, Spectacle, Export),
+    *(Knobs, Laws, Genes, Presets, LatestEvents, Causes, Why, Highlights, Records, Spectacle, Export),
     *(ListCreatures, InspectCreature, Genome, Design, Family, Reflexes, Champion),
     *(ListSpecies, InspectSpecies, SpeciesRecord, Range),
 )

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ...common.errors import InputError
-from ..archive import Parts, pack, packed_size, unpack
+from ..archive import pack, packed_size, unpack
 from ..engine import Simulation
 from .commands import Edit
 
@@ -150,7 +150,7 @@ class Timeline:
         keyframes = [*self.keyframes, self.end]
         keyframe = keyframes[bisect_right(keyframes, tick, key=lambda each: each.tick) - 1]
         if not keyframe.tick <= self.sim.tick <= tick:
-            self.sim.adopt(unpack(keyframe.body))
+            self.sim.adopt(unpack(keyframe.body, self.sim.laws))
             self._made = keyframe.edits
             self._replay()
         return tick - self.sim.tick
@@ -161,7 +161,7 @@ class Timeline:
         first = self.keyframes[0]
         if self._made > first.edits:
             self.end = self.end or self._keyframe()
-            self.sim.adopt(unpack(first.body))
+            self.sim.adopt(unpack(first.body, self.sim.laws))
             self._made = first.edits
 
     def before(self, event: int) -> tuple[Keyframe, list[Logged]]:
@@ -183,8 +183,7 @@ class Timeline:
             self.end = None
 
     def _keyframe_size(self) -> int:
-        sim = self.sim
-        return packed_size(Parts(sim.preset, sim.rules, sim.state, sim.event_log, sim.taxonomy))
+        return packed_size(self.sim.parts(tidy=False))
 
     def _keyframe(self) -> Keyframe:
         body = pack(self.sim.parts())

@@ -10,14 +10,16 @@ from ..laws import biting, diet, hunting, strike
 from ..records.flows import count_meal
 from .constants import GRAINS, GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS, Cause
 from .grid import band_of, cell_of, column_of, gap_between, lap_of, run_of
-from .state import Life, Sight
+from .orders import rules_for
+from .state import Sight, State
 
 NOBODY = -1
 
 
 @phase
-def bite(rules: Record, tally: Record, life: Life, sight: Sight, flows: Records) -> None:
+def bite(state: State) -> None:
     """Each creature with open jaws bites its nearest neighbour within reach, the eldest biter first."""
+    rules, tally, life, sight = state.rules[0], state.tally[0], state.life, state.sight
     biters, count, stride = sight.shortlist, 0, sight.survey[0].stride
     for number, slot in enumerate(life.roster[: tally.pop]):
         prefetch(life.creatures, life.roster[min(number + 32, tally.pop - 1)], 0)
@@ -32,7 +34,8 @@ def bite(rules: Record, tally: Record, life: Life, sight: Sight, flows: Records)
         if biter.cause == Cause.ALIVE:
             slot = _nearest_body(rules, life.creatures, sight, biter)
             if slot != NOBODY:
-                _wound(rules, tally, flows, biter, life.creatures[slot])
+                its_rules = rules_for(rules, state.personal, life.orders, life.ranks, biters[number])
+                _wound(its_rules, tally, state.statistics.flows, biter, life.creatures[slot])
 
 
 @inline

@@ -17,7 +17,8 @@ from .constants import NO_CLAN, STOCK, Flow
 from .development import develop
 from .fetching import MANY, fetch_whole
 from .ground import Ground, cell_at
-from .heredity import inherit_genes, invent_genes
+from .heredity import inherit_genes, invent_genes, invent_traits
+from .orders import rules_for
 from .rng import Purpose, between, direction, key_for, uniform
 from .state import Life, State
 
@@ -40,7 +41,9 @@ def breed(state: State, fertile: int) -> None:
             if tally.pop > MANY:
                 fetch_whole(life, parents[min(number + 1, fertile - 1)])
                 fetch_whole(life, life.roster[min(tally.pop + 1, len(life.roster) - 1)])  # the next child's slot
-            _bear_child(rules, tally, life, state.ground, slot)
+            _bear_child(
+                rules_for(rules, state.personal, life.orders, life.ranks, slot), tally, life, state.ground, slot
+            )
             count_flow(state.statistics.flows, parent.species, numba.int64(Flow.BIRTHS.value), 1)
         else:
             tally.capped += 1
@@ -83,6 +86,9 @@ def _bear_child(rules: Record, tally: Record, life: Life, ground: Ground, parent
 
     key = key_for(tally, child.id, Purpose.GENES.value)
     inherit_genes(life.heredity, key, life.floats[parent_slot], life.floats[slot])
+    if len(life.trait_heredity):
+        invent_traits(life.trait_heredity, key, life.traits[slot])
+        inherit_genes(life.trait_heredity[: rules.law_genes], key, life.traits[parent_slot], life.traits[slot])
     develop(rules, child)
     inherit_brain(rules, tally, life, parent_slot, slot)
     enrol(tally, life, child, parent.row)
@@ -105,7 +111,9 @@ def found(rules: Record, tally: Record, life: Life, rock: Array, count: int, cla
             if not rock[cell_at(rules, rock, founder.x, founder.y)]:
                 break
 
-        invent_genes(rules, life, key_for(tally, founder.id, Purpose.GENES.value), chosen, slot)
+        key = key_for(tally, founder.id, Purpose.GENES.value)
+        invent_genes(rules, life, key, chosen, slot)
+        invent_traits(life.trait_heredity, key, life.traits[slot])
         develop(rules, founder)
         invent_brain(rules, tally, life, slot)
         enrol(tally, life, founder, FORGOTTEN)

@@ -1,4 +1,4 @@
-"""What no knob changes about creatures: a few limits, the guilds, and the causes of death."""
+"""What no knob changes: a few limits, the guilds, and the causes of death."""
 
 from enum import IntEnum
 
@@ -24,7 +24,7 @@ STOCK = 0  # the species of founders, and of their descendants until a family is
 
 
 class Cause(IntEnum):
-    """Why a creature died."""
+    """Why a creature died. The causes of users' laws follow these."""
 
     ALIVE = 0
     STARVED = 1
@@ -41,7 +41,7 @@ class Flow(IntEnum):
     LARGE_PLANTS = -3
     CARRION = -4
     BIRTHS = -5  # creatures
-    STARVED = -6  # there is one for each `Cause`
+    STARVED = -6  # there is one for each `Cause`, and those of users' laws follow
     PREYED = -7
     AGED = -8
     CULLED = -9

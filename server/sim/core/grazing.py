@@ -11,6 +11,7 @@ from ..records.flows import count_meal
 from .biting import NOBODY
 from .constants import CARRION, HUNTER_ABOVE, Cause, Flow
 from .grid import band_of, column_of, gap_between, lap_of, run_of
+from .orders import rules_for
 from .plants import lasts
 from .state import Sight, State
 
@@ -36,10 +37,11 @@ def graze(state: State) -> None:
     for number in range(tally.food):
         plant = plants[number]
         if plant.eater != NOBODY:
+            its_rules = rules_for(rules, state.personal, state.life.orders, state.life.ranks, plant.eater)
             if plant.meat > 0:
-                _scavenge(rules, tally, flows, creatures[plant.eater], plant)
+                _scavenge(its_rules, tally, flows, creatures[plant.eater], plant)
             else:
-                _digest_plant(rules, tally, flows, creatures[plant.eater], plant)
+                _digest_plant(its_rules, tally, flows, creatures[plant.eater], plant)
             if plant.meat == 0:
                 continue
         if not lasts(rules, tally, state.ground.flavours, plant, number):

@@ -26,6 +26,7 @@ class Ground(NamedTuple):
     rock: Array  # 1 or 0, as float32 so that a squad can gather from it
     flavours: Array  # degrees
     rocky: Array  # one number: whether there is any rock
+    fertility: Array  # the share of seeds that take, for a tick in which a user's law varies growth by place
 
 
 # The maps that a save holds: each with its type there, and its largest value. A map of zeros is left out.
@@ -36,7 +37,7 @@ def bare_ground(rules: Mapping[str, float]) -> Ground:
     def cells(size: int, dtype: str) -> Array:
         return zeros((round(rules["world.height"] / size), round(rules["world.width"] / size)), dtype)
 
-    return Ground(cells(CELL, "u1"), cells(CELL, "f4"), cells(SEED_BED, "f4"), zeros(1, "i8"))
+    return Ground(cells(CELL, "u1"), cells(CELL, "f4"), cells(SEED_BED, "f4"), zeros(1, "i8"), cells(CELL, "f4"))
 
 
 def maps_of(ground: Ground) -> dict[str, Array]:

@@ -45,3 +45,9 @@ def inherit_genes(heredity: Records, key: Key, parent: Array, child: Array) -> N
             if gene.leap > 0 and uniform(key, gene.draw - 1) < gene.leap:
                 change *= LEAP
             child[gene.place] = _in_bounds(gene, value * (1 + gene.relative_step * change) + gene.step * change)
+
+
+@phase
+def invent_traits(heredity: Records, key: Key, traits: Array) -> None:
+    for gene in heredity:
+        traits[gene.place] = _in_bounds(gene, between(key, gene.draw, gene.first, gene.last))

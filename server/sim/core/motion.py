@@ -2,11 +2,13 @@
 
 from ...native.arrays import Array, Record
 from ...native.jit import inline
-from ...native.lanes import load, store
+from ...native.lanes import lane, load, store
 from ...native.maths import cosine, sine, wrap_lanes
+from ..brain.layout import MUSCLES
 from ..laws import swimming, thinking
 from ..laws.rock import slide
 from .ground import Ground
+from .orders import Order
 from .scratch import BITE, DIET, EFFORT, HEADING, PACE, RADIUS, SPEED, THRUST, TURN, Scratch, X, Y
 from .state import Life
 
@@ -18,6 +20,21 @@ def steer(life: Life, count: int, scratch: Scratch) -> None:
     for k in range(count):
         if life.creatures[scratch.slots[k]].id == helm.id:
             rows[TURN, k], rows[THRUST, k], rows[BITE, k] = helm.turn, helm.thrust, helm.bite
+
+
+@inline
+def obey(rules: Record, life: Life, count: int, scratch: Scratch) -> None:
+    """Agents steer the members that they sit in, and users' laws are told what their muscles did."""
+    rows, first = scratch.rows, life.traits.shape[1] - rules.brain_muscles
+    for muscle in range(MUSCLES, rules.brain_muscles):
+        efforts = thinking.effort(load(rows, TURN + muscle, 0))
+        for k in range(count):
+            life.traits[scratch.slots[k], first + muscle] = lane(efforts, k)
+    for k in range(count):
+        rank = life.ranks[scratch.slots[k]]
+        if life.orders[Order.STEERED.value, rank]:
+            for muscle in range(MUSCLES):
+                rows[TURN + muscle, k] = life.orders[Order.TURN.value + muscle, rank]
 
 
 @inline

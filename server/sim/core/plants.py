@@ -28,7 +28,10 @@ def sow(rules: Record, tally: Record, plants: Records, ground: Ground, seeds: in
     for number in range(seeds):
         key = key_for(tally, number, Purpose.PLANT.value)
         x, y = growth.landing(rules, key, plants, tally.food, cluster_chance)
-        zone = ground.zones[cell_at(rules, ground.zones, x, y)]
+        cell = cell_at(rules, ground.zones, x, y)
+        if rules.fertility_varies and uniform(key, 6) >= ground.fertility[cell]:
+            continue
+        zone = ground.zones[cell]
         if not uneven or uniform(key, 4) * richness(rules, zone) < seasons.warmth(rules, tally.tick, y):
             # A new world's plants are of all ages, or they would wither together.
             age = uniform(key, 5) * rules.food_life if tally.tick == 0 else 0.0

@@ -1,5 +1,6 @@
 """A world's rules in the form that kernels read: one record of knobs, and a row for each gene."""
 
+import functools
 import re
 import zlib
 from typing import Any
@@ -7,28 +8,38 @@ from typing import Any
 import numpy as np
 
 from ...native.arrays import record
-from ..brain.layout import brain_of
+from ..custom.manifest import BUILT_IN, Declared
 from ..genes import GENES
 from ..knobs import KNOBS
 from ..laws import LAWS
 from ..laws.parts import Gene
 from ..presets import CLASSIC, Rules
 from .columns import CREATURES
+from .orders import first_trait_row
 
 # place: its column in `Life.floats`. The rest are the gene's row, with the knobs' values filled in.
 HEREDITY = record(i8="place draw wraps varies", f8="low high step relative_step jump leap first last")
 
 
+@functools.cache
 def field_name(knob: str) -> str:
     """`food.spawnPerTick` as kernels spell it: `food_spawn_per_tick`. Creature knobs drop their group."""
     return re.sub(r"\.|(?=[A-Z])", "_", knob.removeprefix("creature.")).lower()
 
 
-def _implied(rules: Rules) -> dict[str, float]:
+def _implied(rules: Rules, declared: Declared) -> dict[str, float]:
     """What follows from the knobs, so that no kernel need work it out."""
-    brain = brain_of(rules)
+    brain = declared.brain(rules)
     return {
         "brain_senses": brain.senses,
+        "brain_muscles": brain.muscles,
+        "law_senses": len(declared.parts["sense"]),
+        "law_genes": len(declared.parts["gene"]),
+        "first_trait_row": first_trait_row(len(declared.parts["sense"])),
+        # These three are set from outside, for one tick.
+        "ordered": 0,  # whether `Life.orders` holds
+        "personal_knobs": 0,
+        "fertility_varies": 0,
         "brain_weights": brain.weights,
         **{f"{law.name}_holds": int(law.holds(rules)) for law in LAWS if law.optional},
         # Where they do not, a tick leaves the columns that would tell them apart where they lie in memory.
@@ -53,28 +64,36 @@ def _per(width: float) -> float:
 
 RULES = np.dtype(
     [(field_name(name), "i8" if knob.whole else "f8") for name, knob in KNOBS.items()]
-    + [(name, "i8" if isinstance(value, int) else "f8") for name, value in _implied(CLASSIC).items()],
+    + [(name, "i8" if isinstance(value, int) else "f8") for name, value in _implied(CLASSIC, BUILT_IN).items()],
     align=True,
 )
 
 
-def rules_row(rules: Rules) -> tuple[float, ...]:
-    return (*(rules[name] for name in KNOBS), *_implied(rules).values())
+def rules_row(rules: Rules, declared: Declared) -> tuple[float, ...]:
+    return (*(rules[name] for name in KNOBS), *_implied(rules, declared).values())
 
 
 def heredity_under(rules: Rules) -> list[tuple[float, ...]]:
-    rows = (_heredity_of(gene, rules) for gene in GENES.values())
-    return [tuple(row[name] for name in HEREDITY.names or ()) for row in rows]
+    fields: Any = CREATURES.dtype.fields
+    return [_heredity_of(gene, rules, fields[gene.name][1] // 4) for gene in GENES.values()]
 
 
-def _heredity_of(gene: Gene, rules: Rules) -> dict[str, float]:
+def trait_heredity_under(rules: Rules, declared: Declared) -> list[tuple[float, ...]]:
+    """A column or a muscle is as a gene that every creature gets anew, as founders do."""
+    genes = (
+        declared.genes.get(part.name) or Gene(part.name, "", "", part.low, part.high, part.start)
+        for part in declared.traits
+    )
+    return [_heredity_of(gene, rules, place) for place, gene in enumerate(genes)]
+
+
+def _heredity_of(gene: Gene, rules: Rules, place: int) -> tuple[float, ...]:
     low, high = gene.limits(rules)
     first, last = gene.founders
     if gene.neutral is not None:
         first, last = (gene.neutral + rules["founders.variety"] * (end - gene.neutral) for end in gene.founders)
-    fields: Any = CREATURES.dtype.fields
-    return {
-        "place": fields[gene.name][1] // 4,
+    row = {
+        "place": place,
         "draw": 8 + 2 * zlib.crc32(gene.name.encode()) if gene.draw is None else gene.draw,
         "wraps": gene.wraps,
         "varies": gene.varies(rules),
@@ -87,3 +106,4 @@ def _heredity_of(gene: Gene, rules: Rules) -> dict[str, float]:
         "first": first,
         "last": last,
     }
+    return tuple(row[name] for name in HEREDITY.names or ())

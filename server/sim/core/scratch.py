@@ -10,7 +10,7 @@ from ...native.jit import inline
 from ...native.lanes import spread, store
 from ...native.stopwatch import make_stopwatch
 from ...native.vectors import LANES
-from ..brain.layout import MOST_SENSES, MUSCLES
+from ..brain.layout import MOST_MUSCLES, MOST_SENSES
 
 # The senses come first, and the muscles last.
 SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE = range(MOST_SENSES, MOST_SENSES + 9)
@@ -18,7 +18,7 @@ RADIUS, DIET, FOV, RANGE = range(PHASE + 1, PHASE + 5)
 SIZE, BULK, ARMOUR, STORE, PACE, TASTE = range(RANGE + 1, RANGE + 7)
 PLANT_GAP, BODY_GAP, EFFORT = range(TASTE + 1, TASTE + 4)
 TURN, THRUST, BITE = range(EFFORT + 1, EFFORT + 4)
-_ROWS = TURN + MUSCLES
+_ROWS = TURN + MOST_MUSCLES
 _MOST_BANDS = 24  # a band of lookers and the longest sight to either side span fewer
 
 

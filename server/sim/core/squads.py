@@ -12,8 +12,9 @@ from ...native.stopwatch import lap
 from ..brain.think import remember, think
 from .fetching import PrefetchCursor, start_fetching
 from .ground import Ground
-from .motion import move, steer
-from .scratch import Lap, Scratch, lay_out, put_back
+from .motion import move, obey, steer
+from .orders import FIRST_SENSE, Order
+from .scratch import PACE, Lap, Scratch, lay_out, put_back
 from .senses import sense, silence_senses
 from .state import Life, Sight, State
 
@@ -26,6 +27,8 @@ def _gather_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: 
     """Put a squad in the scratch rows, and start fetching what it and the next will need."""
     first, count = sight.squads[squad].first, sight.squads[squad].count
     lay_out(rules, life.creatures, sight.looker_slots[first : first + count], scratch)
+    if rules.ordered:
+        _lay_out_orders(rules, life, scratch)
     for k in range(count):
         prefetch(life.hidden, scratch.slots[k], 0)
     for following in sight.looker_slots[first + count : first + 2 * count]:
@@ -33,6 +36,15 @@ def _gather_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: 
         if rules.bodies_vary:
             prefetch(life.creatures, following, 1)
     return start_fetching(life.brains, sight.looker_slots[first + count :], sight.survey[0].pop)
+
+
+@inline
+def _lay_out_orders(rules: Record, life: Life, scratch: Scratch) -> None:
+    first = rules.brain_senses - rules.law_senses
+    for k, slot in enumerate(scratch.slots):
+        scratch.rows[PACE, k] *= 1 - life.orders[Order.SLOWING.value, life.ranks[slot]]
+        for number in range(rules.law_senses):
+            scratch.rows[first + number, k] = life.orders[FIRST_SENSE + number, life.ranks[slot]]
 
 
 @kernel
@@ -57,6 +69,8 @@ def _take_squads(state: State, scratch: Scratch, thread: int, threads: int) -> i
             perceive(rules, life, sight, state.ground, squad, scratch)
             remember(rules.brain_hidden, life.hidden, count, scratch)
             lap(scratch.watch, Lap.THINK.value)
+            if rules.ordered:
+                obey(rules, life, count, scratch)
             if life.helm[0].id:
                 steer(life, count, scratch)
             move(rules, state.ground, scratch.rows)

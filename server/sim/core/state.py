@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...native.arrays import CACHE_LINE, MAX_LANES, Array, Records, padded, record, zeros
-from ..brain.layout import brain_of
+from ..custom.manifest import BUILT_IN, Declared
 from ..genes import GENES
 from ..presets import Rules
 from ..records.statistics import BINS, HISTORY, RECENT, TALLY
 from .columns import CREATURES, PEDIGREE, PLANTS
 from .constants import CLANS
 from .ground import Ground, bare_ground
-from .rule_record import HEREDITY, RULES, heredity_under, rules_row
+from .orders import MOST_PERSONAL, Personal, first_trait_row
+from .rule_record import HEREDITY, RULES, heredity_under, rules_row, trait_heredity_under
 
 RATE_WINDOW = 250  # ticks
 HISTORY_ROWS = 2048
@@ -59,6 +60,10 @@ class Life(NamedTuple):
     silenced: Records  # one row
     mutations: Array  # scratch: the gap before each of a batch, its deviation, and its deviate's length
     angles: Array  # scratch: the angle of each deviate, and then its cosine
+    traits: Array  # the genes, columns and muscles of users' laws
+    trait_heredity: Records  # a row for each of those
+    orders: Array  # see `orders.py`
+    ranks: Array  # each slot's column in `orders`
 
 
 class Statistics(NamedTuple):
@@ -69,6 +74,9 @@ class Statistics(NamedTuple):
     obituaries: Records  # a ring, by `obituary_count`
     flows: Records  # a hash table, which the taxonomy empties
     bins: Array  # scratch, for a census
+    law_deaths: Array  # so far, of each cause that users' laws declare
+    law_history: Array  # their measures, beside `history`
+    last_traits: Array  # beside `obituaries`
 
 
 class Sight(NamedTuple):
@@ -95,6 +103,9 @@ class State(NamedTuple):
     clans: Array  # members of each clan, counted before breeding
     statistics: Statistics
     sight: Sight
+    personal: Personal
+    fields: Array  # of users' laws: as they are, and as those laws leave them for the coming tick
+    field_shares: Array  # of each field, how much spreads and how much fades
 
 
 def room_needed(rules: Rules, pop: int, food: int) -> tuple[int, int]:
@@ -103,10 +114,10 @@ def room_needed(rules: Rules, pop: int, food: int) -> tuple[int, int]:
     return int(creatures), int(max(food, rules["food.max"], 1))
 
 
-def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
+def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0, declared: Declared = BUILT_IN) -> State:
     """An empty world with room for `pop` creatures, `food` plants and whatever the rules can add."""
     slots, plots = room_needed(rules, pop, food)
-    brain = brain_of(rules)
+    brain, traits = declared.brain(rules), len(declared.traits)
     creatures = zeros(slots, CREATURES.dtype)
     lookers = _grid(rules, slots, 32, 240)
     # The spare row is for the vector that reads past the last weight.
@@ -114,7 +125,7 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
     in_grains = slots + 1, -(-brain.weights // CACHE_LINE) * CACHE_LINE
     # Which of two equally near things an eye shows goes by the grid, so a world's bands never change.
     band = 96 if rules["brain.grain"] else 64
-    body_spots = zeros(slots, BODY_SPOT)
+    body_spots, ground, own_rules = zeros(slots, BODY_SPOT), bare_ground(rules), zeros(1, RULES)
     state = State(
         rules=zeros(1, RULES),
         tally=zeros(1, TALLY),
@@ -131,9 +142,13 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
             silenced=zeros(1, SILENCED),
             mutations=zeros((3, MAX_LANES), np.float64),
             angles=zeros((1, MAX_LANES), np.float32),
+            traits=zeros((slots, traits), np.float32),
+            trait_heredity=zeros(traits, HEREDITY),
+            orders=zeros((first_trait_row(len(declared.parts["sense"])) + traits, slots), np.float32),
+            ranks=zeros(slots, np.uint32),
         ),
         plants=zeros(plots, PLANTS.dtype),
-        ground=bare_ground(rules),
+        ground=ground,
         clans=zeros(CLANS, np.int64),
         statistics=Statistics(
             recent=zeros(RATE_WINDOW, RECENT.dtype),
@@ -141,6 +156,9 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
             obituaries=zeros(OBITUARIES, CREATURES.dtype),
             flows=zeros(FLOW_ROWS, FLOW),
             bins=zeros((2, BINS), int),
+            law_deaths=zeros(len(declared.parts["cause"]), np.int64),
+            law_history=np.full((HISTORY_ROWS, len(declared.measures)), np.nan),
+            last_traits=zeros((OBITUARIES, traits), np.float32),
         ),
         sight=Sight(
             plants=_grid(rules, plots, 32, band),
@@ -154,33 +172,37 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0) -> State:
             survey=zeros(1, SURVEY),
             shortlist=zeros(slots, np.uint32),
         ),
+        personal=Personal(own_rules, own_rules.view(np.float64), zeros(MOST_PERSONAL, np.int64)),
+        fields=zeros((2, len(declared.parts["field"]), *ground.zones.shape), np.float32),
+        field_shares=zeros((len(declared.parts["field"]), 2), np.float64),
     )
-    write_rules(state, rules)
+    write_rules(state, rules, declared)
     state.tally["next_id"] = 1
     state.tally["history_every"] = CENSUS_EVERY
     return state
 
 
-def write_rules(state: State, rules: Rules) -> None:
-    state.rules[0] = rules_row(rules)
+def write_rules(state: State, rules: Rules, declared: Declared) -> None:
+    state.rules[0] = rules_row(rules, declared)
     state.life.heredity[:] = heredity_under(rules)
+    state.life.trait_heredity[:] = trait_heredity_under(rules, declared)
+    state.field_shares.flat[:] = [rules[knob] for knob in declared.field_knobs]
 
 
-def with_room(state: State, rules: Rules, more_creatures: int = 0, more_plants: int = 0) -> State:
+def with_room(state: State, rules: Rules, declared: Declared, more_creatures: int = 0, more_plants: int = 0) -> State:
     """The same world, in larger arrays if these rules or newcomers need them."""
     pop, food = int(state.tally["pop"][0]), int(state.tally["food"][0])
     slots, plots = room_needed(rules, pop + more_creatures, food + more_plants)
     if slots <= len(state.life.roster) and plots <= len(state.plants):
         return state
     rows = int(state.tally["pedigree_rows"][0])
-    larger = allocate(rules, slots, plots, rows)._replace(
-        rules=state.rules, tally=state.tally, ground=state.ground, statistics=state.statistics
+    larger = allocate(rules, slots, plots, rows, declared)._replace(
+        rules=state.rules, tally=state.tally, ground=state.ground, statistics=state.statistics, fields=state.fields
     )
     larger.life.pedigree[:rows] = state.life.pedigree[:rows]
     larger.life.helm[:] = state.life.helm
     larger.life.silenced[:] = state.life.silenced
-    larger.life.heredity[:] = state.life.heredity
-    for name in ("creatures", "hidden", "brains"):
+    for name in ("creatures", "hidden", "brains", "traits"):
         getattr(larger.life, name)[:pop] = getattr(state.life, name)[living(state)]
     larger.plants[:food] = state.plants[:food]
     return larger

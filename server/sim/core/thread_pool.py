@@ -8,10 +8,13 @@ import numpy as np
 
 from ...common.cores import usable_cores
 from ...common.errors import InputError, brief
+from ...common.numbers import is_whole
 from ...native.arrays import zeros
+from ...native.cache import awaits_caching
+from ..presets import CLASSIC
 from .scratch import Scratch, make_scratch
 from .squads import SHIFT, SIGNALS
-from .state import State
+from .state import State, allocate
 from .thread_tuner import ThreadTuner
 from .tick import work
 
@@ -25,9 +28,10 @@ class ThreadPool:
     """Runs ticks on `threads` threads, or with None on however many it measures to be fastest."""
 
     def __init__(self, threads: int | None = 1) -> None:
-        if threads is not None and (type(threads) is not int or not 1 <= threads <= MAX_THREADS):
+        if threads is not None and not (is_whole(threads) and 1 <= threads <= MAX_THREADS):
             raise InputError(f"Threads must be a whole number from 1 to {MAX_THREADS}, not {brief(threads)}.")
-        self._tuner = ThreadTuner([threads] if threads else [n for n in (1, 2, 4, 8) if n <= usable_cores()])
+        self._tuner = ThreadTuner([int(threads)] if threads else [n for n in (1, 2, 4, 8) if n <= usable_cores()])
+        self._work = work
         self._signals = zeros(SIGNALS, np.int64)
         self._scratches: dict[tuple[int, int], Scratch] = {}
         self._helpers: list[queue.SimpleQueue[_Shift | None]] = []
@@ -39,11 +43,14 @@ class ThreadPool:
         threads = self._tuner.choose() if measured else self._tuner.fewest
         if threads > 1 and not self._helpers:
             self.warm_up(state)  # or it would compile while it is being timed
+        if self._work is work and len(work.overloads) == 1:  # type: ignore[attr-defined]
+            # Every world has the same types, and checking them costs as much as a small world's tick.
+            [self._work] = (each.entry_point for each in work.overloads.values())  # type: ignore[attr-defined]
         started = time.perf_counter()
         try:
             for thread in range(1, threads):
                 self._helper(thread).put((state, int(self._signals[SHIFT]), threads))
-            done = work(state, self._scratch(state, 0), self._signals, 0, threads, ticks, 0)
+            done = self._work(state, self._scratch(state, 0), self._signals, 0, threads, ticks, 0)
         finally:
             self._signals[SHIFT] += 1
         if measured:
@@ -54,7 +61,7 @@ class ThreadPool:
         work(state, self._scratch(state, 0), self._signals, 0, 1, 0, 0)
 
     def dismiss(self) -> None:
-        """Let the helper threads end. They are hired again if needed."""
+        """Let the helper threads end. They are started again if needed."""
         while self._helpers:
             self._helpers.pop().put(None)
 
@@ -75,3 +82,12 @@ class ThreadPool:
             state, number, threads = shift
             work(state, self._scratch(state, thread), self._signals, thread, threads, 0, number)
             del shift, state  # a waiting helper must not keep a replaced world alive
+
+
+def tick_awaits_compiling() -> bool:
+    return awaits_caching(work)
+
+
+def compile_tick() -> None:
+    """One compiled tick serves every world."""
+    ThreadPool().warm_up(allocate(CLASSIC, 0, 0))

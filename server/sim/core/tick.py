@@ -14,6 +14,7 @@ from .constants import NO_CLAN
 from .grazing import graze
 from .grid import index_creatures, index_plants
 from .heredity import ANY_GENES
+from .law_results import take_from_laws
 from .plants import regrow
 from .scratch import Lap, Scratch
 from .squads import assist, sense_think_move
@@ -43,12 +44,14 @@ def _advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads
         pop, hunters = tally.pop, tally.hunters_established
         kills, bites, hunted = tally.preyed, tally.bites, tally.hunter_kills
         tally.tick += 1
+        if rules.ordered:
+            take_from_laws(state)
 
         index_plants(rules, plants, tally.food, sight.plants, sight.plant_spots)
         index_creatures(rules, life, tally.pop, ground.zones, sight)
         lap(scratch.watch, Lap.INDEX.value)
         sense_think_move(state, scratch, signals, threads)
-        bite(rules, tally, life, sight, statistics.flows)
+        bite(state)
         lap(scratch.watch, Lap.BITE.value)
         graze(state)
         lap(scratch.watch, Lap.GRAZE.value)

@@ -105,5 +105,9 @@ class BuiltIn:
             replace(part, law=name, optional=optional or part.optional) for part in parts if isinstance(part, Knob)
         ]
 
+    @property
+    def reason(self) -> str:
+        return " ".join(self.text.split("\n\n")[0].replace("`", "").split())
+
     def holds(self, rules: Mapping[str, float]) -> bool:
         return not all(knob.is_neutral(rules[knob.name]) for knob in self.knobs)

@@ -89,3 +89,5 @@ def _thin(tally: Record, statistics: Statistics) -> None:
     tally.history_rows //= 2
     for number in range(tally.history_rows):
         statistics.history[number] = statistics.history[2 * number]
+        for measure in range(statistics.law_history.shape[1]):
+            statistics.law_history[number, measure] = statistics.law_history[2 * number, measure]

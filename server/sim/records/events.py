@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 MAX_EVENTS = 500
 EPISODE = 250  # ticks; founders that appear again this soon continue one event
-_ROUTINE = ("speciation", "species-lost")
+_SORTS = {"speciation": "species", "species-lost": "species", "rule": "edit", "hand": "edit", "genesis": "genesis"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,6 @@ class EventLog:
             return
         self.events.append(replace(event, number=self.events[-1].number + 1 if self.events else 1))
         if len(self.events) > MAX_EVENTS:
-            # Species come and go all the time, and must not push out the rare things.
-            routine = [event for event in self.events if event.kind in _ROUTINE]
-            self.events.remove(routine[0] if len(routine) > MAX_EVENTS // 2 else self.events[0])
+            # The sort that has the most gives up its oldest, so that no flood of one pushes out the others.
+            sorts = [_SORTS.get(event.kind) for event in self.events]
+            del self.events[sorts.index(max(dict.fromkeys(sorts), key=sorts.count))]

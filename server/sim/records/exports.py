@@ -11,15 +11,14 @@ from ...common.names import cleaned_name
 from ...native.arrays import Record, Records
 from ..core.constants import STOCK
 from .provenance import as_columns, provenance
-from .statistics import STATISTICS, UNKNOWN, Statistic
+from .statistics import STATISTICS, UNKNOWN
 from .taxonomy import Species, Taxonomy
 
 if TYPE_CHECKING:
     from ..engine import Simulation
 
 _FORMATS = {"mean": ".4f", "energy": ".1f"}
-# Added statistics go last, so that no column of a released file moves.
-_FIRST, _LAST = ([each for each in STATISTICS if each.kind != "histogram" and each.added == added] for added in (0, 1))
+_COLUMNS = [each for each in STATISTICS if each.kind != "histogram"]
 
 
 def history_csv(sim: "Simulation") -> str:
@@ -39,11 +38,13 @@ def history_csv(sim: "Simulation") -> str:
 
     file = io.StringIO()
     writer = csv.writer(file)
-    first, last = ([each.heading or each.name for each in group] for group in (_FIRST, _LAST))
-    writer.writerow([*first, "commonestSpecies", "events", *last, *origin])
+    measures = sim.declared.measures
+    headings = *(each.heading or each.name for each in _COLUMNS), *(part.heading for part in measures)
+    writer.writerow([*headings, "commonestSpecies", "events", *origin])
     for row, happened in zip(rows, events, strict=True):
         words = commonest[bisect_right(surveyed, row["tick"])], " ".join(happened)
-        writer.writerow([*_cells(row, _FIRST), *map(_inert, words), *_cells(row, _LAST), *origin.values()])
+        own = ("" if np.isnan(row[part.name]) else f"{row[part.name]:.10g}" for part in measures)
+        writer.writerow([*_cells(row), *own, *map(_inert, words), *origin.values()])
     return file.getvalue()
 
 
@@ -51,9 +52,9 @@ def last_of_each_tick(rows: Records) -> Records:
     return rows[np.append(np.diff(rows["tick"]) > 0, True)]
 
 
-def _cells(row: Record, statistics: list[Statistic]) -> list[str]:
+def _cells(row: Record) -> list[str]:
     return [
-        "" if row[each.name] == UNKNOWN else f"{row[each.name]:{_FORMATS.get(each.kind, 'd')}}" for each in statistics
+        "" if row[each.name] == UNKNOWN else f"{row[each.name]:{_FORMATS.get(each.kind, 'd')}}" for each in _COLUMNS
     ]
 
 

@@ -11,6 +11,7 @@ from ..core.state import RATE_WINDOW, standing
 from ..engine import Simulation
 from ..rules import capacity_of, levels_of
 
+LAST_BUILT_IN = "predationByOthers"  # the measures of users' laws follow it
 _HUE_BINS = 18
 
 
@@ -47,7 +48,18 @@ def snapshot(sim: Simulation) -> dict[str, Any]:
         "levels": levels_of(creatures),
         "predationByHunters": int(recent["hunted"].sum()) / window,
         "predationByOthers": int(recent["kills"].sum() - recent["hunted"].sum()) / window,
+        **_of_laws(sim),
     }
+
+
+def _of_laws(sim: Simulation) -> dict[str, float | None]:
+    if not sim.declared:
+        return {}
+    [now], figures = sim.present(), dict[str, float | None]()
+    for part in sim.declared.measures:
+        value = float(f"{now[part.name]:.7g}") if part.kind == "gene" else now[part.name].item()
+        figures[part.heading] = None if np.isnan(value) else int(value) if part.kind == "cause" else value
+    return figures
 
 
 def _mean(values: Array) -> float:

@@ -6,6 +6,7 @@ from ...native.arrays import Array
 from ..core.constants import STOCK, ZONE_NAMES
 from ..core.ground import under
 from ..core.state import State, living
+from ..custom.manifest import Declared
 from ..genes import GENES
 from ..rules import guild_of
 from .events import EventLog
@@ -19,13 +20,15 @@ _MOST_BY_DRIFT = 12
 _MOST_BY_NICHE = 40
 _TURNS = 4  # surveys, over which every species is tried once for a split by niche
 
+Measured = tuple[dict[int, int], dict[int, dict[str, float]]]
 
-def survey(state: State, taxonomy: Taxonomy, event_log: EventLog) -> None:
+
+def survey(state: State, taxonomy: Taxonomy, event_log: EventLog, declared: Declared) -> None:
     tick = int(state.tally["tick"][0])
     collect_flows(state, taxonomy)
     split = _split_by_niche if state.rules["species_by_niche"][0] else _split_by_drift
     split(state, taxonomy, event_log, tick)
-    _count(state, taxonomy, event_log, tick)
+    _count(measure(state, declared), taxonomy, event_log, tick)
     taxonomy.fossils = with_stratum(taxonomy.fossils, state)
     while len(taxonomy.species) > MAX_SPECIES:
         gone, heir = taxonomy.forget_one(tick)
@@ -103,8 +106,8 @@ def _name(state: State, taxonomy: Taxonomy, slots: Array, parent: int) -> Specie
     return species
 
 
-def _count(state: State, taxonomy: Taxonomy, event_log: EventLog, tick: int) -> None:
-    counts, traits = measure(state)
+def _count(measured: Measured, taxonomy: Taxonomy, event_log: EventLog, tick: int) -> None:
+    counts, traits = measured
     for species in taxonomy.living():
         if species.id in counts:
             species.bulk += counts[species.id]
@@ -116,7 +119,7 @@ def _count(state: State, taxonomy: Taxonomy, event_log: EventLog, tick: int) -> 
     taxonomy.record(tick, counts)
 
 
-def measure(state: State) -> tuple[dict[int, int], dict[int, dict[str, float]]]:
+def measure(state: State, declared: Declared) -> Measured:
     """For each species with members: how many, and their mean genes, trophic level and share in each zone."""
     creatures = state.life.creatures.take(living(state))
     numbers, which, sizes = np.unique(creatures["species"], return_inverse=True, return_counts=True)
@@ -130,5 +133,7 @@ def measure(state: State) -> tuple[dict[int, int], dict[int, dict[str, float]]]:
             means[name] = (np.degrees(np.arctan2(up, across)).round() % 360).tolist()
         else:
             means[name] = (np.bincount(which, values) / sizes).round(2).tolist()
+    for name, values in zip(declared.names("gene"), state.life.traits[living(state)].T, strict=False):
+        means[name] = [float(f"{mean:.4g}") for mean in np.bincount(which, values) / sizes]
     rows = (dict(zip(means, row, strict=True)) for row in zip(*means.values(), strict=True))
     return dict(zip(numbers.tolist(), sizes.tolist(), strict=True)), dict(zip(numbers.tolist(), rows, strict=True))

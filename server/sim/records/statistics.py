@@ -9,7 +9,7 @@ from ...common.numbers import MAX_SEED
 from ..core.columns import MOST, Column, Table
 
 BINS = 16
-UNKNOWN = -1  # what an added statistic reads in history from before it was kept
+UNKNOWN = -1  # what an optional statistic reads in history from before it was kept
 
 # When the history is full every other row goes. Totals and energies are since the start, so they stay true.
 Kind = Literal["total", "energy", "count", "mean", "histogram"]
@@ -28,14 +28,14 @@ class Statistic:
     kind: Kind
     meaning: str
     heading: str = ""  # in a CSV file, where that is not its name
-    added: bool = False  # since the first release
+    optional: bool = False  # a save may lack it
 
     @property
     def column(self) -> Column:
         dtype, most = _STORAGE[self.kind]
-        least = -most if self.kind == "energy" else UNKNOWN if self.added else 0
+        least = -most if self.kind == "energy" else UNKNOWN if self.optional else 0
         limits = least, "tick" if self.name == "tick" else most
-        return Column(self.name, dtype, self.meaning, limits, neutral=UNKNOWN if self.added else None)
+        return Column(self.name, dtype, self.meaning, limits, neutral=UNKNOWN if self.optional else None)
 
 
 STATISTICS = (
@@ -54,16 +54,16 @@ STATISTICS = (
     Statistic("radius", "mean", "Mean radius.", "avgRadius"),
     Statistic("diets", "histogram", "Diets, from plants to meat."),
     Statistic("sizes", "histogram", "Radii, from the smallest to the largest."),
-    Statistic("first", "count", "Creatures at the first trophic level: grazers.", "levels0", added=True),
-    Statistic("second", "count", "Creatures at the second: hunters of grazers.", "levels1", added=True),
-    Statistic("third", "count", "Creatures at the third: hunters of hunters.", "levels2", added=True),
-    Statistic("founded", "total", "Creatures that were founded or released, not born.", added=True),
-    Statistic("hunted", "total", "Deaths from a hunter's bite.", "killedByHunters", added=True),
-    Statistic("grown", "energy", "Energy that plants have grown.", added=True),
-    Statistic("withered", "energy", "Energy of the plants that withered or were cleared.", added=True),
-    Statistic("eaten", "energy", "Energy of the plants that were eaten.", added=True),
-    Statistic("digested", "energy", "Energy that creatures gained from plants.", added=True),
-    Statistic("burnt", "energy", "Energy that creatures spent on living and swimming.", added=True),
+    Statistic("first", "count", "Creatures at the first trophic level: grazers.", "levels0", optional=True),
+    Statistic("second", "count", "Creatures at the second: hunters of grazers.", "levels1", optional=True),
+    Statistic("third", "count", "Creatures at the third: hunters of hunters.", "levels2", optional=True),
+    Statistic("founded", "total", "Creatures that were founded or released, not born.", optional=True),
+    Statistic("hunted", "total", "Deaths from a hunter's bite.", "killedByHunters", optional=True),
+    Statistic("grown", "energy", "Energy that plants have grown.", optional=True),
+    Statistic("withered", "energy", "Energy of the plants that withered or were cleared.", optional=True),
+    Statistic("eaten", "energy", "Energy of the plants that were eaten.", optional=True),
+    Statistic("digested", "energy", "Energy that creatures gained from plants.", optional=True),
+    Statistic("burnt", "energy", "Energy that creatures spent on living and swimming.", optional=True),
 )
 HISTORY = Table(statistic.column for statistic in STATISTICS)
 CHARTED = ("tick", *(each.name for each in STATISTICS if each.kind in ("count", "mean")))
@@ -77,7 +77,7 @@ RECENT = Table(
 )
 
 # The creatures' energy: what they hold is all the intake less all the losses.
-LEDGER_INTAKE = ("from_plants", "from_founders", "from_carcasses", "from_carrion")
+LEDGER_INTAKE = ("from_plants", "from_founders", "from_carcasses", "from_carrion", "from_laws")
 LEDGER_LOSSES = ("to_upkeep", "to_digestion", "to_retaliation", "to_overflow", "to_remains")
 # What stands is the first of each less the rest, and less what creatures took in.
 PLANT_LEDGER = ("plants_grown", "plants_withered", "plants_undigested")
@@ -90,11 +90,11 @@ _COUNTERS = (
     *("genesis_events", "hunters_established", "history_every", *COUNTED),
 )
 RECORDS = ("age", "offspring", "kills", "radius")  # the most of each among the dead is kept, with its holder's id
-# In an older save these start at 0.
-ADDED_SUMS = (
-    *("from_carrion", *PLANT_LEDGER, *CARRION_LEDGER, "hunter_kills", "top_intake", "top_from_hunters"),
+# In a save that lacks them these start at 0.
+OPTIONAL_SUMS = (
+    *("from_carrion", "from_laws", *PLANT_LEDGER, *CARRION_LEDGER, "hunter_kills", "top_intake", "top_from_hunters"),
     *(f"most_{name}{suffix}" for name in RECORDS for suffix in ("", "_id")),
 )
-_SUMS = dict.fromkeys(("growth_due", *LEDGER_INTAKE, *LEDGER_LOSSES, *HUNTER_INCOME, *ADDED_SUMS))
+_SUMS = dict.fromkeys(("growth_due", *LEDGER_INTAKE, *LEDGER_LOSSES, *HUNTER_INCOME, *OPTIONAL_SUMS))
 
 TALLY = np.dtype([(name, "i8") for name in _COUNTERS] + [(name, "f8") for name in _SUMS], align=True)

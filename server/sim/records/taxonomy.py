@@ -48,14 +48,17 @@ Survey = tuple[int, dict[int, int]]  # a tick, and the members of each species a
 
 
 class Taxonomy:
-    def __init__(self, species: Iterable[Species] = (), surveys: Iterable[Survey] = (), next_id: int = 1) -> None:
+    def __init__(
+        self, species: Iterable[Species] = (), surveys: Iterable[Survey] = (), next_id: int = 1, law_causes: int = 0
+    ) -> None:
+        self.law_causes = law_causes  # of death, each of which adds a column to the accounts
         self.species = {each.id: each for each in species}  # parents before their daughters
         self.surveys = list(surveys)
         self.next_id = next_id
         self.flows: Counter[tuple[int, int]] = Counter()  # since the last survey, by species and `Flow`
         self.fossils: dict[str, Array] = {}  # see `fossils.py`
         self.names: dict[int, str] = {}  # that people have given to creatures, by id, the latest last
-        self.accounts: Array = np.zeros((0, len(ACCOUNTS)), np.int64)  # a row for each species of each kept survey
+        self.accounts: Array = np.zeros((0, len(ACCOUNTS) + law_causes), np.int64)  # a row a species and kept survey
 
     def living(self) -> list[Species]:
         return [each for each in self.species.values() if each.extinct is None]
@@ -81,6 +84,7 @@ class Taxonomy:
         hues = [(160 + 137 * (self.next_id + step)) % 360 for step in range(12)]
         hue = max(hues, key=lambda hue: min((abs((hue - other + 180) % 360 - 180) for other in taken), default=0))
         species = self.species[self.next_id] = Species(self.next_id, parent, name, founder, tick, diet, radius, hue)
+        species.totals += [0] * self.law_causes
         self.next_id += 1
         return species
 
@@ -117,7 +121,8 @@ class Taxonomy:
         for number in by_species.keys() & self.species.keys() | {each.id for each in self.living()}:
             species, flows = self.species[number], by_species.get(number, {})
             eaten = {other: amount for other, amount in flows.items() if other >= Flow.CARRION}
-            counted = [sum(eaten.values()), *(flows.get(Flow[name.upper()], 0) for name in ACCOUNTS[3:])]
+            counts = range(Flow.BIRTHS, Flow.CULLED - 1 - self.law_causes, -1)
+            counted = [sum(eaten.values()), *(flows.get(count, 0) for count in counts)]
             species.totals = [total + more for total, more in zip(species.totals, counted, strict=True)]
             if species.extinct is None:
                 species.meals = _smoothed(dict(map(tuple, species.meals)), eaten)  # type: ignore[arg-type]

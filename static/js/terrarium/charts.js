@@ -6,7 +6,14 @@ import { percent, whole } from "../numbers.js";
 import { GRAZER, HUNTER, PLANT, TOP_HUNTER } from "./palette.js";
 
 /** @type {Record<string, string>} */
-const MARK_COLOURS = { rule: "#f5cf7a", hand: "#e9a6ff", genesis: "#8fb8ff", extinction: "#ffffff", hunters: HUNTER };
+const MARK_COLOURS = {
+  rule: "#f5cf7a",
+  law: "#f5cf7a",
+  hand: "#e9a6ff",
+  genesis: "#8fb8ff",
+  extinction: "#ffffff",
+  hunters: HUNTER,
+};
 
 /** @param {{kind: string}} event */
 export const isRoutine = ({ kind }) => kind === "speciation" || kind === "species-lost";

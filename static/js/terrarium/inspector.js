@@ -1,7 +1,7 @@
 /** The card for the selected creature. */
 
 import { byId, find, make, setText } from "../dom.js";
-import { percent, whole } from "../numbers.js";
+import { figure, percent, whole } from "../numbers.js";
 import { Net } from "./net.js";
 import { guildOf } from "./palette.js";
 import { Portrait } from "./portrait.js";
@@ -23,10 +23,10 @@ const FACTS = [
   ["Kills", ({ kills }) => whole(kills)],
 ];
 
-/** A gene's value in its own unit. @param {import("./model.js").Gene} gene @param {number} value */
+/** A gene's value in its own unit. @param {{unit: string}} gene @param {number} value */
 export function geneText({ unit }, value) {
   if (unit === "rad") return `${whole((value * 180) / Math.PI)}°`;
-  return unit === "share" ? percent(value) : unit === "degrees" ? `${whole(value)}°` : value.toFixed(1);
+  return unit === "share" ? percent(value) : unit === "degrees" ? `${whole(value)}°` : figure(value);
 }
 
 /** Its genes, by the names in the server's table. @param {Facts} facts @param {import("./model.js").Model} model */
@@ -47,7 +47,8 @@ function causeOf({ cause, tick = 0, killer = 0 }) {
   if (cause === "unborn") return "It is not born yet.";
   if (cause === "starved") return `Starved ${when}.`;
   if (cause === "aged") return `Died of old age ${when}.`;
-  return cause === "culled" ? `Culled ${when}.` : "It died unwatched.";
+  if (cause === "culled") return `Culled ${when}.`;
+  return cause === "unknown" ? "It died unwatched." : `Died ${when}: ${cause}.`;
 }
 
 export class Inspector {
@@ -98,25 +99,26 @@ export class Inspector {
     this.#listFacts();
     for (const { describe, value } of this.#rows) setText(value, known ? describe(known) : "–");
     this.#showDeath(facts?.death, facts?.kin);
-    this.#net.show(this.model.about?.senses ?? [], thought, weights);
+    this.#net.show(this.model.about, thought, weights);
     this.portrait.show(known && genesOf(known, this.model));
   }
 
-  /** The usual facts, and then a row for each newer gene that this world has. */
+  /** The usual facts, and then a row for each further gene and column that this world has. */
   #listFacts() {
-    const added = this.model.about?.genes.filter((gene) => gene.added) ?? [];
+    const { genes: all = [], parts = [] } = this.model.about ?? {};
+    const added = [...all.filter((gene) => gene.added), ...parts.filter(({ kind }) => kind === "column")];
     const listed = `facts ${added.map(({ name }) => name)}`;
     if (listed === this.#listed) return;
     this.#listed = listed;
     /** @type {Fact[]} */
     const genes = added.map((gene) => [
       gene.name[0].toUpperCase() + gene.name.slice(1),
-      (facts) => geneText(gene, genesOf(facts, this.model)[gene.name]),
+      (facts) => geneText(gene, /** @type {any} */ (facts)[gene.name]),
     ]);
-    const all = [...FACTS, ...genes];
-    this.#rows = all.map(([, describe]) => ({ describe, value: make("dd") }));
+    const rows = [...FACTS, ...genes];
+    this.#rows = rows.map(([, describe]) => ({ describe, value: make("dd") }));
     byId("facts").replaceChildren(
-      ...all.map(([name], row) => make("div", {}, make("dt", {}, name), this.#rows[row].value)),
+      ...rows.map(([name], row) => make("div", {}, make("dt", {}, name), this.#rows[row].value)),
     );
   }
 

@@ -12,6 +12,8 @@ import { Controls } from "./controls.js";
 import { Director } from "./director.js";
 import { Framing } from "./framing.js";
 import { Inspector } from "./inspector.js";
+import { LawChart } from "./law-chart.js";
+import { explainMarks } from "./marks.js";
 import { announce, Masthead } from "./masthead.js";
 import { Model } from "./model.js";
 import { News } from "./news.js";
@@ -30,6 +32,7 @@ export const link = new Link("/ws", { onFrame, onOpen, onClose });
 export const framing = new Framing(camera, () => (selection.kept = true));
 export const selection = new Selection(model, framing, (message) => link.tell(message));
 export const charts = makeCharts();
+const lawChart = new LawChart(byId("chart-laws"), model);
 export const director = new Director(model, link, framing);
 const controls = new Controls(model, link);
 const inspector = new Inspector(model, selection);
@@ -69,6 +72,7 @@ function onFrame(frame) {
   selection.absorb(frame);
   if (frame.kills && model.flock.leap < 8) stage.bursts.add(new Float32Array(frame.kills), model.counts.tick);
   if (frame.about) controls.showRules(frame.about);
+  if (frame.about) explainMarks(frame.about.parts);
   files.absorb(frame.run);
   if (frame.run.notice) toast(frame.run.notice, { tone: "error" });
   announce(happened);
@@ -105,7 +109,7 @@ function animate(now) {
   const view = `${camera.x} ${camera.y} ${camera.zoom} ${camera.width} ${camera.height}`;
   const looked = view !== lookedAt;
   const pixels = camera.width * camera.height || 1;
-  if (looked && model.about) link.tell({ type: "look", ...camera.window(), pixels, changes: true });
+  if (looked && model.about) link.tell({ type: "look", ...camera.window(), pixels });
   if (model.about) lookedAt = view;
   if (model.about && (moved || looked || fresh || stage.dirty)) stage.paint(model, selection);
   if (fresh) inspector.show();
@@ -125,6 +129,7 @@ function updateReadings(now) {
   if (!unread) return;
   unread = false;
   showCharts(charts, model);
+  lawChart.show();
 }
 
 /**

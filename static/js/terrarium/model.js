@@ -20,11 +20,14 @@ import { NO_PLANTS, plantsAfter } from "./plant-list.js";
  * @property {number} usualFloor
  * @property {number} usualMutation
  * @property {string[]} senses
+ * @property {string[]} muscles
+ * @property {Part[]} parts what the world's own laws declare, other than knobs
  * @property {string[]} charted the columns of the history
  * @property {Gene[]} genes those in which its creatures can differ
  * @property {{name: string, sentence: string, smallestScale: number, largestScale: number}[]} presets
  *
  * @typedef {{name: string, meaning: string, unit: string, low: number, high: number, wraps: boolean, added: boolean}} Gene
+ * @typedef {{kind: string, name: string, meaning: string, unit: string, colour: string}} Part
  * @typedef {{columns: number, cells: ArrayBuffer}} Ground a byte a cell, row by row: its zone, plus 4 for rock
  *
  * @typedef {{number: number, tick: number, until: number, kind: string, text: string, subject: string, source: string}} WorldEvent
@@ -43,11 +46,13 @@ import { NO_PLANTS, plantsAfter } from "./plant-list.js";
  * @property {ArrayBuffer} ids
  * @property {ArrayBuffer} places
  * @property {ArrayBuffer} looks
+ * @property {ArrayBuffer} [marks] a byte a creature, with a bit for each mark
  * @property {ArrayBuffer} plants
  * @property {ArrayBuffer} sorts
  * @property {ArrayBuffer} [plantsKept] a bit for each plant held; `plants` and `sorts` are then only the new ones
  * @property {number} [oneIn] if there are more than the pixels can show, it holds one in this many
  * @property {Ground} [ground]
+ * @property {Ground[]} [fields] a byte a cell, for each field that shows
  * @property {[number, string][]} [names]
  * @property {ArrayBuffer} [kills]
  * @property {{first: number, columns: import("../chart.js").Columns}} [history]
@@ -58,6 +63,7 @@ import { NO_PLANTS, plantsAfter } from "./plant-list.js";
  */
 
 const MAX_EVENTS = 500;
+const NO_MARKS = new ArrayBuffer(0);
 
 export class Model {
   run = unknownRun();
@@ -69,6 +75,10 @@ export class Model {
   laws = lawsOf({});
   /** @type {Ground | null} */
   ground = null;
+  /** @type {Ground[]} */
+  fields = [];
+  /** A byte for each of the flock; none in a world without marks. */
+  marks = new Uint8Array(0);
   /** Of creatures, by id. @type {[number, string][]} */
   names = [];
   /** @type {import("../chart.js").Columns} */
@@ -105,6 +115,7 @@ export class Model {
     this.about = frame.about ?? this.about;
     this.ghosts = frame.ghosts ?? this.ghosts;
     this.ground = frame.ground ?? this.ground;
+    this.fields = frame.fields ?? this.fields;
     this.names = frame.names ?? this.names;
     if (frame.about) this.laws = lawsOf(frame.about.rules);
     if (jumped) {
@@ -116,6 +127,7 @@ export class Model {
     const [tick, pop, food, grazers, hunters, earliest, latest, rewound, firstEvent] = frame.counts;
     this.counts = { tick, pop, food, grazers, hunters, earliest, latest, rewound, firstEvent };
     this.now = Object.fromEntries(this.about.charted.map((name, index) => [name, frame.now[index]]));
+    this.marks = new Uint8Array(frame.marks ?? NO_MARKS);
     this.oneIn = frame.oneIn ?? 1;
     this.#packedPlants = plantsAfter(this.#packedPlants, frame);
     this.sorts = this.#packedPlants.sorts;

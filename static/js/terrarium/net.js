@@ -18,19 +18,21 @@ const LABELS = 112;
 const TALL = 330;
 const HINT = "Amber excites, blue inhibits. Hover a neuron to isolate it.";
 
-/** @param {Float32Array} outputs @returns {[string, number, string][]} each muscle's name, value and doing */
-export function muscles([rawTurn, rawThrust, bite]) {
-  const [turn, thrust] = [Math.tanh(rawTurn), 1 / (1 + Math.exp(-rawThrust))];
-  return [
-    ["turn", turn, `${turn < 0 ? "left" : "right"} ${percent(Math.abs(turn))}`],
-    ["thrust", thrust, percent(thrust)],
-    ["bite", bite > 0 ? 1 : 0, bite > 0 ? "yes" : "no"],
-  ];
+/** @param {Float32Array} outputs @param {string[]} names @returns {[string, number, string][]} each muscle's name, value and doing */
+export function muscles(outputs, names) {
+  return names.map((name, index) => {
+    const raw = outputs[index];
+    const [turn, effort] = [Math.tanh(raw), 1 / (1 + Math.exp(-raw))];
+    if (name === "turn") return [name, turn, `${turn < 0 ? "left" : "right"} ${percent(Math.abs(turn))}`];
+    return name === "bite" ? [name, raw > 0 ? 1 : 0, raw > 0 ? "yes" : "no"] : [name, effort, percent(effort)];
+  });
 }
 
 export class Net {
   /** @type {{x: number, y: number} | null} */
   #pointer = null;
+  /** @type {string[]} */
+  #muscles = [];
   /** @type {{names: string[], thought: import("./selection.js").Thought, weights: Float32Array} | null} */
   #brain = null;
 
@@ -48,9 +50,10 @@ export class Net {
     }
   }
 
-  /** @param {string[]} names @param {import("./selection.js").Thought | null} thought @param {Float32Array} weights */
-  show(names, thought, weights) {
-    this.#brain = thought && weights.length ? { names, thought, weights } : null;
+  /** @param {import("./model.js").About | null} about @param {import("./selection.js").Thought | null} thought @param {Float32Array} weights */
+  show(about, thought, weights) {
+    this.#muscles = about?.muscles ?? [];
+    this.#brain = about && thought && weights.length ? { names: about.senses, thought, weights } : null;
     this.#draw();
   }
 
@@ -85,7 +88,9 @@ export class Net {
       Array.from(hidden, (value, index) => {
         return { x, y: top + (span * (index + 0.5)) / hidden.length, name: `mind ${index + 1}`, value };
       }),
-      muscles(outputs).map(([name, value], index) => ({ x: last, y: top + span * (0.25 + 0.25 * index), name, value })),
+      muscles(outputs, this.#muscles).map(([name, value], index) => {
+        return { x: last, y: top + (span * (index + 1)) / (outputs.length + 1), name, value };
+      }),
     ];
   }
 
@@ -121,9 +126,9 @@ export class Net {
     context.fillText("MIND", mind[0].x, 7);
     context.fillText("MUSCLES", outputs[0].x + 24, 7);
     context.textAlign = "left";
-    muscles(thought.outputs).forEach(([name, , doing], index) => {
+    muscles(thought.outputs, this.#muscles).forEach(([name, , doing], index) => {
       context.fillStyle = "#e2f1ee";
-      context.fillText(name, outputs[index].x + 11, outputs[index].y - 6);
+      context.fillText(name, outputs[index].x + 11, outputs[index].y - 6, 50);
       context.fillStyle = QUIET;
       context.fillText(doing, outputs[index].x + 11, outputs[index].y + 7);
     });

@@ -38,7 +38,7 @@ const CUTS = UNITS.map((unit) => ({ unit, x: Math.ceil(EXTENT.behind * unit), y:
 export const cutFor = (pixels) => CUTS[Number(pixels > 1.25 * UNITS[0]) + Number(pixels > 1.25 * UNITS[1])];
 
 /** Every look that has been seen, in coarse steps of each gene. */
-export class Wardrobe {
+export class SpriteCache {
   /** @type {Map<number, (Sprite | undefined)[]>} */
   #sprites = new Map();
   #style = "";

@@ -7,10 +7,11 @@ import { Bursts, paintCone, paintNames, paintRing, paintTrails } from "./effects
 import { Layer } from "./layer.js";
 import { COOL, Light, MEADOW, WARM } from "./light.js";
 import { genesInView, lookOf } from "./looks.js";
+import { paintFields, paintMarks } from "./marks.js";
 import { BEYOND } from "./palette.js";
 import { growth, paintPlants } from "./plants.js";
 import { paintSeason, Seabed } from "./seabed.js";
-import { cutFor, FLASH, LARGEST_UNIT, STROKES, Wardrobe } from "./sprites.js";
+import { cutFor, FLASH, LARGEST_UNIT, SpriteCache, STROKES } from "./sprites.js";
 import { stamp } from "./stamps.js";
 import { paintSwimmer } from "./swimmer.js";
 
@@ -36,7 +37,7 @@ export class Stage {
   dirty = true;
   #layer = new Layer();
   #light = new Light();
-  #wardrobe = new Wardrobe();
+  #sprites = new SpriteCache();
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -73,8 +74,10 @@ export class Stage {
     if (grounded) this.seabed.paint(context, camera);
     else if (!crowded) this.#paintLight(context, model);
     if (grounded || !crowded) paintSeason(context, camera, model);
+    if (!crowded) paintFields(context, model, camera);
     if (crowded) {
       paintCrowd(context, this.#layer, model, { camera, tinted: this.tinted, grounded });
+      paintFields(context, model, camera);
     } else {
       paintPlants(context, model, this);
       this.#inCssPixels();
@@ -82,6 +85,7 @@ export class Stage {
       this.bursts.paint(context, camera, flock.clock, bodySize);
       this.#paintCreatures(context, model);
     }
+    paintMarks(context, model, camera, (radius) => this.#shownRadius(radius));
     paintNames(context, model, camera, bodySize);
     this.#paintSelection(context, selection);
     this.#paintBeyond(context);
@@ -136,7 +140,7 @@ export class Stage {
     /** @type {[number, number, number, number][]} */
     const biters = [];
     let closeUps = 0;
-    this.#wardrobe.open(laws, tinted);
+    this.#sprites.open(laws, tinted);
     layer?.clear(canvas.width, canvas.height);
     for (let index = 0; index < flock.count; index++) {
       const radius = this.#shownRadius(flock.radius[index] * flock.radiusUnit);
@@ -162,7 +166,7 @@ export class Stage {
         continue;
       }
       const cut = cutFor(radius * density);
-      const sprite = this.#wardrobe.sprite(flock, index, cut, Math.floor(beat * STROKES));
+      const sprite = this.#sprites.sprite(flock, index, cut, Math.floor(beat * STROKES));
       const alpha = faded ? FADED : tinted ? 1 : 0.6 + 0.4 * energy;
       if (layer) {
         stamp(layer, sprite, cut, {

@@ -4,6 +4,7 @@ import { Chart } from "../../chart.js";
 import { byId, find, make, setText, showText } from "../../dom.js";
 import { short, whole } from "../../numbers.js";
 import { compareFutures, marksOf, populationChart, showCharts } from "../charts.js";
+import { LawChart } from "../law-chart.js";
 import { GRAZER, HUNTER } from "../palette.js";
 import { Feed } from "./feed.js";
 import { PhasePlot, Spread } from "./plots.js";
@@ -37,14 +38,23 @@ function ratesOf({ tick, ...totals }) {
   return rates;
 }
 
-export class Causes {
-  vital = new Chart(byId("chart-vital"), "Births, and deaths by cause, over time", [
+const OWN_COLOURS = ["#7fe3c0", "#ff9fb2", "#c9d86a", "#b9a6ff", "#ffb27a", "#7fd6ff", "#d9d9d9", "#a3c98f"];
+
+/** @param {string[]} own the causes of death that the world's own laws declare */
+function vitalChart(own) {
+  byId("chart-vital").replaceChildren();
+  return new Chart(byId("chart-vital"), "Births, and deaths by cause, over time", [
     { key: "births", label: "born", colour: GRAZER, format: whole },
     { key: "starved", label: "starved", colour: "#f5cf7a", format: whole },
     { key: "preyed", label: "killed", colour: HUNTER, format: whole },
     { key: "aged", label: "old age", colour: "#8fb8ff", format: whole },
     { key: "culled", label: "culled", colour: "#e9a6ff", format: whole },
+    ...own.map((key, index) => ({ key, label: key, colour: OWN_COLOURS[index], format: whole })),
   ]);
+}
+
+export class Causes {
+  vital = vitalChart([]);
   population = populationChart(byId("chart-study"));
   /** What is asked about; with no span, the sharpest change. @type {import("../../chart.js").Span | null} */
   span = null;
@@ -59,6 +69,7 @@ export class Causes {
   /** @param {import("./study.js").Page} page @param {import("./scrubber.js").Scrubber} scrubber @param {() => void} renew */
   constructor(page, scrubber, renew) {
     this.model = page.model;
+    this.measures = new LawChart(byId("chart-measures"), page.model);
     this.feed = new Feed(page.model, scrubber);
     this.replays = new Replays(page);
     /** @param {import("../../chart.js").Span | null} span */
@@ -69,7 +80,6 @@ export class Causes {
       renew();
     };
     this.population.onDrag = pick;
-    this.vital.onDrag = pick;
     this.#who.onchange = () => pick(this.span);
     for (const input of this.#ends) {
       input.onchange = () => {
@@ -90,6 +100,10 @@ export class Causes {
   async refresh(ask) {
     const { history, about } = this.model;
     if (this.#world && about?.world !== this.#world) Object.assign(this, { span: null, species: 0 });
+    if (about && about.world !== this.#world) {
+      const own = about.parts.filter(({ kind }) => kind === "cause").map(({ name }) => name);
+      this.vital = Object.assign(vitalChart(own), { onDrag: this.population.onDrag });
+    }
     this.#world = about?.world ?? "";
     const [start, end] = this.span ?? [];
     const [{ totals, diets, sizes }, { species }] = await Promise.all([
@@ -109,6 +123,7 @@ export class Causes {
     this.#diets.show(new Uint8Array(diets), totals.tick, ["plants", "meat"]);
     this.#sizes.show(new Uint8Array(sizes), totals.tick, radii);
     this.#phase.show(history.grazers, history.hunters);
+    this.measures.show();
     this.feed.show();
   }
 

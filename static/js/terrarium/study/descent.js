@@ -43,7 +43,9 @@ export class Descent {
   /** @param {import("./pages.js").Ask} ask */
   async refresh(ask) {
     await this.spotlight.refresh(ask);
-    const names = [...Object.keys(KEYS), ...(this.page.model.about?.genes.map(({ name }) => name) ?? [])];
+    const { genes = [], parts = [] } = this.page.model.about ?? {};
+    const own = parts.filter(({ kind }) => kind === "column" || kind === "muscle");
+    const names = [...Object.keys(KEYS), ...[...genes, ...own].map(({ name }) => name)];
     if (names.join() !== Array.from(this.#tint.options, ({ value }) => value).join()) {
       const chosen = names.includes(this.#tint.value) ? this.#tint.value : "species";
       this.#tint.replaceChildren(...names.map((name) => new Option(name, name, false, name === chosen)));
@@ -53,7 +55,9 @@ export class Descent {
 
   #key() {
     const gene = this.page.model.about?.genes.find(({ name }) => name === this.#tint.value);
-    if (!gene) return KEYS[this.#tint.value];
+    const part = this.page.model.about?.parts.find(({ name }) => name === this.#tint.value);
+    if (!gene)
+      return KEYS[this.#tint.value] ?? `${part?.meaning} Red is the most that any has now, and blue is 0 or the least.`;
     const scale = `Blue is ${geneText(gene, gene.low)}, and red is ${geneText(gene, gene.high)}.`;
     return `${gene.meaning} ${gene.wraps ? "Like colours are like values." : scale}`;
   }

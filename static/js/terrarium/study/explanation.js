@@ -29,7 +29,7 @@ const signed = (value, strength) =>
  * @param {string[]} names of the senses
  * @returns {{name: string, push: number}[][]}
  */
-export function attribute({ senses, memory, hidden }, weights, names) {
+export function attribute({ senses, memory, hidden, outputs }, weights, names) {
   const size = memory.length;
   const inputs = [...senses, ...memory, 1];
   const sources = [
@@ -41,8 +41,8 @@ export function attribute({ senses, memory, hidden }, weights, names) {
     const sum = inputs.reduce((total, value, from) => total + value * weights[from * size + to], 0);
     return Math.abs(sum) < 1e-4 ? 1 : activity / sum;
   });
-  return PUSHES.map((_, muscle) => {
-    const toMuscle = (/** @type {number} */ neuron) => weights[inputs.length * size + neuron * PUSHES.length + muscle];
+  return Array.from(outputs, (_, muscle) => {
+    const toMuscle = (/** @type {number} */ neuron) => weights[inputs.length * size + neuron * outputs.length + muscle];
     const parts = new Map([["bias", toMuscle(size)]]);
     inputs.forEach((value, from) => {
       const gain = slopes.reduce((total, slope, to) => total + weights[from * size + to] * slope * toMuscle(to), 0);
@@ -75,16 +75,13 @@ export class Explanation {
   #rows = Array.from({ length: CHANNELS }, () =>
     make("tr", {}, make("th", { scope: "row" }), ...this.#heads.map(() => make("td"))),
   );
-  #muscles = PUSHES.map(() => [
-    make("dt"),
-    ...Array.from({ length: DRIVERS + 2 }, () => make("dd", {}, make("span"), make("span"))),
-  ]);
+  /** @type {HTMLElement[][]} */
+  #muscles = [];
 
   /** @param {import("./study.js").Page} page */
   constructor(page) {
     this.page = page;
     byId("eyes").append(make("tr", {}, make("td"), ...this.#heads), ...this.#rows);
-    byId("drivers").append(...this.#muscles.flat());
     this.maps = STIMULI.map((stimulus) => {
       const canvas = make("canvas", { role: "img", ariaLabel: `How it would turn for a ${stimulus} at each place` });
       byId("reflexes").append(make("figure", {}, canvas, make("figcaption", {}, stimulus)));
@@ -120,11 +117,17 @@ export class Explanation {
       setText(row.cells[sector + 1], value ? value.toFixed(Math.abs(value) < 10 ? 2 : 1) : "·");
       row.cells[sector + 1].style.background = signed(value, 0.4 * Math.tanh(Math.abs(value)));
     }
-    const doings = muscles(thought.outputs);
+    const doings = muscles(thought.outputs, this.page.model.about?.muscles ?? []);
+    if (doings.length !== this.#muscles.length) {
+      const line = () => make("dd", {}, make("span"), make("span"));
+      this.#muscles = doings.map(() => [make("dt"), ...Array.from({ length: DRIVERS + 2 }, line)]);
+      byId("drivers").replaceChildren(...this.#muscles.flat());
+    }
     attribute(thought, weights, names).forEach((parts, muscle) => {
       const [title, ...lines] = this.#muscles[muscle];
       const output = thought.outputs[muscle];
-      const told = (/** @type {number} */ push) => `${PUSHES[muscle][push < 0 ? 1 : 0]} ${Math.abs(push).toFixed(2)}`;
+      const told = (/** @type {number} */ push) =>
+        `${(PUSHES[muscle] ?? ["more", "less"])[push < 0 ? 1 : 0]} ${Math.abs(push).toFixed(2)}`;
       setText(title, `${doings[muscle][0]}: ${doings[muscle][2]}, from ${told(output)} in all`);
       const shown = ranked(parts, output);
       lines.forEach((line, rank) => {

@@ -8,6 +8,7 @@ import { complain } from "../../toasts.js";
 /**
  * @typedef {object} Knob
  * @property {string} name
+ * @property {string} law
  * @property {string} meaning
  * @property {string} unit
  * @property {number} low
@@ -38,10 +39,14 @@ export class Knobs {
   async refresh(ask) {
     const world = this.model.about?.world ?? "";
     if (world !== this.#world) {
-      /** @type {Knob[]} */
-      const knobs = await ask("knobs");
+      /** @type {[Knob[], {name: string, meaning: string, holds: boolean}[]]} */
+      const [knobs, laws] = await Promise.all([ask("knobs"), ask("laws")]);
       this.#fields = knobs.map((knob) => this.#field(knob));
-      byId("knobs").replaceChildren(...this.#fields.map(({ row }) => row));
+      const groups = laws.map(({ name, meaning }) => {
+        const rows = this.#fields.filter(({ knob }) => knob.law === name).map(({ row }) => row);
+        return make("section", {}, make("h3", {}, name), make("p", { className: "quiet" }, meaning), ...rows);
+      });
+      byId("knobs").replaceChildren(...groups);
       this.#world = world;
     }
     this.#show();
@@ -59,7 +64,7 @@ export class Knobs {
     });
     const reset = make("button", { className: "plain", title: `Reset to ${usual}`, ariaLabel: `Reset ${name}` }, "↺");
     reset.addEventListener("click", () => this.#set({ [name]: usual }));
-    const bounds = `${low} to ${whole(high)} ${knob.unit}${knob.fixed ? "; fixed once a world is made" : ""}.`;
+    const bounds = `${low} to ${Number.isInteger(high) ? whole(high) : high}${knob.unit && ` ${knob.unit}`}${knob.fixed ? "; fixed once a world is made" : ""}.`;
     const label = make("label", { htmlFor: input.id }, name);
     const row = make(
       "div",
@@ -82,7 +87,10 @@ export class Knobs {
       row.title = locked.has(knob.name) ? LOCKED : "";
       reset.disabled = input.disabled || value === knob.usual;
       row.classList.toggle("altered", value !== knob.usual);
-      row.hidden = !`${knob.name} ${knob.meaning}`.toLowerCase().includes(sought);
+      row.hidden = !`${knob.law} ${knob.name} ${knob.meaning}`.toLowerCase().includes(sought);
+    }
+    for (const group of byId("knobs").querySelectorAll("section")) {
+      group.hidden = Boolean(sought) && !group.querySelector(".knob:not([hidden])");
     }
   }
 

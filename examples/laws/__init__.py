@@ -1,0 +1,1 @@
+"""Laws to run with `--law`, and to copy."""

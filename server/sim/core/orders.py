@@ -1,0 +1,52 @@
+"""What a tick is told from outside about each creature: by users' laws, or by agents in its place.
+
+`Life.orders` has a column for each creature in order of birth, and these rows: the `Order`s, the laws' senses, the
+knobs that differ between creatures (last first), and the laws' traits as the coming tick is to find them.
+"""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from ...native.arrays import Array, Record, Records
+from ...native.jit import inline
+
+MOST_PERSONAL = 4  # knobs that differ between creatures at once
+
+
+class Order(IntEnum):
+    """At 0 each does nothing."""
+
+    COST = 0
+    GIFT = 1
+    SLOWING = 2
+    DOOM = 3  # the number of a cause of death, negative if it leaves no carrion
+    BARREN = 4
+    STEERED = 5  # whether the next three stand in for its brain's raw outputs
+    TURN = 6
+    THRUST = 7
+    BITE = 8
+
+
+FIRST_SENSE = len(Order)
+
+
+class Personal(NamedTuple):
+    """Scratch: the rules as they hold for one creature."""
+
+    rules: Records  # one row
+    floats: Array  # that row again
+    places: Array  # in `floats`, of the knobs that differ
+
+
+def first_trait_row(law_senses: int) -> int:
+    return FIRST_SENSE + law_senses + MOST_PERSONAL
+
+
+@inline
+def rules_for(rules: Record, personal: Personal, orders: Array, ranks: Array, slot: int) -> Record:
+    """Good until the next call."""
+    if not rules.personal_knobs:
+        return rules
+    for number in range(rules.personal_knobs):
+        personal.floats[personal.places[number]] = orders[rules.first_trait_row - 1 - number, ranks[slot]]
+    return personal.rules[0]

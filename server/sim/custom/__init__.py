@@ -1,0 +1,1 @@
+"""Users' laws: how they are declared, loaded, run and checked."""

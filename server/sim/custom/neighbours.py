@@ -1,0 +1,99 @@
+"""Kernels that find each creature's neighbours, for users' laws. `places` has rows of x and y in order of birth."""
+
+import numpy as np
+
+from ...native.arrays import MAX_LANES, Array
+from ...native.jit import inline, kernel
+from ...native.lanes import load, magnitude, minimum, store, where
+from ...native.vectors import LANES
+
+Sides = tuple[float, float]
+
+_X, _Y, _RANK, _SUM = range(4)  # rows of `spots`, which has the creatures in order of cell
+_LANE_NUMBERS = np.arange(MAX_LANES, dtype=np.float32)[None]
+
+
+@kernel
+def sort_into_cells(places: Array, count: int, sides: Sides, columns: int, start: Array, spots: Array) -> None:
+    """`start` begins as zeros, and ends as where each cell's `spots` begin."""
+    bands = (len(start) - 2) // columns
+    across, down = columns / sides[0], bands / sides[1]
+    for rank in range(count):
+        cell = min(int(places[0, rank] * across), columns - 1) + columns * min(int(places[1, rank] * down), bands - 1)
+        spots[_SUM, rank] = cell
+        start[np.uint64(cell + 2)] += 1
+    total = 0
+    for cell in range(len(start)):
+        total += start[cell]
+        start[cell] = total
+    for rank in range(count):
+        cursor = np.uint64(spots[_SUM, rank] + 1)
+        spot = start[cursor]
+        spots[_X, spot], spots[_Y, spot], spots[_RANK, spot] = places[0, rank], places[1, rank], rank
+        start[cursor] += 1
+
+
+@inline
+def _span(place: float, radius: float, side: float, count: int) -> tuple[int, int]:
+    """The first cell within reach along one axis, which may be negative, and the one after the last."""
+    first = int(np.floor((place - radius - 0.01) * (count / side)))
+    return first, min(int((place + radius + 0.01) * (count / side)) + 1, first + count)
+
+
+@inline
+def _run(start: Array, columns: int, band: int, left: int, right: int) -> tuple[np.int64, np.int64]:
+    """The spots between two columns that lie within the world, in a band that may not."""
+    bands = (len(start) - 2) // columns
+    row = (band + bands * ((band < 0) - (band >= bands))) * columns
+    return np.int64(start[np.uint64(row + max(left, 0))]), np.int64(start[np.uint64(row + min(right, columns))])
+
+
+@kernel
+def add_up(
+    places: Array, sides: Sides, columns: int, start: Array, spots: Array, radius: float, values: Array, sums: Array
+) -> None:
+    """Each creature whose value is not 0 adds it to the `sums` of the others within `radius`, the eldest first."""
+    bands, sources = (len(start) - 2) // columns, 0
+    for rank in range(len(values)):
+        spots[_SUM, rank], sums[sources] = 0, rank  # `sums` lists the sources until the end
+        sources += values[rank] != 0
+    for number in range(sources):
+        source = np.uint64(sums[number])
+        x, y = places[0, source], places[1, source]
+        top, bottom = _span(y, radius, sides[1], bands)
+        left, right = _span(x, radius, sides[0], columns)
+        for lap in range(-(left < 0), 1 + (right > columns)):
+            for band in range(top, bottom):
+                first, end = _run(start, columns, band, left - lap * columns, right - lap * columns)
+                for spot in range(first, max(end, first + 1), LANES):
+                    dx, dy = magnitude(load(spots, _X, spot) - x), magnitude(load(spots, _Y, spot) - y)
+                    dx, dy = minimum(dx, sides[0] - dx), minimum(dy, sides[1] - dy)
+                    near = (radius * radius >= dx * dx + dy * dy) & (load(spots, _RANK, spot) != np.float32(source))
+                    near = near & (load(_LANE_NUMBERS, 0, 0) < end - spot)
+                    store(spots, _SUM, spot, load(spots, _SUM, spot) + where(near, values[source], 0.0))
+    for spot in range(len(values)):
+        sums[np.uint64(spots[_RANK, spot])] = spots[_SUM, spot]
+
+
+@kernel
+def find_nearest(
+    places: Array, sides: Sides, columns: int, start: Array, spots: Array, radius: float, among: Array, best: Array
+) -> None:
+    """The rows of `best` become the rank, squared distance, x and y of the closest of those `among`."""
+    bands = (len(start) - 2) // columns
+    for source in range(len(among)):
+        if not among[source]:
+            continue
+        x, y = np.float64(places[0, source]), np.float64(places[1, source])
+        top, bottom = _span(y, radius, sides[1], bands)
+        left, right = _span(x, radius, sides[0], columns)
+        for lap in range(-(left < 0), 1 + (right > columns)):
+            for band in range(top, bottom):
+                first, end = _run(start, columns, band, left - lap * columns, right - lap * columns)
+                for spot in range(first, end):
+                    dx, dy, other = x - spots[_X, spot], y - spots[_Y, spot], int(spots[_RANK, spot])
+                    dx -= sides[0] * np.rint(dx / sides[0])
+                    dy -= sides[1] * np.rint(dy / sides[1])
+                    gap = dx * dx + dy * dy
+                    if gap <= radius * radius and gap < best[1, other] and other != source:
+                        best[0, other], best[1, other], best[2, other], best[3, other] = source, gap, dx, dy

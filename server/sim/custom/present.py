@@ -1,0 +1,357 @@
+"""The `world` that a law's `tick` is given: the state as arrays in order of birth, and what the law can order."""
+
+import math
+import zlib
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from numbers import Real
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...common.errors import InputError, brief, unknown
+from ...native.arrays import MAX_LANES, Array, padded, zeros
+from ..core.columns import CREATURES
+from ..core.constants import Cause
+from ..core.ground import under
+from ..core.orders import MOST_PERSONAL, Order
+from ..core.state import State, living
+from ..rules import capacity_of, checked_value, lifespan_of
+from . import kernels, neighbours
+from .manifest import BUILT_IN, Declared
+
+FURTHEST_NEIGHBOUR = 220  # units: the longest sight, and half the shortest side
+GROWTH = "food.spawnPerTick"
+_READABLE = (*(column.name for column in CREATURES.saved), "size")
+_COMMON = "x", "y", "heading", "radius"  # as `kernels.stage` copies them
+_FIRST_PURPOSE = 2**32  # past the built-in ones
+
+
+class Ground:
+    """The cells of the ground, as maps with a row for each band."""
+
+    def __init__(self, state: State, width: float, height: float) -> None:
+        self.shape = bands, columns = state.ground.zones.shape
+        self.x = np.broadcast_to((np.arange(columns) + 0.5) * (width / columns), self.shape)
+        self.y = np.broadcast_to((np.arange(bands)[:, None] + 0.5) * (height / bands), self.shape)
+        self.zone = _read_only(state.ground.zones.view())
+        self._rock = state.ground.rock
+
+    @property
+    def rock(self) -> Array:
+        return self._rock > 0
+
+
+class Stage:
+    """The arrays that one world's laws work in, from tick to tick."""
+
+    def __init__(self, state: State, declared: Declared, rows: Mapping[str, int]) -> None:
+        self.state, self.declared, self.rows = state, declared, rows
+        self.sides = float(state.rules["world_width"][0]), float(state.rules["world_height"][0])
+        self.ground = Ground(state, *self.sides)
+        room = padded(len(state.life.roster))
+        self.common, self.facing = zeros((len(_COMMON), room), np.float32), zeros((2, room), np.float32)
+        self.ids = zeros(room, np.int64)
+        self.copied = {name: _read_only(row) for name, row in zip(_COMMON, self.common, strict=True)}
+        self.copied["id"] = _read_only(self.ids.view())
+        self.tick, self.pop = state.tally["tick"], state.tally["pop"]
+
+
+class FieldView:
+    def __init__(self, world: "Present", values: Array) -> None:
+        self._world = world
+        self._values = values
+
+    @property
+    def values(self) -> Array:
+        """A map in the shape of `world.ground`, which can be written to."""
+        return self._values
+
+    @values.setter
+    def values(self, values: ArrayLike) -> None:
+        self._values[:] = values
+
+    def at(self, ahead: float = 0, right: float = 0) -> Array:
+        """What lies under each creature, or this far ahead of it and to its right."""
+        world, stage = self._world, self._world._stage
+        if not max(abs(ahead), abs(right)) <= FURTHEST_NEIGHBOUR:
+            raise InputError(
+                f"at reaches {FURTHEST_NEIGHBOUR} units, not {brief(ahead)} ahead and {brief(right)} aside"
+            )
+        out = np.empty((1, padded(world.count)), np.float32)
+        kernels.read_cells(
+            self._values, stage.sides, stage.common, world.count, world._facing, float(ahead), float(right), out
+        )
+        return out[0, : world.count]
+
+    def add(self, amounts: ArrayLike) -> None:
+        """To the cell under each creature."""
+        world = self._world
+        if not self._values.flags.writeable:
+            raise InputError("a statistic can only read the world")
+        kernels.add_to_cells(world._state.rules[0], self._values, world._stage.common, world._floats(amounts, "add"))
+
+
+class Nearest(NamedTuple):
+    """For each creature. Where none is `found`, `who` is itself, `distance` is the radius and the offsets are 0."""
+
+    found: Array
+    who: Array  # an index into any array of creatures
+    distance: Array
+    ahead: Array
+    right: Array
+
+
+class Neighbours:
+    """For each creature, the others whose centres are within a radius of its own."""
+
+    def __init__(self, world: "Present", radius: float) -> None:
+        self._world, self._radius = world, radius
+        (width, height), places = world._stage.sides, world._stage.common
+        spacing = math.sqrt(width * height / (world.count + 1))
+        columns, bands = (
+            max(int(side / max(radius, stretch * spacing)), 1) for side, stretch in ((width, 1), (height, 3))
+        )
+        start, spots = np.zeros(columns * bands + 2, np.uint32), np.zeros((4, world.count + MAX_LANES), np.float32)
+        self._grid = places, (width, height), columns, start, spots
+        neighbours.sort_into_cells(places, world.count, *self._grid[1:])
+
+    def sum(self, values: ArrayLike) -> Array:
+        """Of their values. It is quickest when most of those are 0."""
+        sums = np.empty(self._world.count, np.float32)
+        neighbours.add_up(*self._grid, self._radius, self._world._floats(values, "sum"), sums)
+        return sums
+
+    def count(self) -> Array:
+        return self.sum(1)
+
+    def mean(self, values: ArrayLike) -> Array:
+        """0 for a creature with none."""
+        return self.sum(values) / np.maximum(self.count(), 1)
+
+    def nearest(self, among: ArrayLike = True) -> Nearest:
+        """The closest of those that a mask picks. A tie goes to the elder."""
+        world = self._world
+        index, gap, dx, dy = best = np.zeros((4, world.count))
+        index[:], gap[:] = np.arange(world.count), np.inf
+        neighbours.find_nearest(*self._grid, self._radius, world._mask(among, "nearest").copy(), best)
+        found, (cos, sin) = gap < np.inf, world._facing[:, : world.count]
+        distance = np.where(found, np.sqrt(gap), self._radius)
+        return Nearest(found, index.astype(int), distance, dx * cos + dy * sin, dy * cos - dx * sin)
+
+
+class _Rules(Mapping[str, Any]):
+    def __init__(self, rules: Mapping[str, float], varied: Mapping[str, Any]) -> None:
+        self._rules, self._varied = rules, varied
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._rules:
+            raise unknown("knob", name, self._rules)
+        return self._varied.get(name, self._rules[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rules)
+
+    def __len__(self) -> int:
+        return len(self._rules)
+
+
+class Present:
+    """Any column of `World.creatures` is an attribute of it too, as an array that cannot be written to."""
+
+    tick: int
+    count: int
+    _stage: Stage
+    _state: State
+    _rules: Mapping[str, float]
+    _declared: Declared
+    _rows: Mapping[str, int]
+    _orders: Array
+    _fields: Array
+    _varied: dict[str, Any]
+    _law = ""  # whose turn it is
+
+    def __init__(self, stage: Stage, rules: Mapping[str, float]) -> None:
+        state, life, count = stage.state, stage.state.life, stage.pop.item()
+        kernels.stage(
+            life.creatures,
+            life.roster[:count],
+            life.traits,
+            life.orders,
+            life.ranks,
+            state.fields,
+            stage.common,
+            stage.ids,
+        )
+        own = vars(self)
+        own.update(tick=stage.tick.item(), count=count, _stage=stage, _state=state, _rules=rules, _varied={})
+        own.update(_declared=stage.declared, _rows=stage.rows, _orders=life.orders[:, :count], _fields=state.fields[1])
+
+    @property
+    def width(self) -> float:
+        return self._rules["world.width"]
+
+    @property
+    def height(self) -> float:
+        return self._rules["world.height"]
+
+    @property
+    def ground(self) -> Ground:
+        return self._stage.ground
+
+    def __getattr__(self, name: str) -> Array:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name in self._stage.copied:
+            return self._stage.copied[name][: self.count]
+        if name in self._rows:
+            return _read_only(self._orders[self._rows[name]])
+        if name in _READABLE:
+            values = self._state.life.creatures[name][living(self._state)]
+        elif name == "zone":
+            values = under(self._state.ground.zones, self._state.rules[0], {"x": self.x, "y": self.y})
+        elif name in ("capacity", "lifespan"):
+            values = (capacity_of if name == "capacity" else lifespan_of)(
+                self._rules, self._state.life.creatures[living(self._state)]
+            )
+        else:
+            public = [each for each in dir(self) if not each.startswith("_")]
+            known = [*_READABLE, "zone", "capacity", "lifespan", *self._rows, *public]
+            raise AttributeError(str(unknown("column", name, known)).removesuffix("."))
+        vars(self)[name] = _read_only(values)
+        return values  # type: ignore[no-any-return]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name[0] != "_":
+            raise InputError(
+                f"world.{name} cannot be set; {_INSTEAD.get(name, 'a law keeps its own values in a Column')}"
+            )
+        vars(self)[name] = value
+
+    @property
+    def rules(self) -> Mapping[str, Any]:
+        """Every knob, as laws have varied it so far in this tick."""
+        return _Rules(MappingProxyType(self._rules), self._varied)
+
+    def random(self, purpose: str, shape: int | tuple[int, ...] | None = None) -> Array:
+        """Evenly between 0 and 1: one for each creature, or else in this shape. A purpose repeats within a tick."""
+        return self._draw(purpose, shape, is_normal=False)
+
+    def normal(self, purpose: str, shape: int | tuple[int, ...] | None = None) -> Array:
+        """As `random`, but standard normal deviates."""
+        return self._draw(purpose, shape, is_normal=True)
+
+    def neighbours(self, radius: float) -> Neighbours:
+        if not isinstance(radius, Real) or not 0 <= radius <= FURTHEST_NEIGHBOUR:
+            raise InputError(
+                f"the radius of neighbours is one number from 0 to {FURTHEST_NEIGHBOUR}, not {brief(radius)}"
+            )
+        return Neighbours(self, float(radius))
+
+    def spend(self, energy: ArrayLike) -> None:
+        """Each creature pays this with its upkeep, and starves if it cannot."""
+        cost = self._order(Order.COST)
+        cost += self._each(energy, "spend")
+
+    def give(self, energy: ArrayLike) -> None:
+        """Each creature gains this, up to its capacity."""
+        gift = self._order(Order.GIFT)
+        gift += self._each(energy, "give")
+
+    def slow(self, share: ArrayLike) -> None:
+        """Each creature loses this share of its top speed, for this tick."""
+        lost = self._order(Order.SLOWING)
+        lost += (1 - lost) * self._each(share, "slow")
+
+    def kill(self, who: ArrayLike, cause: str) -> None:
+        """Those that a mask picks die in this tick, unless they are eaten first."""
+        causes = self._declared.names("cause")
+        if not isinstance(cause, str) or cause not in causes:
+            raise InputError(f"{brief(cause)} is no cause of death; declare one in the class, such as plague = Cause()")
+        number, doom = causes.index(cause), self._order(Order.DOOM)
+        code = (len(Cause) + number) * (1 if self._declared.parts["cause"][number].carrion else -1)
+        victims = self._mask(who, "kill").nonzero()[0]
+        if len(victims):
+            doom[victims[doom[victims] == 0]] = code
+
+    def allow_breeding(self, who: ArrayLike) -> None:
+        """Only those that a mask picks may breed in this tick, if they are ready to."""
+        self._order(Order.BARREN)[~self._mask(who, "allow_breeding")] = 1
+
+    def vary(self, knob: str, value: ArrayLike) -> None:
+        """A built-in knob has this value for this tick: one number, or one for each creature or cell of the ground."""
+        self._order(Order.COST)
+        if not isinstance(knob, str) or knob not in self._rules:
+            raise unknown("knob", knob, self._rules)
+        about, values = self._declared.knobs[knob], np.array(value, float)
+        if about.fixed or (about.whole and about.scaling) or about.law == "species" or knob not in BUILT_IN.knobs:
+            raise InputError(f"a law cannot vary {knob}")
+        if values.ndim and knob == GROWTH:
+            if values.shape != self.ground.shape:
+                raise InputError(f"{knob} takes one number, or a map in the shape of world.ground.x")
+        elif values.ndim:
+            if not about.personal:
+                raise InputError(f"{knob} can vary only by time, so it takes one number")
+            self._each(values, "vary")
+            if len({name for name, each in self._varied.items() if np.ndim(each) == 1} | {knob}) > MOST_PERSONAL:
+                raise InputError(f"at most {MOST_PERSONAL} knobs can differ between creatures at once")
+        for extreme in (values.min(), values.max()) if values.size else ():
+            checked_value(about, float(extreme))
+        self._varied[knob] = values if values.ndim else float(values)
+
+    @cached_property
+    def _facing(self) -> Array:
+        kernels.face(self._stage.common[_COMMON.index("heading") :], self.count, self._stage.facing)
+        return self._stage.facing
+
+    def _row(self, name: str) -> Array:
+        row: Array = self._orders[self._rows[name]]
+        return _read_only(row) if name in self._declared.names("muscle") else row
+
+    def _order(self, row: int) -> Array:
+        if not self._orders.flags.writeable:
+            raise InputError("a statistic can only read the world")
+        return self._orders[row]  # type: ignore[no-any-return]
+
+    def _field(self, name: str) -> FieldView:
+        return FieldView(self, self._fields[self._declared.names("field").index(name)])
+
+    def _each(self, values: ArrayLike, use: str) -> Array:
+        array = np.asarray(values)
+        if array.dtype.kind not in "biuf":
+            raise InputError(f"{use} takes numbers, not {brief(values)}")
+        if array.ndim and array.shape != (self.count,):
+            raise InputError(f"{use} takes one value, or one for each of the {self.count} creatures, not {array.size}")
+        return array
+
+    def _floats(self, values: ArrayLike, use: str) -> Array:
+        floats = np.empty(self.count, np.float32)
+        floats[:] = self._each(values, use)
+        return floats
+
+    def _mask(self, values: ArrayLike, use: str) -> Array:
+        mask = self._each(values, use)
+        if mask.dtype.kind != "b":
+            raise InputError(f"{use} takes a mask of True and False, such as world.age > 100")
+        return mask if mask.ndim else np.full(self.count, mask)
+
+    def _draw(self, purpose: str, shape: int | tuple[int, ...] | None, is_normal: bool) -> Array:
+        if not isinstance(purpose, str):
+            raise InputError(f'random numbers need a purpose, such as world.random("catch"), not {brief(purpose)}')
+        out = np.empty(self.count if shape is None else shape)
+        subjects = self.id if shape is None else _read_only(np.arange(out.size))
+        key = f"{self._law} {purpose} {is_normal} {shape is None}"
+        kernels.draw(
+            self._state.tally[0], subjects, _FIRST_PURPOSE + zlib.crc32(key.encode()), is_normal, out.reshape(-1)
+        )
+        return out
+
+
+_INSTEAD = {"energy": "use world.spend or world.give", "speed": "use world.slow"}
+
+
+def _read_only(array: Array) -> Array:
+    array.flags.writeable = False
+    return array

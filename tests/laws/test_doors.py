@@ -1,0 +1,106 @@
+"""Users' laws on the command line, in a server and in its records."""
+
+import csv
+import json
+
+import pytest
+
+from terrarium import Lives, World
+from terrarium.evidence.live import serving
+from terrarium.examples.laws.plague import Plague
+from terrarium.habitats.evolution.habitat import Evolution
+from terrarium.habitats.evolution.links import Link, link_of
+from terrarium.habitats.evolution.served_laws import SERVED
+from tests.helpers import ROOT, terrarium
+
+PLAGUE = ROOT / "examples" / "laws" / "plague.py"
+SMALL = "--preset", "reef", "--scale", 0.3
+FAILING = """from terrarium.laws import Law
+class Brittle(Law):
+    def tick(self, world):
+        world.give(1 / (40 - world.tick) * 0)
+"""
+
+
+@pytest.fixture
+def brittle(tmp_path):
+    (tmp_path / "brittle.py").write_text(FAILING)
+    return tmp_path / "brittle.py"
+
+
+def rows_of(path):
+    with path.open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_run_reports_and_records_what_a_law_declares(tmp_path):
+    options = "--law", PLAGUE, "--set", "plague.spillover=0.003", "--seed", 1, "--ticks", 500
+    run = terrarium("run", *SMALL, *options, "--csv", "rows.csv", "--record", "lives", "--save", "world", cwd=tmp_path)
+    assert run.returncode == 0, run.stderr
+    last, lives = rows_of(tmp_path / "rows.csv")[-1], Lives(tmp_path / "lives")
+    assert int(last["plague"]) == (lives["cause"] == "plague").sum() > 10
+    assert lives["sick"][lives["cause"] == "plague"].min() == 251
+    assert float(last["avgResistance"]) == pytest.approx(lives["resistance"][lives["cause"] == "alive"].mean())
+    refused = terrarium("run", "--load", "world", "--ticks", 1, cwd=tmp_path)
+    assert (refused.returncode, "law plague" in refused.stderr, "--law" in refused.stderr) == (2, True, True)
+
+
+def test_a_run_whose_law_fails_is_saved_at_its_last_good_tick(tmp_path, brittle):
+    run = terrarium("run", *SMALL, "--law", brittle, "--ticks", 100, "--save", "world", cwd=tmp_path)
+    assert (run.returncode, "brittle.py, line 4" in run.stderr) == (2, True)
+    brittle.write_text(FAILING.replace("40", "-1"))
+    mended = terrarium("run", "--load", "world", "--law", brittle, "--ticks", 5, cwd=tmp_path)
+    assert ("has changed since" in mended.stderr, "from tick 40 to 45" in mended.stderr) == (True, True)
+
+
+def test_a_sweep_varies_its_knobs_and_never_mixes_two_versions(tmp_path):
+    law = tmp_path / "plague.py"
+    law.write_text(PLAGUE.read_text("utf-8"), "utf-8")
+    sweep = "sweep", *SMALL, "--law", law, "--vary", "plague.spillover=0,0.01", "--seeds", "1-2", "--ticks", 100
+    run = terrarium(*sweep, "--out", "out", "--json", cwd=tmp_path)
+    none, some = (cell["metrics"]["infected"]["mean"] for cell in json.loads(run.stdout))
+    assert none == 0 < some
+    law.write_text(PLAGUE.read_text("utf-8").replace("Knob(250", "Knob(50"), "utf-8")
+    assert "holds a different sweep" in terrarium(*sweep, "--out", "out", cwd=tmp_path).stderr
+    assert "--law" in terrarium("sweep", "--manifest", "out/manifest.json", "--out", "more", cwd=tmp_path).stderr
+
+
+def test_causes_names_a_plague():
+    world = World("reef", 2, scale=0.5, laws=[Plague(spillover=0)])
+    world.step(5000)
+    world.set_rules({"plague.spillover": 0.004})
+    world.step(700)
+    why = world.ask("why", start=5000, end=5700)
+    assert (why["cause"], "deaths from plague" in why["story"][1]) == ("plague", True)
+    largest = world.ask("list-species")["species"][0]["id"]
+    flows = {flow["name"]: flow["during"] for flow in world.ask("why", start=5000, end=5500, species=largest)["flows"]}
+    assert flows["plague"] > 0
+
+
+def test_a_server_pauses_on_a_failing_law_and_keeps_its_world_without_the_law(data_folder, brittle):
+    with serving(data_folder, *SMALL, "--law", brittle, "--paused") as server, server.ready().viewer() as viewer:
+        viewer.command("step", ticks=100)
+        frame = viewer.until(lambda frame: frame["run"].get("trouble"))
+        stopped = server.status()
+    assert "brittle.py, line 4" in frame["run"]["trouble"]
+    assert (stopped["tick"], stopped["paused"]) == (40, True)
+    for laws in ((), ("--law", brittle)):
+        with serving(data_folder, *laws, "--paused") as server:
+            assert server.ready().status()["hash"] == stopped["hash"]
+
+
+def test_a_link_names_its_laws_and_opens_only_where_they_are_served():
+    world = World("wild", 1, scale=0.3, laws=[Plague(spread=0.5)])
+    SERVED.append(Plague(cost=0.5))
+    try:
+        query = link_of(Evolution(world._sim)).query()
+        assert Link.parse(query).recipe().rules == world.rules
+    finally:
+        SERVED.clear()
+    with pytest.raises(ValueError, match=r"needs the law 'plague'.*--law"):
+        Link.parse(query)
+
+
+def test_the_check_command_lists_what_a_law_declares(brittle):
+    assert "resistance" in terrarium("laws", PLAGUE, "--ticks", 30).stdout
+    assert "ZeroDivisionError" in terrarium("laws", brittle).stderr
