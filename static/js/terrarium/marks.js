@@ -5,7 +5,7 @@ import { TAU } from "../numbers.js";
 
 /** @typedef {import("./model.js").Model} Model */
 
-const WASH = 0.4;
+const WASH = 0.25;
 const MOST_RINGED = 3600;
 
 /** @param {Model} model @param {boolean} onGround */

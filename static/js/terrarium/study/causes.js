@@ -38,7 +38,7 @@ function ratesOf({ tick, ...totals }) {
   return rates;
 }
 
-const OWN_COLOURS = ["#7fe3c0", "#ff9fb2", "#c9d86a", "#b9a6ff", "#ffb27a", "#7fd6ff", "#d9d9d9", "#a3c98f"];
+const OWN_COLOURS = ["#ffffff", "#3fd0e8", "#c9d86a", "#8f7bff", "#ffb27a", "#ff9fb2", "#9aa7ad", "#b5824f"];
 
 /** @param {string[]} own the causes of death that the world's own laws declare */
 function vitalChart(own) {
