@@ -32,6 +32,6 @@ def trial(seed: int, law: str, treated: bool) -> dict[str, float]:
 if __name__ == "__main__":
     for name in TRIALS:
         results = replicate(trial, {"law": [name], "treated": [False, True]}, SEEDS, folder=f"{sys.argv[1]}/{name}")
-        for table in (results.summary(), results.contrast("treated")):
+        for table in (results.summary(), results.contrast("treated", False)):
             for row in zip(*table.values(), strict=True):
                 print(*(f"{value:.3g}" if isinstance(value, float) else value for value in row))

@@ -10,6 +10,7 @@ import pytest
 import typer
 
 from terrarium.cli import app
+from terrarium.evidence.reference import reference
 from tests.helpers import ROOT, terrarium
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -62,3 +63,7 @@ def test_the_quick_commands_run(page, tmp_path):
     shutil.copy(ROOT / "examples" / "random_agent.py", tmp_path / "my_agent.py")
     runs = {command: terrarium(*shlex.split(command), cwd=tmp_path) for command in quick_commands(page)}
     assert {command: run.stderr for command, run in runs.items() if run.returncode} == {}
+
+
+def test_the_reference_is_that_of_the_code():
+    assert (ROOT / "docs" / "reference.md").read_text("utf-8") == reference(), "See evidence/reference.py."

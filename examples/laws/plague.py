@@ -9,9 +9,9 @@ class Plague(Law):
     """It spreads to those nearby, and kills after a while. Resistance is inherited, and costs upkeep."""
 
     spread = Knob(0.02, low=0, high=1, meaning="Chance of catching it, in a tick, from each sick neighbour.")
-    spillover = Knob(0.00005, low=0, high=1, meaning="Chance of catching it, in a tick, from the water.")
-    course = Knob(250, low=1, high=10_000, unit="ticks", meaning="How long it takes to kill.")
-    cost = Knob(0.01, low=0, high=1, unit="energy/tick", meaning="Upkeep of full resistance.")
+    spillover = Knob(0.0005, low=0, high=1, meaning="Chance of catching it, in a tick, from the water.")
+    course = Knob(100, low=1, high=10_000, unit="ticks", meaning="How long it takes to kill.")
+    cost = Knob(0.005, low=0, high=1, unit="energy/tick", meaning="Upkeep of full resistance.")
 
     resistance = Gene(0.1, low=0, high=1, step=0.03, unit="share", meaning="The share of infections that it escapes.")
     sick = Column(0, unit="ticks", meaning="How long it has been sick.", mark="#e6d24a")

@@ -8,7 +8,7 @@ from terrarium.laws import Field, Knob, Law, Muscle, Present, Sense, Statistic
 class Scent(Law):
     """A creature can lay a trail, at a cost, and smells what lies ahead to either side."""
 
-    cost = Knob(0.01, low=0, high=1, unit="energy/tick", meaning="Cost of laying scent at full flow.")
+    cost = Knob(0.03, low=0, high=1, unit="energy/tick", meaning="Cost of laying scent at full flow.")
     flow = Knob(0.03, low=0, high=1, unit="a tick", meaning="Scent laid at full flow.")
 
     trail = Field(spread=0.01, fade=0.02, meaning="Scent on the ground.", mark="#c58bff")

@@ -39,7 +39,7 @@ def test_run_reports_and_records_what_a_law_declares(tmp_path):
     assert run.returncode == 0, run.stderr
     last, lives = rows_of(tmp_path / "rows.csv")[-1], Lives(tmp_path / "lives")
     assert int(last["plague"]) == (lives["cause"] == "plague").sum() > 10
-    assert lives["sick"][lives["cause"] == "plague"].min() == 251
+    assert lives["sick"][lives["cause"] == "plague"].min() == 101
     assert float(last["avgResistance"]) == pytest.approx(lives["resistance"][lives["cause"] == "alive"].mean())
     refused = terrarium("run", "--load", "world", "--ticks", 1, cwd=tmp_path)
     assert (refused.returncode, "law plague" in refused.stderr, "--law" in refused.stderr) == (2, True, True)
@@ -60,7 +60,7 @@ def test_a_sweep_varies_its_knobs_and_never_mixes_two_versions(tmp_path):
     run = terrarium(*sweep, "--out", "out", "--json", cwd=tmp_path)
     none, some = (cell["metrics"]["infected"]["mean"] for cell in json.loads(run.stdout))
     assert none == 0 < some
-    law.write_text(PLAGUE.read_text("utf-8").replace("Knob(250", "Knob(50"), "utf-8")
+    law.write_text(PLAGUE.read_text("utf-8").replace("Knob(100", "Knob(50"), "utf-8")
     assert "holds a different sweep" in terrarium(*sweep, "--out", "out", cwd=tmp_path).stderr
     assert "--law" in terrarium("sweep", "--manifest", "out/manifest.json", "--out", "more", cwd=tmp_path).stderr
 

@@ -60,6 +60,8 @@ class Dragged(Edit):
 
 
 class SetRules(Dragged):
+    """Sets knobs by name: all of them or, after an error, none."""
+
     name = "set"
     rules: dict[str, float]
 
@@ -70,6 +72,8 @@ class SetRules(Dragged):
 
 
 class Sow(Dragged):
+    """Scatters plants over a disc."""
+
     name = "sow"
     x: Coordinate
     y: Coordinate
@@ -84,6 +88,8 @@ class Sow(Dragged):
 
 
 class Clear(Dragged):
+    """Takes away the plants and carrion in a disc."""
+
     name = "clear"
     x: Coordinate
     y: Coordinate
@@ -151,6 +157,8 @@ class Cull(Dragged):
 
 
 class Clone(Edit):
+    """Adds a creature's exact copy beside it, as its child."""
+
     name = "clone"
     id: Id
 
@@ -161,6 +169,8 @@ class Clone(Edit):
 
 
 class Move(Edit):
+    """Puts a creature at a place."""
+
     name = "move"
     id: Id
     x: Coordinate
@@ -174,6 +184,8 @@ class Move(Edit):
 
 
 class Steer(Edit):
+    """One creature does as told, whatever its brain says. An id of None lets go."""
+
     name = "steer"
     id: Id | None  # None lets go
     turn: Annotated[float, Field(ge=-1, le=1)] = 0
@@ -189,6 +201,8 @@ class Steer(Edit):
 
 
 class Release(Edit):
+    """Adds copies of a creature file in a disc, as founders of a species with its name."""
+
     name = "release"
     creature: dict[str, Any]  # a creature file
     x: Coordinate

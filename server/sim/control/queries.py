@@ -38,6 +38,8 @@ Limit = Annotated[int, Field(ge=1, le=200)]
 
 
 class Knobs(Query):
+    """Every knob, with its law, bounds, unit, meaning and usual value."""
+
     name = "knobs"
 
     def answer(self, sim: "Simulation") -> list[replies.KnobRow]:
@@ -90,6 +92,8 @@ class Genes(Query):
 
 
 class Presets(Query):
+    """Every preset, with the scales at which it can be made."""
+
     name = "presets"
 
     def answer(self, sim: "Simulation") -> list[replies.PresetRow]:
@@ -105,6 +109,8 @@ class Presets(Query):
 
 
 class LatestEvents(Query):
+    """The latest events, each with its tick."""
+
     name = "events"
     limit: Limit = 5
 
@@ -136,6 +142,8 @@ class ListCreatures(Query):
 
 
 class InspectCreature(Query):
+    """A living creature's body and family, what it senses, and what its muscles are about to do."""
+
     name = "inspect-creature"
     id: Id
     genome: bool = False
@@ -193,6 +201,8 @@ class Design(Query):
 
 
 class Family(Query):
+    """A creature's ancestors, living children and line of species."""
+
     name = "family"
     id: Id
 
@@ -201,6 +211,8 @@ class Family(Query):
 
 
 class Reflexes(Query):
+    """How a creature would turn for one plant, prey or predator at each place in its sight."""
+
     name = "reflexes"
     id: Id
 
@@ -224,6 +236,8 @@ class Champion(Query):
 
 
 class Causes(Query):
+    """Births and deaths by cause so far, and the spread of diets and sizes, at each sample of the history."""
+
     name = "causes"
 
     def answer(self, sim: "Simulation") -> replies.CauseTotals:
@@ -246,6 +260,8 @@ class Why(Query):
 
 
 class Highlights(Query):
+    """The few things most worth telling since a tick."""
+
     name = "highlights"
     since: Id = 0
 
@@ -254,6 +270,8 @@ class Highlights(Query):
 
 
 class Records(Query):
+    """Who lived longest, bred most, killed most and grew largest."""
+
     name = "records"
 
     def answer(self, sim: "Simulation") -> list[replies.RecordRow]:
@@ -261,6 +279,8 @@ class Records(Query):
 
 
 class Spectacle(Query):
+    """A creature that is worth watching now. Each `turn` gives another."""
+
     name = "spectacle"
     turn: Id = 0
 
@@ -269,6 +289,8 @@ class Spectacle(Query):
 
 
 class Export(Query):
+    """A file's name and text: the history as CSV, the species as Newick, or a creature."""
+
     name = "export"
     what: Literal["history", "tree", "creature"]
     id: Id = 0

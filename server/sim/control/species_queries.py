@@ -33,6 +33,8 @@ class ListSpecies(Query):
 
 
 class InspectSpecies(Query):
+    """One species' descent, daughters, numbers over time, mean genes and food."""
+
     name = "inspect-species"
     id: Id
 
