@@ -100,6 +100,11 @@ def test_going_on_from_a_save_keeps_the_earlier_rows_once():
     run(*CLASSIC, "--ticks", 1000, "--csv", "whole.csv")
     assert pd.read_csv("a.csv").equals(pd.read_csv("whole.csv"))
 
+    pd.read_csv("a.csv").astype({"tick": float}).assign(note="Zoë’s").to_csv("a.csv", index=False, encoding="cp1252")
+    run("--load", "a", "--ticks", 250, "--csv", "a.csv")
+    edited = pd.read_csv("a.csv", encoding="cp1252", keep_default_na=False)
+    assert edited[["tick", "note"]].to_numpy().tolist() == [[250, "Zoë’s"], [500, "Zoë’s"], [750, ""]]
+
 
 @pytest.mark.parametrize("name", ["m.mp4", "m.gif"])
 def test_a_movie_whose_encoder_fails_is_an_error_and_leaves_the_old_one(name, tmp_path):

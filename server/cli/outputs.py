@@ -134,14 +134,14 @@ def _begin_table(path: Path, columns: Iterable[str], keeps: Callable[[Row], bool
     from ..saves.files import write_bytes
 
     text = io.StringIO()
-    with path.open(newline="", encoding="utf-8-sig", errors="replace") as old:
+    with path.open(newline="", encoding="utf-8-sig", errors="surrogateescape") as old:
         reader = csv.DictReader(old)
         rows = list(filter(keeps, reader)) if keeps else []
         names = list(dict.fromkeys([*(reader.fieldnames or () if rows else ()), *columns]))
     writer = csv.DictWriter(text, names, extrasaction="ignore")
     writer.writeheader()
     writer.writerows(rows)
-    write_bytes(text.getvalue().encode(), path)
+    write_bytes(text.getvalue().encode(errors="surrogateescape"), path)
     return names
 
 

@@ -145,8 +145,9 @@ def _earlier_rows(origin: outputs.Row, last: int) -> Callable[[outputs.Row], boo
     """Which rows of a table lead up to a loaded world. Later ones are what this run writes again."""
 
     def is_earlier(row: outputs.Row) -> bool:
-        same_world = all((row.get(name) or str(origin[name])) == str(origin[name]) for name in ("preset", "seed"))
-        return same_world and str(row["tick"]).isdecimal() and int(str(row["tick"])) <= last
+        with contextlib.suppress(ValueError):  # a row that someone has edited stays
+            return float(str(row.get("seed", origin["seed"]))) == origin["seed"] and float(str(row["tick"])) <= last
+        return True
 
     return is_earlier
 
