@@ -19,8 +19,10 @@ import openpyxl
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from terrarium import InputError
 from terrarium.classroom.guesses import FROM_ONE_ADDRESS
 from terrarium.classroom.register import MOST_PUPILS
+from terrarium.classroom.room import Room
 from terrarium.common import addresses
 from terrarium.evidence.live import TERRARIUM, serving, wait_for
 from terrarium.saves.library import Library
@@ -386,6 +388,12 @@ def test_a_released_class_opens_whole(begin, data_folder):
     room = begin()
     room.step(tokens[1], 150)
     wait_for(lambda: [line["tick"] for line in room.teach("GET")["results"]["groups"]] == [[0, 100, 200, 300]] * 2, 20)
+
+
+def test_a_class_from_a_later_release_is_refused(tmp_path):
+    (tmp_path / "class.json").write_text('{"format": 3}')
+    with pytest.raises(InputError, match="newer Terrarium"):
+        Room(tmp_path)
 
 
 def test_a_damaged_file_costs_only_itself(begin, data_folder):

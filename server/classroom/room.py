@@ -48,6 +48,8 @@ class Room:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.register = Register.read(folder)
+        if self.register.format > FORMAT:
+            raise InputError("This class was last held with a newer Terrarium; upgrade, or use another --name.")
         if self.register.format < FORMAT:
             upgrade(self.register, folder)
         self.seats: dict[str, Seat] = {}

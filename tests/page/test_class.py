@@ -1,13 +1,14 @@
 """A teacher and pupils in real browsers; lessons alone; shared links; and all of it behind a proxy."""
 
 import contextlib
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from terrarium.evidence.live import CHROMIUM_FLAGS, find_chromium, serving, wait_for
 from terrarium.lessons.shelf import SHIPPED
-from tests.helpers import CLASSIC
+from tests.helpers import CLASSIC, ROOT
 from tests.page.actions import click, command, serious_findings, step
 from tests.test_class import Class, limit_files, unpack
 from tests.test_library import cards
@@ -199,6 +200,13 @@ def test_an_old_browser_with_site_data_blocked_does_a_lesson_and_an_older_one_is
     page.add_init_script("CSS.supports = () => false")
     page.reload()
     expect(page.locator(".too-old")).to_contain_text("needs Safari 15.4")
+
+
+def test_no_page_uses_a_media_query_that_safari_15_would_ignore():
+    texts = {path.name: path.read_text("utf-8") for path in (ROOT / "static").rglob("*.*s")}
+    assert [
+        name for name, text in texts.items() if re.search(r"(@media|matchMedia)[^{;]*(width|height) *[<>]", text)
+    ] == []
 
 
 @pytest.mark.parametrize("world", ["", "life"])

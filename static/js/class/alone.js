@@ -11,7 +11,7 @@ import { keepLooking, makePanel, Worksheet } from "./worksheet.js";
 
 /**
  * @typedef {import("./worksheet.js").Lesson} Lesson
- * @typedef {import("./pooled-chart.js").Pooled & {seed?: number, finished?: boolean}} Run
+ * @typedef {import("./pooled-chart.js").Pooled & {seed?: number, finished?: boolean, measure?: string}} Run
  * @typedef {{prediction: string, answers: string[], seed: number, runs: Record<string, Run>}} Notes
  */
 
@@ -64,6 +64,11 @@ class Notebook {
   constructor(lesson) {
     this.key = `lesson ${lesson.name}`;
     if (!recall(this.key)) this.clear();
+    this.change(({ runs }) => {
+      // The lesson's file may have been edited since.
+      for (const { name, measure } of Object.values(runs))
+        if (measure && measure !== lesson.look.measure) delete runs[name];
+    });
   }
 
   /** @returns {Notes} */
@@ -146,7 +151,7 @@ function begin(lesson) {
     const { label, run } = await call(`${path}/results?measure=${lesson.look.measure}`, undefined, "GET", PATIENCE);
     present = run?.seed === book.read().seed ? run : null;
     book.change(({ runs }) => {
-      if (present && !isFinished(runs[run.name])) runs[run.name] = run;
+      if (present && !isFinished(runs[run.name])) runs[run.name] = { ...run, measure: lesson.look.measure };
     });
     const { runs } = book.read();
     sheet.chart.show({ label, groups: lesson.groups.map((name) => runs[name] ?? { name, ...NOTHING }) }, ticks);
