@@ -9,6 +9,7 @@ from typing import Any
 import httpx2
 import msgpack
 import numpy as np
+import psutil
 from websockets.asyncio.client import connect
 
 from ..live import Server, serving, wait_for
@@ -94,8 +95,6 @@ async def _lesson_time(server: Server, pupils: list[_Pupil], seconds: float, hog
 
 def measure(trial: Trial) -> Figures:
     """The lesson with the largest world, once it has filled with creatures."""
-    import psutil
-
     count, seconds = (3, 1.0) if trial.quick else (30, 20.0)
     with (
         serving(trial.folder / "class", teaching=True) as server,

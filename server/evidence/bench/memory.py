@@ -1,7 +1,6 @@
 """The most memory that the largest world takes, running, saving and loading."""
 
 import contextlib
-import importlib.util
 import json
 import os
 import subprocess
@@ -9,15 +8,13 @@ import sys
 import tempfile
 import time
 
-from ...common.installation import how_to_install
+import psutil
+
 from ..live import TERRARIUM
 from .trial import Figures, Trial
 
 
 def measure(trial: Trial) -> Figures:
-    if sys.platform == "win32" and not importlib.util.find_spec("psutil"):
-        print(f"Skipped memory: on Windows it needs psutil: {how_to_install('psutil')}", file=sys.stderr)
-        return
     path, name = trial.folder / "huge.terrarium", f"scale {trial.huge}"
     world = ["--preset", "classic", "--seed", trial.seed, "--scale", trial.huge]
     pop, peak = _run(*world, "--ticks", 100 if trial.quick else 1200, "--save", path)
@@ -50,8 +47,6 @@ def _peak(process: "subprocess.Popen[bytes]") -> int:
 
 def watched_peak(process: "subprocess.Popen[bytes]") -> int:
     """For Windows, which forgets a process's peak when it ends, and where a venv's python.exe only starts another."""
-    import psutil
-
     peak = 0
     while process.poll() is None:
         with contextlib.suppress(psutil.Error):

@@ -4,8 +4,8 @@ import random
 import time
 from typing import Any
 
-from ...common.errors import InputError
-from ...common.installation import how_to_install
+import psutil
+
 from ..live import Viewer, serving
 from .trial import Figures, Trial
 
@@ -13,10 +13,6 @@ _SPANS = 10
 
 
 def measure(trial: Trial) -> Figures:
-    try:
-        import psutil
-    except ImportError:
-        raise InputError(f"The soak needs psutil: {how_to_install('psutil')}") from None
     span, chance = (3000 if trial.quick else 1_000_000) // _SPANS, random.Random(trial.seed)
     memory, commands = [], 0
     costs: list[float] = []
