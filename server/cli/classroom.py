@@ -171,6 +171,7 @@ def _terrarium_only(world: str) -> "Kind":
 
 def _delete(folder: Path) -> None:
     """The pupils' data goes first, which also makes room in the library for the teacher's own world."""
+    from ..habitats import keepsake
     from ..habitats.evolution import EVOLUTION
     from ..saves.library import Library
     from ..saves.store import Store, data_folder
@@ -180,7 +181,7 @@ def _delete(folder: Path) -> None:
             (shutil.rmtree if path.is_dir() else Path.unlink)(path)
     say("The class's data is deleted.")
     with contextlib.closing(Store(folder / "teacher", EVOLUTION.name)) as store:
-        if last := store.resume(EVOLUTION.opener, say):
+        if last := store.resume(keepsake, say):
             world = last.world()
             try:
                 Library(data_folder()).shelve(world.dump(), world.summary(), last.session, "its class ended", None)

@@ -73,7 +73,8 @@ def run(
     end = sim.tick + ticks
     say(f"Running {sim.preset}, seed {sim.seed}, from tick {sim.tick} to {end}.")
     origin = as_columns(provenance(sim))
-    continues = bool(load and save and not settings and not law_files and save.exists() and save.samefile(load))
+    in_place = bool(load and save and save.exists() and save.samefile(load))
+    continues = in_place and not settings and not (load and law_files and _has_other_laws(sim, load))
     earlier = _earlier_rows(origin, min(sim.tick, end - 1)) if load else None
 
     with deferred_signals() as signals, contextlib.ExitStack() as stack:
@@ -129,6 +130,14 @@ def _simulation(
     sim = Simulation(loaded(load, preset, seed, scale, laws), threads)
     SetRules(rules=settings_of(sim.laws) | changes).apply(sim, "command line")
     return sim
+
+
+def _has_other_laws(sim: "Simulation", load: Path) -> bool:
+    from .. import saves
+    from ..saves.worldfile import read_parts
+
+    stored = read_parts(saves.read(load), lambda note: None)
+    return (stored.declared.manifests, stored.rules) != (sim.declared.manifests, sim.rules)
 
 
 def _check_outputs(load: Path | None, save: Path | None, others: dict[str, Path | None]) -> None:

@@ -5,7 +5,7 @@ import importlib
 from typing import Any
 
 from ..common.errors import unknown
-from ..live.habitat import Kind
+from ..live.habitat import Builder, Kind
 from ..saves import Save
 from ..saves.cards import Summary
 from ..saves.library import Library
@@ -47,6 +47,18 @@ def listing_of(library: Library) -> dict[str, Any]:
     return listing
 
 
+def keepsake(save: Save) -> Builder:
+    """The world, only to be described and stored, which takes the code of none of its laws."""
+    if (world := world_of(save.kind)) != HOME:
+        return kind_of(world).opener(save)
+    from ..saves.worldfile import read_parts
+    from ..sim.archive.amending import dormant
+    from .evolution.saving import restorer
+
+    parts = read_parts(save, lambda note: None)
+    return restorer(dormant(parts, ()) or parts, {})
+
+
 def summary_of(save: Save) -> Summary:
-    with contextlib.closing(kind_of(world_of(save.kind)).opener(save)()) as habitat:
+    with contextlib.closing(keepsake(save)()) as habitat:
         return habitat.summary()

@@ -188,7 +188,8 @@ class Runner:
         rate = round(self.pace.measured_rate(), 1) if self.ready else 0.0
         trouble = self.autosaver.trouble or None
         paused = self.pace.paused or self.pace.frozen
-        return {"ready": self.ready, "paused": paused, "ticksPerSecond": rate, "saveError": trouble}
+        halted = {"halted": self._stepper.halted} if self._stepper.halted else {}
+        return {"ready": self.ready, "paused": paused, "ticksPerSecond": rate, "saveError": trouble} | halted
 
     def ask(self) -> None:
         """A viewer is ready for a newer scene. Without one, none is made."""

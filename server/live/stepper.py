@@ -1,10 +1,13 @@
 """Running the ticks that a live world's pace says are due, in slices between which commands are heard."""
 
+import logging
 import time
 
 from .habitat import Halt, Trouble
 from .pace import Pace
 from .stage import Stage
+
+log = logging.getLogger("terrarium")
 
 _PATIENCE = 0.005  # seconds between tries at a world that is waiting for something
 
@@ -32,7 +35,10 @@ class Stepper:
             habitat.step(ticks)
             self.halted = ""
         except Halt as halt:
-            self.halted = str(halt) if isinstance(halt, Trouble) else ""
+            why = str(halt) if isinstance(halt, Trouble) else ""
+            if why and why != self.halted:
+                log.warning("%s", why)
+            self.halted = why
             pace.halt()
         now, ran = time.monotonic(), habitat.tick - before
         self.next_try = now + _PATIENCE * (ran < ticks)

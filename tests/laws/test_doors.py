@@ -11,6 +11,8 @@ from terrarium.examples.laws.plague import Plague
 from terrarium.habitats.evolution.habitat import Evolution
 from terrarium.habitats.evolution.links import Link, link_of
 from terrarium.habitats.evolution.served_laws import SERVED
+from terrarium.laws import load_laws
+from terrarium.saves.library import Library
 from tests.helpers import ROOT, terrarium
 
 PLAGUE = ROOT / "examples" / "laws" / "plague.py"
@@ -65,6 +67,35 @@ def test_a_sweep_varies_its_knobs_and_never_mixes_two_versions(tmp_path):
     assert "--law" in terrarium("sweep", "--manifest", "out/manifest.json", "--out", "more", cwd=tmp_path).stderr
 
 
+def test_a_sweep_in_which_every_run_failed_takes_the_mended_law(tmp_path, brittle):
+    sweep = "sweep", *SMALL, "--law", brittle, "--seeds", 1, "--ticks", 50, "--workers", 1, "--out", "out"
+    assert terrarium(*sweep, cwd=tmp_path).returncode == 1
+    brittle.write_text(FAILING.replace("40", "-1"))
+    assert terrarium(*sweep, cwd=tmp_path).returncode == 0
+    assert rows_of(tmp_path / "out" / "runs.csv")[-1]["tick"] == "50"
+
+
+def test_a_run_continues_its_own_save_and_shelves_it_only_under_other_laws(tmp_path, data_folder, brittle):
+    World("reef", 1, scale=0.3, laws=load_laws(PLAGUE)).save(tmp_path / "world")
+    again = "run", "--load", "world", "--save", "world", "--ticks", 5, "--law", PLAGUE
+    assert terrarium(*again, cwd=tmp_path).returncode == 0
+    assert Library(data_folder).cards() == []
+    assert terrarium(*again, "--law", brittle, cwd=tmp_path).returncode == 0
+    assert [card.tick for card in Library(data_folder).cards()] == [5]
+    assert World.load(tmp_path / "world", laws=load_laws(PLAGUE, brittle)).tick == 10
+
+
+def test_deleting_a_class_without_its_law_keeps_the_teachers_world(data_folder):
+    world = World("reef", 1, scale=0.3, laws=[Plague()])
+    own = data_folder / "classes" / "class-7b" / "teacher" / "evolution"
+    own.mkdir(parents=True)
+    world.save(own / "autosave-000001-reef-seed-1-tick-0.terrarium")
+    assert terrarium("class", "--name", "7b", "--delete").returncode == 0
+    (card,) = Library(data_folder).cards()
+    kept = World.load(data_folder / "library" / card.id / "world.terrarium", laws=[Plague()])
+    assert kept.snapshot() == world.snapshot()
+
+
 def test_causes_names_a_plague():
     world = World("reef", 2, scale=0.5, laws=[Plague(spillover=0)])
     world.step(5000)
@@ -83,7 +114,7 @@ def test_a_server_pauses_on_a_failing_law_and_keeps_its_world_without_the_law(da
         frame = viewer.until(lambda frame: frame["run"].get("trouble"))
         stopped = server.status()
     assert "brittle.py, line 4" in frame["run"]["trouble"]
-    assert (stopped["tick"], stopped["paused"]) == (40, True)
+    assert (stopped["tick"], stopped["paused"], stopped["halted"]) == (40, True, frame["run"]["trouble"])
     for laws in ((), ("--law", brittle)):
         with serving(data_folder, *laws, "--paused") as server:
             assert server.ready().status()["hash"] == stopped["hash"]

@@ -47,15 +47,23 @@ class Folder:
         try:
             with filelock.FileLock(self.path / ".lock", blocking=False):
                 text = plan.model_dump_json(indent=1) + "\n"
-                if not manifest.exists():
+                if not manifest.exists() or self._only_mends(read_manifest(manifest)[0], plan):
                     write_atomically(manifest, lambda out: out.write(text.encode()))
-                elif read_manifest(manifest)[0].model_dump_json() != plan.model_dump_json():
-                    raise InputError(f"{self.path} holds a different sweep; choose another --out.")
                 if file and not (self.path / START).exists():
                     write_atomically(self.path / START, lambda out: out.write(file))
                 yield
         except filelock.Timeout:
             raise InputError(f"Another sweep is running in {self.path}.") from None
+
+    def _only_mends(self, kept: Plan, plan: Plan) -> bool:
+        """Whether a law has changed before any run finished. Any other difference is refused."""
+        if kept.model_dump_json() == plan.model_dump_json():
+            return False
+        if kept.model_dump_json(exclude={"laws"}) != plan.model_dump_json(exclude={"laws"}):
+            raise InputError(f"{self.path} holds a different sweep; choose another --out.")
+        if self.runs.names():
+            raise InputError(f"{self.path} holds a different sweep, whose laws were not these; choose another --out.")
+        return True
 
     def samples(self, run: Run) -> list[Sample] | None:
         """None if it has not finished, or its file is damaged."""
