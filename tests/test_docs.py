@@ -46,7 +46,7 @@ def test_every_flag_in_the_manual_exists():
         own = {option for parameter in command.params for option in parameter.opts}
         return own.union(*map(flags, getattr(command, "commands", {}).values()))
 
-    known = flags(typer.main.get_command(app)) | {"--transport", "--checkJs"}  # and those of other programs
+    known = flags(typer.main.get_command(app)) | {"--help", "--transport", "--checkJs"}  # and other programs'
     for page in PAGES:
         assert set(re.findall(r"(?<![\w-])--[a-z][\w-]*", page.read_text("utf-8"))) - known == set(), page.name
 

@@ -47,7 +47,7 @@ def agent(
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Such as players=4 or horizon=256.")
     ] = None,
     timeout: Annotated[float, typer.Option(help="Seconds that an agent may take over one call.")] = 10,
-    watch: Annotated[bool, typer.Option("--watch", help="Playback the episodes live on a page.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Play the episodes live on a page.")] = False,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="For --watch. Default: 8000 or, if that is taken, any.")
     ] = None,

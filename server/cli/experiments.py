@@ -47,7 +47,7 @@ def experiments(
     workers: Annotated[int | None, typer.Option(min=1, help="Default: one for each core.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Repeat the experiments that docs/reef.md and docs/study.md report. They take one core some 90 minutes."""
+    """Repeat the experiments that docs/reef.md and docs/results.md report. They take one core some 90 minutes."""
     from ..lab.replication import replicate
 
     plans = _plans()

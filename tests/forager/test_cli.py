@@ -36,7 +36,7 @@ def test_the_benchmark_meets_its_targets_and_the_manual():
     assert frozen["survived"] <= 1
     assert 250 <= frozen["meanSurvivalTicks"] <= 500
     assert 17 <= scripted["survived"] <= 25
-    manual = (ROOT / "docs" / "forager.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "results.md").read_text("utf-8")
     for policy, result in results.items():
         records = result["records"]
         assert [record["seed"] for record in records] == list(range(101, 131))

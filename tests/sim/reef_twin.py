@@ -1,4 +1,4 @@
-"""The reef's laws as docs/reef.md states them, on top of the slow twin of the tick."""
+"""The reef's laws as docs/reference.md states them, on top of the slow twin of the tick."""
 
 import math
 from types import SimpleNamespace

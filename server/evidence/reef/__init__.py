@@ -1,1 +1,1 @@
-"""The experiments behind docs/reef.md: `terrarium reef` runs them."""
+"""The experiments behind docs/reef.md: `terrarium experiments` runs them."""

@@ -1,4 +1,4 @@
-"""The foraging bug, which learns within its one life. docs/forager.md has the rules and the results."""
+"""The foraging bug, which learns within its one life. docs/forager.md has its rules."""
 
 from ...live.habitat import Kind
 from .commands import COMMANDS, NewBug
