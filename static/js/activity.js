@@ -1,22 +1,16 @@
-/** The feed of agents' tool calls. It takes no room until there is one. */
+/** The feed of agents' tool calls. It takes no room until there is one, and then a line until it is unfolded. */
 
 import { make, setText } from "./dom.js";
 import { Link } from "./link.js";
+import { Panel } from "./panels.js";
 
 /** @typedef {{number: number, tool: string, arguments: string, state: string, outcome: string}} Call */
 
 const latest = make("span", { className: "quiet" });
 const list = make("ol", { tabIndex: 0, ariaLabel: "Tool calls, newest first" });
-const feed = make(
-  "details",
-  { id: "activity", className: "panel", hidden: true, open: !matchMedia("(max-width: 859px)").matches },
-  make("summary", {}, make("b", {}, "Agent activity"), latest),
-  list,
-);
-// A page with a column of readings has room for the feed there, where it covers nothing.
-const readings = document.querySelector(".readings");
-if (readings) readings.append(feed);
-else document.body.append(feed);
+const summary = make("summary", {}, make("b", {}, "Agent activity"), latest);
+const feed = make("details", { id: "activity", className: "panel", hidden: true }, summary, list);
+new Panel(feed);
 
 /** @param {{calls: Call[]}} frame */
 function onFrame({ calls }) {

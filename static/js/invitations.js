@@ -1,6 +1,6 @@
 /** The ways into lessons and shared links from the terrarium's page. Each is loaded only when it is wanted. */
 
-import { byId, make } from "./dom.js";
+import { byId, find, make } from "./dom.js";
 import { complain } from "./toasts.js";
 
 const asked = new URLSearchParams(location.search);
@@ -11,14 +11,14 @@ const showLessons = (name) => import("./class/alone.js").then((module) => module
 function offer(name, note, act) {
   const button = make("button", {}, name, make("small", {}, note));
   button.onclick = () => {
-    byId("worlds").hidePopover();
+    find("worlds", HTMLDialogElement).close();
     act();
   };
   button.dataset.control = "";
   return make("li", {}, button);
 }
 
-byId("worlds").prepend(
+byId("world-list").prepend(
   offer("Lessons", "Predict, run, look, explain", () => showLessons()),
   offer("Share this world", "A link to the very same one", () =>
     import("./sharing.js").then((module) => module.offerLink()).catch(complain),

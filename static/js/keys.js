@@ -1,6 +1,7 @@
 /** Keyboard shortcuts. One table drives both the keys and the overlay that lists them. */
 
 import { byId, find, make } from "./dom.js";
+import "./panels.js"; // whose Esc comes before any page's own
 
 /**
  * @typedef {object} Shortcut
@@ -16,9 +17,6 @@ export function listenForKeys(own) {
   /** @type {Shortcut[]} */
   const shortcuts = [...own, { label: "?", does: "This list", keys: { "?": toggleHelp } }];
   byId("help").addEventListener("click", toggleHelp);
-  for (const button of document.querySelectorAll("[data-close]")) {
-    button.addEventListener("click", () => button.closest("dialog")?.close());
-  }
   byId("keys").append(
     ...shortcuts.flatMap(({ label, does }) => [make("dt", {}, make("kbd", {}, label)), make("dd", {}, does)]),
   );

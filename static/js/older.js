@@ -16,24 +16,6 @@
     Object.assign(this.canvas, { width: this.canvas.width });
   });
 
-  if (!("hidePopover" in HTMLElement.prototype)) {
-    const menus = () => document.querySelectorAll("[popover]");
-    supply(HTMLElement.prototype, "hidePopover", function () {
-      this.hidden = true;
-    });
-    for (const menu of menus()) {
-      menu.setAttribute("hidden", "");
-      menu.setAttribute("style", "position: fixed; z-index: 9; overflow: auto");
-    }
-    addEventListener("click", ({ target }) => {
-      if (!(target instanceof Element)) return;
-      for (const menu of menus()) {
-        if (target.closest(`[popovertarget="${menu.id}"]`)) menu.toggleAttribute("hidden");
-        else if (!menu.contains(target)) menu.setAttribute("hidden", "");
-      }
-    });
-  }
-
   if (!(CSS.supports("selector(:has(a))") && CSS.supports("height: 1dvh"))) {
     const words = document.createElement("p");
     words.className = "too-old";

@@ -1,10 +1,15 @@
 """What the browser tests do over and over."""
 
 import json
+import os
+from pathlib import Path
 
 import pytest
 
 from tests.helpers import ROOT
+
+PHONES = [(360, 640), (640, 360), (390, 844), (844, 390)]
+SIZES = [*PHONES, (768, 1024), (860, 560), (1024, 768), (1200, 600), (1280, 800), (1920, 1080)]
 
 
 def command(page, kind, **details):
@@ -48,7 +53,7 @@ def loner(sim, among=None):
 def serious_findings(page):
     axe = ROOT / "node_modules" / "axe-core" / "axe.min.js"
     if not axe.exists():
-        pytest.skip("The accessibility check needs Node, and `npm install`")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The accessibility check needs Node, and `npm install`")
     page.add_script_tag(path=axe)
     # What is still fading in has too little contrast.
     page.wait_for_function("document.getAnimations().every((each) => each.animationName !== 'arrive')")
@@ -58,3 +63,18 @@ def serious_findings(page):
         for found in violations
         if found["impact"] in ("serious", "critical")
     ]
+
+
+def learn_layout_rule(page):
+    """Gives the page layout.js as `L`."""
+    page.route("**/layout-rule.js", lambda route: route.fulfill(path=Path(__file__).with_name("layout.js")))
+    page.evaluate("async () => { window.L = await import('/layout-rule.js'); }")
+
+
+def layout_faults(page, sizes, check="L.faultsWithNotices()"):
+    learn_layout_rule(page)
+    found = {}
+    for width, height in sizes:
+        page.set_viewport_size({"width": width, "height": height})
+        found[width, height] = page.evaluate(f"L.frame().then(() => {check})")
+    return {size: faults for size, faults in found.items() if faults}

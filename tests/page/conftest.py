@@ -4,10 +4,17 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from terrarium.evidence.live import CHROMIUM_FLAGS, find_chromium
+from terrarium.evidence.live import CHROMIUM_FLAGS, find_chromium, serving
 from tests.helpers import saved
 
 expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernels(tmp_path_factory):
+    """After a change to the kernels, the first server compiles for longer than a page is waited for."""
+    with serving(tmp_path_factory.mktemp("compiling"), "--paused", "--scale", 0.5) as server:
+        server.ready()
 
 
 @pytest.fixture(scope="module")  # while it lasts, Playwright has this thread's event loop

@@ -71,7 +71,7 @@ def test_a_teacher_takes_three_pupils_through_a_lesson(visit, data_folder):
         expect(door.get_by_label("Why did size change")).to_have_value("Nothing to choose from")
 
         teacher.click("#pause")
-        expect(door.locator(".notices")).to_contain_text("Your teacher has paused the class.")
+        expect(door.locator("#notices")).to_contain_text("Your teacher has paused the class.")
         teacher.locator(".tile").first.click()
         with teacher.context.expect_page() as projected:
             teacher.get_by_role("link", name="Project it").click()

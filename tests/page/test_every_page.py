@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from terrarium.evidence.live import serving
-from tests.page.actions import serious_findings
+from tests.page.actions import SIZES, layout_faults, serious_findings
 
 PAGES = {
     "/": "terrarium",
@@ -14,13 +14,6 @@ PAGES = {
     "/pen": "pen",
     "/game/board": "board",
 }
-CUT_OFF = """() => [...document.querySelectorAll("header button, footer button, footer input")]
-  .filter((each) => each.checkVisibility())
-  .filter((each) => {
-    const box = each.getBoundingClientRect();
-    return box.left < 0 || box.right > innerWidth || box.bottom > innerHeight;
-  })
-  .map((each) => each.outerHTML)"""
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +23,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(home):
-    with serving(home, "--paused", "--scale", 0.5) as server:
+    with serving(home, "--scale", 0.5) as server:
         yield server.ready()
 
 
@@ -41,10 +34,14 @@ def test_it_fits_is_accessible_and_leads_to_the_others(path, server, home, visit
     page.get_by_label("Other worlds").click()
     assert page.locator("#worlds a").evaluate_all("(links) => links.map((link) => link.pathname)") == list(PAGES)
     expect(page.locator("#worlds [aria-current]")).to_have_js_property("pathname", path)
+    assert serious_findings(page) == []
     page.keyboard.press("Escape")
-    page.set_viewport_size({"width": 390, "height": 844})
-    assert page.evaluate(CUT_OFF) == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    expect(page.locator("#worlds")).to_be_hidden()
+    page.locator("#activity").evaluate("(feed) => { feed.hidden = false; }")
+    assert layout_faults(page, SIZES) == {}
+    page.click("#activity summary")
+    assert layout_faults(page, reversed(SIZES)) == {}
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.evaluate("document.getAnimations().length") == 0
     assert serious_findings(page) == []
     # A world has no folder, and so no thread, until its own page is opened.

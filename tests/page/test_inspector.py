@@ -42,12 +42,28 @@ def test_a_near_miss_picks_the_creature_and_its_card_fits_the_window(page, matur
 def test_hovering_isolates_a_neuron_and_names_it_by_the_rules(page, mature):
     sim = mature("wild")
     page.evaluate("(id) => T.selection.choose(id)", int(sim.creatures()["id"][5]))
-    expect(page.locator("#net-note")).to_contain_text("Hover")
+    expect(page.locator("#net-note")).to_contain_text("Pick a neuron")
     everything = page.evaluate(LIT)
     page.locator("#net").hover(position={"x": 120, "y": 24 + 3 * 399 / 31})
     threat = Minds(sim.state).next_thought(living(sim.state)[5]).senses[3]
     expect(page.locator("#net-note")).to_have_text(f"threat, far left: {threat:.2f}")
     assert page.evaluate(LIT) < 0.7 * everything
+
+
+def test_the_keyboard_reaches_every_layer_of_the_net_without_panning(page):
+    page.keyboard.press("n")
+    note, net = page.locator("#net-note"), page.locator("#net")
+    expect(note).to_contain_text("Pick a neuron")
+    for key, name in (
+        ("Down", "food, far left"),
+        ("Down", "creature, far left"),
+        ("Right", "mind 2"),
+        ("Right", "thrust"),
+    ):
+        net.press(f"Arrow{key}")
+        expect(note).to_contain_text(f"{name}: ")
+        expect(net).to_have_attribute("aria-valuetext", note.inner_text())
+    assert page.evaluate("T.selection.kept")
 
 
 def test_classic_senses_have_their_classic_names(serve, visit):
@@ -58,9 +74,10 @@ def test_classic_senses_have_their_classic_names(serve, visit):
 def test_selecting_slows_time_visibly_and_deselecting_undoes_it(page):
     page.keyboard.press("n")
     page.keyboard.press("Space")
-    expect(page.locator("#banner")).to_contain_text("slowed")
-    page.get_by_label("Slow time").uncheck()
+    expect(page.locator("#speed-value")).to_contain_text("slowed")
     expect(page.locator("#banner")).to_be_hidden()
+    page.get_by_label("Slow time").uncheck()
+    expect(page.locator("#speed-value")).not_to_contain_text("slowed")
     page.get_by_label("Slow time").check()
     expect(page.locator("#speed-value")).to_contain_text("slowed")
     page.keyboard.press("Escape")
@@ -73,7 +90,8 @@ def test_the_card_outlives_the_creature_says_why_and_offers_its_child(page, doom
     expect(page.locator("#creature-name")).to_contain_text(str(doomed["id"]))
     step(page, 30)
     expect(page.locator("#cause")).to_have_text(f"Killed by #{doomed['killer']} at tick {doomed['died']:,}.")
-    page.get_by_role("button", name="Follow its child").click()
+    page.get_by_role("button", name="Follow its child").press("Enter")
+    expect(page.locator("#follow")).to_be_focused()
     expect(page.locator("#creature-line")).to_contain_text(f"child of #{doomed['id']}")
     assert page.evaluate("T.selection.following")
 

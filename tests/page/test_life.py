@@ -122,8 +122,3 @@ def test_the_feed_shows_a_lists_values_and_covers_no_world(server, visit):
     page.wait_for_function(
         "T.viewport.top + T.viewport.rows * T.viewport.zoom <= document.querySelector('#activity').offsetTop"
     )
-    for world in ("forager", "island", "pen"):
-        page = visit(f"{server.url}/{world}", module=world)
-        expect(page.locator("#activity")).to_be_visible()
-        scene, feed = (page.locator(part).bounding_box() for part in (".scene", "#activity"))
-        assert feed["x"] >= scene["x"] + scene["width"]

@@ -20,11 +20,11 @@ PAINTED = """async (genes) => {
 }"""
 STAMPED_AND_DRAWN = """async (pose) => {
     const { Layer } = await import("/static/js/terrarium/layer.js");
-    const { cutFor, Wardrobe } = await import("/static/js/terrarium/sprites.js");
+    const { cutFor, SpriteCache } = await import("/static/js/terrarium/sprites.js");
     const { stamp } = await import("/static/js/terrarium/stamps.js");
-    const [wardrobe, layer, cut] = [new Wardrobe(), new Layer(), cutFor(6)];
-    wardrobe.open(T.model.laws, false);
-    const sprite = wardrobe.sprite(T.model.flock, 0, cut, 1);
+    const [cache, layer, cut] = [new SpriteCache(), new Layer(), cutFor(6)];
+    cache.open(T.model.laws, false);
+    const sprite = cache.sprite(T.model.flock, 0, cut, 1);
     const [stamped, drawn] = [0, 1].map(() => new OffscreenCanvas(60, 50).getContext("2d"));
     layer.clear(60, 50);
     stamp(layer, sprite, cut, pose);

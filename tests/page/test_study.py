@@ -159,7 +159,7 @@ def test_the_camera_does_not_dodge_a_panel_that_has_just_closed(show):
     click(page, "Study", "Tools")
     assert page.evaluate("!T.framing.shows(T.camera.screenX(T.model.flock.x[0]), T.camera.screenY(T.model.flock.y[0]))")
     before = page.evaluate("[T.camera.x, T.camera.y]")
-    page.evaluate("T.study.toggleDrawer(), T.selection.next()")  # within one frame
+    page.evaluate("document.querySelector('#show-study').click(), T.selection.next()")  # within one frame
     page.wait_for_function("T.selection.facts")
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert page.evaluate("[T.camera.x, T.camera.y]") == before

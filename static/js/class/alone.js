@@ -1,6 +1,6 @@
 /** Lessons for one person. Each group's world is run in turn from the same seed, and the work stays in this browser. */
 
-import { make, once, setText } from "../dom.js";
+import { make, once, setText, useStyle } from "../dom.js";
 import { download } from "../files.js";
 import { call } from "../request.js";
 import { recall, remember, showAddress } from "../storage.js";
@@ -17,8 +17,9 @@ import { keepLooking, makePanel, Worksheet } from "./worksheet.js";
 
 const NOTHING = { tick: [], worlds: [], mean: [], low: [], high: [] };
 
+await useStyle("lesson");
 const { panel, title, body } = makePanel();
-panel.hidden = true;
+panel.element.hidden = true;
 /** @type {(() => Promise<void>) | null} */
 let update = null;
 
@@ -31,7 +32,8 @@ async function close() {
   await lookNow();
   const { missing } = await call("/api/lessons", undefined, "DELETE");
   if (missing) toast("The world that you left is no longer in the library, so this one stays.", { tone: "error" });
-  panel.hidden = true;
+  panel.close();
+  panel.element.hidden = true;
   update = null;
   showAddress(location.pathname);
 }
@@ -40,7 +42,8 @@ async function close() {
 export async function showLessons(name) {
   /** @type {Lesson[]} */
   const lessons = (await call("/api/lessons")).lessons;
-  Object.assign(panel, { hidden: false, open: true });
+  panel.element.hidden = false;
+  panel.open();
   update = null;
   setText(title, "Lessons");
   const wanted = lessons.find((lesson) => lesson.name === name && !lesson.error);

@@ -31,7 +31,7 @@ const CONTROLS = { food: "food.spawnPerTick", mutation: "mutation.weightRate", f
 const TYPING = 700; // milliseconds of quiet before answers are sent
 
 const { panel, title, status, body } = makePanel();
-const notice = make("p", { className: "pill", role: "status", hidden: true });
+const notice = make("p", { className: "pill passive", role: "status", hidden: true });
 const news = make("p", { className: "news", role: "status", hidden: true });
 const run = make("button", { className: "primary" });
 const progress = make("progress", { ariaLabel: "How far the run has got" });
@@ -41,7 +41,7 @@ const startAgain = once(async () => {
   await lookNow();
 });
 const again = make("button", { onclick: startAgain }, "Start again");
-document.querySelector(".notices")?.prepend(notice);
+byId("banner").before(notice);
 document.body.classList.toggle("projected", new URLSearchParams(location.search).has("project"));
 
 /** @type {Me | null} */
@@ -69,9 +69,9 @@ async function look() {
   if (!me.teacher) answers ??= new Answers(me.id);
   answers?.learn(me.handout, me.answers);
   if (me.handout !== before?.handout) begin(me, Boolean(before));
-  else if (me.news && me.attempt !== before.attempt) panel.open = true;
+  else if (me.news && me.attempt !== before.attempt) panel.open();
   show(me);
-  if (sheet?.step !== "Look" || !panel.open) return;
+  if (sheet?.step !== "Look" || !panel.unfolded) return;
   const results = await call("/api/class/results", undefined, "GET", PATIENCE).catch(() => null);
   if (results) sheet.chart.show(results, me.lesson?.run.ticks);
 }
@@ -104,6 +104,7 @@ function showWords() {
 function showTeachersOwn(before) {
   if (before) return;
   setText(title, "Your own world");
+  panel.open();
   const back = make("a", { href: withToken("/teacher").href }, "Back to the class");
   body.replaceChildren(make("section", {}, make("p", {}, "Get it ready here, then hand it out from the wall."), back));
 }
@@ -122,10 +123,11 @@ function begin({ lesson, handout, teacher }, arrived) {
   sheet?.controls.append(progress, run, again);
   if (sheet) body.replaceChildren(make("h2", {}, lesson?.title ?? ""), news, sheet.element);
   else {
-    const words = handout ? "Your teacher handed out this world." : "This world is yours. Click a creature.";
+    const words = handout ? "Your teacher handed out this world." : "This world is yours. Choose a creature.";
     body.replaceChildren(news, make("section", {}, make("p", {}, words), again));
   }
-  panel.open = Boolean(lesson);
+  if (lesson) panel.open();
+  else panel.close();
   if (!answers?.unsent) say("");
   if (arrived) toast(lesson ? `A new lesson: ${lesson.title}.` : "Your teacher has handed out a new world.");
 }

@@ -77,7 +77,7 @@ class Tile {
 /** The fewest, and so the largest tiles, with which everyone fits on the screen. @param {number} count */
 function columnsFor(count) {
   const { width, top } = byId("wall").getBoundingClientRect();
-  const height = innerHeight - top - scrollY;
+  const height = innerHeight - top - byId("classroom").scrollTop;
   const most = Math.max(Math.floor(width / NARROWEST), 1);
   let columns = 1;
   while (columns < most && Math.ceil(count / columns) * (width / columns / ASPECT + CAPTION) > height) columns++;

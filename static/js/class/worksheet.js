@@ -1,6 +1,7 @@
 /** A lesson beside the world: predict, run, look, explain. It is the same in a class and alone. */
 
-import { make, setText, useStyle } from "../dom.js";
+import { make, setText } from "../dom.js";
+import { Panel } from "../panels.js";
 import { PooledChart } from "./pooled-chart.js";
 
 /**
@@ -25,9 +26,8 @@ export function makePanel() {
   const status = make("span", { className: "status", role: "status" });
   const body = make("div");
   const summary = make("summary", {}, title, " ", status);
-  const panel = make("details", { id: "lesson", className: "panel", open: true }, summary, body);
-  useStyle("lesson").then(() => document.querySelector("main")?.append(panel));
-  return { panel, title, status, body };
+  const element = make("details", { id: "lesson", className: "panel" }, summary, body);
+  return { panel: new Panel(element, { left: true }), title, status, body };
 }
 
 export class Worksheet {

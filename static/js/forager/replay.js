@@ -106,7 +106,7 @@ export class Replay {
   /** While a recording is on show, the transport's keys are its own. @param {KeyboardEvent} event */
   #press(event) {
     if (!this.#recording || event.metaKey || event.ctrlKey !== event.altKey) return;
-    if (document.querySelector("dialog[open], :is(:popover-open)")) return;
+    if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
     /** @param {number} notches */
     const shift = (notches) => () => {
       this.#rate.selectedIndex = clamp(this.#rate.selectedIndex + notches, 0, this.#rate.length - 1);

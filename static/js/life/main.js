@@ -10,7 +10,7 @@ import { Patterns } from "./patterns.js";
 import { takePencil } from "./pencil.js";
 import { Viewport } from "./viewport.js";
 
-const MARGIN = 12;
+const MARGIN = 4;
 
 export let board = {
   width: 0,
@@ -22,15 +22,8 @@ export let board = {
   dynamics: { state: "", period: 0 },
 };
 export const viewport = new Viewport(() => {
-  const [above, below, feed] = [".masthead", ".dock", "#activity:not([hidden])"].map((name) =>
-    document.querySelector(name)?.getBoundingClientRect(),
-  );
-  // The board keeps clear of the agents' feed: beside it when it is open on a wide screen, and otherwise above it.
-  const beside = innerWidth > 1100 && document.querySelector("#activity[open]");
-  const left = (beside ? (feed?.right ?? 0) : 0) + MARGIN;
-  const bottom = ((beside ? below : (feed ?? below))?.top ?? innerHeight) - MARGIN;
-  const top = (above?.bottom ?? 0) + MARGIN;
-  return new DOMRect(left, top, innerWidth - MARGIN - left, bottom - top);
+  const { x, y, width, height } = byId("middle").getBoundingClientRect();
+  return new DOMRect(x + MARGIN, y + MARGIN, width - 2 * MARGIN, height - 2 * MARGIN);
 });
 const painter = new Painter(find("stage", HTMLCanvasElement), viewport);
 let [painted, asked] = ["", ""];

@@ -75,8 +75,6 @@ function choose(id) {
 }
 
 function letGo() {
-  for (const menu of document.querySelectorAll(":is(:popover-open)"))
-    if (menu instanceof HTMLElement) menu.hidePopover();
   history.go(null);
   model.change({ chosen: null, spot: null });
 }

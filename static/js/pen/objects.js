@@ -77,11 +77,10 @@ export class ObjectsPanel {
     this.#world = this.model.about.world;
     this.#cards.clear();
     byId("things").replaceChildren();
-    const menu = byId("built-in");
-    menu.replaceChildren(
+    byId("built-in-list").replaceChildren(
       ...this.model.about.builtIn.map((/** @type {string} */ text) => {
         const onclick = () => {
-          menu.hidePopover();
+          find("built-in", HTMLDialogElement).close();
           this.#drop("place", text);
         };
         return make("button", { type: "button", onclick }, text);

@@ -2,6 +2,7 @@
 
 import { byId, find, make, setText } from "../dom.js";
 import { figure, percent, whole } from "../numbers.js";
+import { Panel } from "../panels.js";
 import { Net } from "./net.js";
 import { guildOf } from "./palette.js";
 import { Portrait } from "./portrait.js";
@@ -61,13 +62,22 @@ export class Inspector {
   /**
    * @param {import("./model.js").Model} model
    * @param {import("./selection.js").Selection} selection
+   * @param {Panel} drawer Study's, which choosing a creature does not put away
    */
-  constructor(model, selection) {
+  constructor(model, selection, drawer) {
+    this.drawer = drawer;
+    this.panel = new Panel(this.#card, { onClose: () => selection.id !== null && selection.choose(null) });
     this.model = model;
     this.selection = selection;
     this.portrait = new Portrait(model, find("portrait", HTMLCanvasElement));
-    byId("deselect").addEventListener("click", () => selection.choose(null));
-    byId("follow-kin").addEventListener("click", () => selection.facts?.kin && selection.seek(selection.facts.kin.id));
+    byId("unfold").addEventListener("click", () => {
+      this.panel.open();
+      byId("net").focus();
+    });
+    byId("follow-kin").addEventListener("click", () => {
+      if (selection.facts?.kin) selection.seek(selection.facts.kin.id);
+      byId("follow").focus();
+    });
     for (const option of /** @type {const} */ (["slow", "bloodline"])) {
       const box = find(option, HTMLInputElement);
       box.checked = selection[option];
@@ -90,8 +100,8 @@ export class Inspector {
   /** Until the server has told of this very creature, the card holds nothing but its number. */
   show() {
     const { id, facts, thought, weights } = this.selection;
-    this.#card.hidden = id === null;
-    if (id === null) return;
+    if (id === null) return this.panel.close();
+    if (!this.panel.isOpen) this.panel.open(this.drawer);
     const known = facts?.radius === undefined ? null : facts;
     const title = `${known ? guildOf(known.diet) : "Creature"} #${facts?.id ?? id}`;
     setText(byId("creature-name"), known?.name ? `${known.name}, ${title.toLowerCase()}` : title);
@@ -126,6 +136,7 @@ export class Inspector {
   #showDeath(death, kin) {
     this.#card.classList.toggle("dead", Boolean(death));
     byId("obituary").hidden = !death;
+    byId("watching").hidden = Boolean(death);
     if (!death) return;
     setText(byId("cause"), causeOf(death));
     byId("follow-kin").hidden = !kin;

@@ -1,10 +1,11 @@
 /** The terrarium page: its parts, wired together. */
 
 import { Camera } from "../camera.js";
-import { byId, find, once } from "../dom.js";
+import { byId, find, once, setText } from "../dom.js";
 import { listenForGestures } from "../gestures.js";
 import { listenForKeys } from "../keys.js";
 import { Link } from "../link.js";
+import { Panel } from "../panels.js";
 import { CONNECTING, RECONNECTING } from "../run.js";
 import { complain, toast } from "../toasts.js";
 import { makeCharts, showCharts } from "./charts.js";
@@ -35,22 +36,28 @@ export const charts = makeCharts();
 const lawChart = new LawChart(byId("chart-laws"), model);
 export const director = new Director(model, link, framing);
 const controls = new Controls(model, link);
-const inspector = new Inspector(model, selection);
+const drawer = new Panel(byId("study"), { left: true, button: byId("show-study"), onClose: () => study?.turnTo() });
+const chartPanel = new Panel(byId("charts"), { left: true, button: byId("show-charts") });
+const viewPanel = new Panel(byId("view"), { button: byId("show-view") });
+const inspector = new Inspector(model, selection, drawer);
 const masthead = new Masthead(model, camera);
 const news = new News(model, link);
 const files = offerWorlds(model, link, camera);
 
 /** Loaded when first wanted, so that a plain visit pays nothing for it. @type {import("./study/study.js").Study | null} */
 export let study = null;
-/** @type {Promise<import("./study/study.js").Study> | undefined} */
+/** @type {Promise<unknown> | undefined} */
 let studying;
 
-function openBooks() {
-  studying ??= import("./study/study.js").then(({ Study }) => {
-    study = new Study({ model, link, camera, stage, selection });
-    return study;
-  });
-  return studying;
+/** What is pressed while its code is on the way is not lost. @param {(books: NonNullable<typeof study>) => unknown} [act] */
+async function withBooks(act) {
+  studying ??= import("./study/study.js").then(
+    ({ Study }) => (study = new Study({ model, link, camera, stage, selection }, drawer)),
+    () => null,
+  );
+  await studying;
+  if (study) act?.(study);
+  else if (act) complain("That part of the page did not arrive. Reload once the server answers.");
 }
 
 let offline = CONNECTING;
@@ -123,7 +130,7 @@ function updateReadings(now) {
   lastReading = now;
   masthead.show(offline, director.subject?.why ?? "");
   news.show();
-  if (model.counts.rewound) openBooks();
+  if (model.counts.rewound) withBooks();
   study?.show();
   controls.show();
   if (!unread) return;
@@ -162,12 +169,20 @@ function lookElsewhere() {
 
 toggle("trails", (pressed) => (stage.showTrails = pressed));
 toggle("cone", (pressed) => (stage.showCone = pressed));
-toggle("show-charts", (pressed) => (byId("charts").hidden = !pressed), false);
 toggle("follow", (pressed) => selection.follow(pressed), false);
 toggle("roam", roam, false);
-byId("show-study").addEventListener("click", async () => (await openBooks()).toggleDrawer());
+byId("show-charts").addEventListener("click", () => chartPanel.toggle());
+byId("show-view").addEventListener("click", () => viewPanel.toggle());
+byId("show-study").addEventListener("click", () => {
+  drawer.toggle(); // at once, so that what is pressed next finds the room as it will be
+  withBooks((books) => books.turnTo());
+});
+for (const button of byId("study-tabs").querySelectorAll("button")) {
+  button.addEventListener("click", () => withBooks((books) => books.turnTo(button.dataset.page)));
+}
+if (matchMedia("(pointer: coarse)").matches) setText(byId("hint"), "Tap a creature to see it think");
 for (const button of byId("dossier-tabs").querySelectorAll("button")) {
-  button.addEventListener("click", async () => (await openBooks()).dossier.toggle(button.dataset.page ?? ""));
+  button.addEventListener("click", () => withBooks((books) => books.dossier.toggle(button.dataset.page ?? "")));
 }
 selection.addEventListener("change", () => {
   byId("follow").ariaPressed = String(selection.following);
@@ -177,7 +192,7 @@ selection.addEventListener("change", () => {
   roam(false);
 });
 byId("clip").onclick = once(async () => {
-  byId("view").hidePopover();
+  viewPanel.close();
   await import("./clip.js").then(({ saveClip }) => saveClip(stage, model.counts.tick)).catch(complain);
 });
 byId("fit").addEventListener("click", () => {
@@ -199,7 +214,7 @@ listenForGestures(byId("stage"), {
   press({ clientX, clientY, pointerType }) {
     if (study?.brush.active) return study.brush.press(clientX, clientY);
     const id = selection.nearest(clientX, clientY, pointerType === "touch" ? 40 : 26);
-    return () => selection.choose(id);
+    return () => (viewPanel.unfolded ? viewPanel.close() : selection.choose(id));
   },
 });
 listenForKeys(shortcuts(controls.transport, camera, selection));

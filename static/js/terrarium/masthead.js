@@ -69,9 +69,9 @@ export class Masthead {
 
 /** @param {import("./model.js").Run} run */
 function banner({ paused, slowed, opening, inControl }) {
-  if (slowed && !paused) return "Time is slowed while a creature is selected";
-  if (opening && !paused) return "Every brain began as noise. Fast-forwarding until hunting is a way of life…";
-  return inControl ? "" : "You are a visitor: watch, and click any creature";
+  if (opening && !paused && !slowed)
+    return "Every brain began as noise. Fast-forwarding until hunting is a way of life…";
+  return inControl ? "" : "You are a visitor: watch, and choose any creature";
 }
 
 /** @param {import("./model.js").WorldEvent[]} events */

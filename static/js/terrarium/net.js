@@ -14,9 +14,11 @@ const LEVELS = 6;
 const EYES = 24;
 const CHANNELS = 4;
 const LABELS = 112;
-/** Below this height the senses stand in a grid, a row for each eye, and not in one column. */
-const TALL = 330;
-const HINT = "Amber excites, blue inhibits. Hover a neuron to isolate it.";
+/** Pixels that a label needs. With less for each sense they stand in a grid, a row for each eye, and not in one column. */
+const LINE = 9.5;
+const HINT = "Amber excites, blue inhibits. Pick a neuron.";
+/** @type {Record<string, [layers: number, neurons: number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** @param {Float32Array} outputs @param {string[]} names @returns {[string, number, string][]} each muscle's name, value and doing */
 export function muscles(outputs, names) {
@@ -31,6 +33,11 @@ export function muscles(outputs, names) {
 export class Net {
   /** @type {{x: number, y: number} | null} */
   #pointer = null;
+  /** The neuron that the keyboard is on. @type {{layer: number, index: number} | null} */
+  #cursor = null;
+  /** As last drawn. @type {Neuron[][]} */
+  #layers = [];
+  #tall = true;
   /** @type {string[]} */
   #muscles = [];
   /** @type {{names: string[], thought: import("./selection.js").Thought, weights: Float32Array} | null} */
@@ -45,9 +52,34 @@ export class Net {
         const gone = type === "pointerleave";
         if (gone && event.pointerType === "touch") return;
         this.#pointer = gone ? null : { x: event.offsetX, y: event.offsetY };
+        this.#cursor = null;
         this.#draw();
       });
     }
+    canvas.addEventListener("keydown", (event) => {
+      if (!ARROWS[event.key] || !this.#layers.length) return;
+      event.preventDefault();
+      this.#moveCursor(...ARROWS[event.key]);
+    });
+    canvas.addEventListener("blur", () => {
+      this.#cursor = null;
+      this.#draw();
+    });
+  }
+
+  /** The first press lands on the first sense. @param {number} across @param {number} down */
+  #moveCursor(across, down) {
+    const layers = this.#layers;
+    const layer = this.#cursor ? clamp(this.#cursor.layer + across, 0, layers.length - 1) : 0;
+    const index = this.#cursor ? clamp(this.#cursor.index + down, 0, layers[layer].length - 1) : 0;
+    this.#cursor = { layer, index };
+    this.#draw();
+    const neurons = layers.flat();
+    Object.assign(this.surface.canvas, {
+      ariaValueMax: neurons.length,
+      ariaValueNow: neurons.indexOf(layers[layer][index]) + 1,
+      ariaValueText: this.note.textContent,
+    });
   }
 
   /** @param {import("./model.js").About | null} about @param {import("./selection.js").Thought | null} thought @param {Float32Array} weights */
@@ -63,7 +95,8 @@ export class Net {
     const { names, thought, weights } = this.#brain;
     const layers = this.#layOut(names, thought);
     const neurons = layers.flat();
-    const alone = this.#hovered(neurons, layers[0]);
+    this.#layers = layers;
+    const alone = this.#cursor ? layers[this.#cursor.layer]?.[this.#cursor.index] : this.#hovered(neurons, layers[0]);
     const all = synapses(layers, thought.memory, weights);
     const shown = alone ? all.filter(({ from, to }) => from === alone || to === alone) : all;
     drawSynapses(context, shown, Boolean(alone));
@@ -77,19 +110,20 @@ export class Net {
     const { width, height } = this.surface;
     const [top, span] = [24, height - 31];
     const column = names.length - 1 + (EYES / CHANNELS) * 0.5;
+    this.#tall = span / column >= LINE;
     /** In the column, a gap sets each eye apart. @param {number} index */
     const place = (index) =>
-      height < TALL
+      !this.#tall
         ? { x: 62 + 15 * (index % CHANNELS), y: top + (span * (index >> 2)) / ((names.length - 1) >> 2) }
         : { x: LABELS + 8, y: top + (span * (index + 0.5 * (Math.min(index, EYES) >> 2))) / column };
-    const [x, last] = [LABELS + (width - LABELS) * 0.44, width - 62];
+    const [x, last] = [(LABELS + width - 54) / 2, width - 62];
     return [
       names.map((name, index) => ({ ...place(index), name, value: senses[index] })),
       Array.from(hidden, (value, index) => {
         return { x, y: top + (span * (index + 0.5)) / hidden.length, name: `mind ${index + 1}`, value };
       }),
       muscles(outputs, this.#muscles).map(([name, value], index) => {
-        return { x: last, y: top + (span * (index + 1)) / (outputs.length + 1), name, value };
+        return { x: last, y: top + (span * (index + 0.5)) / outputs.length, name, value };
       }),
     ];
   }
@@ -113,10 +147,9 @@ export class Net {
   #label(context, [senses, mind, outputs], thought, alone) {
     context.textBaseline = "middle";
     context.textAlign = "right";
-    const tall = this.surface.height >= TALL;
     for (const [index, { name, value, x, y }] of senses.entries()) {
       context.fillStyle = senses[index] === alone || Math.abs(value) > 0.05 ? "#e2f1ee" : "#7b9699";
-      if (tall) context.fillText(name, x - 8, y);
+      if (this.#tall) context.fillText(name, x - 8, y);
       else if (index % CHANNELS === 0)
         context.fillText(index < EYES ? name.split(", ")[1] : index === EYES ? "itself" : "other", x - 8, y);
     }

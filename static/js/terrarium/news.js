@@ -2,6 +2,7 @@
 
 import { byId, make, setText } from "../dom.js";
 import { whole } from "../numbers.js";
+import { Panel } from "../panels.js";
 import { complain } from "../toasts.js";
 import { Portrait } from "./portrait.js";
 
@@ -16,6 +17,7 @@ export class News {
   #seen = { world: "", tick: 0 };
   #watching = false;
   #epoch = "";
+  #panel = new Panel(byId("news"), { left: true });
 
   /** @param {import("./model.js").Model} model @param {import("../link.js").Link} link */
   constructor(model, link) {
@@ -36,7 +38,7 @@ export class News {
     };
     document.addEventListener("visibilitychange", leave);
     addEventListener("pagehide", leave);
-    byId("close-news").onclick = () => (byId("news").hidden = true);
+    byId("close-news").onclick = () => this.#dismiss();
     byId("before-the-end").onclick = () => this.#rewind(this.#lastAlive()).catch(complain);
     byId("found-again").onclick = () => {
       const count = Math.min(Math.max(model.about?.rules["creature.startCount"] ?? 0, 50), 1000);
@@ -54,7 +56,7 @@ export class News {
     if (end) setText(byId("extinct-text"), `Extinction: the last creature died at tick ${whole(end.tick)}.`);
     byId("before-the-end").hidden = !end || end.tick <= counts.earliest;
 
-    if (about.epoch !== this.#epoch) byId("news").hidden = true;
+    if (about.epoch !== this.#epoch) this.#dismiss();
     const world = `${about.preset} ${about.seed}`;
     const since = world === this.#seen.world && this.#seen.tick <= counts.tick ? this.#seen.tick : 0;
     if (!this.#watching && counts.tick - since >= ABSENCE) this.#catchUp(since).catch(() => {});
@@ -62,6 +64,11 @@ export class News {
     this.#watching ||= !this.#epoch || counts.tick - since > 60;
     this.#epoch = about.epoch;
     this.#seen = { world, tick: counts.tick };
+  }
+
+  #dismiss() {
+    this.#panel.close();
+    byId("news").hidden = true;
   }
 
   /** @param {number} since */

@@ -22,7 +22,7 @@ export function shortcuts(transport, camera, selection) {
   return [
     ...transport.shortcuts(),
     { label: "N", does: "Select the next creature (or click one)", keys: { n: () => selection.next() } },
-    { label: "Esc", does: "Deselect", keys: { escape: () => selection.choose(null) } },
+    { label: "Esc", does: "Close the topmost panel, or deselect", keys: {} },
     { label: "F", does: "Follow the selected creature", keys: { f: press("follow") } },
     { label: "Arrows", does: "Pan (or drag)", keys: arrows },
     { label: "+ −", does: "Zoom (or wheel, or pinch)", keys: { "+": zoom(1.5), "=": zoom(1.5), "-": zoom(1 / 1.5) } },

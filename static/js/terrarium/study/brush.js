@@ -27,7 +27,13 @@ export class Brush {
     for (const button of byId("brushes").querySelectorAll("button")) {
       button.addEventListener("click", () => this.choose(button.dataset.brush ?? ""));
     }
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.choose(""));
+    /** A brush in hand is the topmost thing. @param {KeyboardEvent} event */
+    const putDown = (event) => {
+      if (event.key !== "Escape" || !this.active || document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      this.choose("");
+    };
+    addEventListener("keydown", putDown, true);
   }
 
   get #radius() {
@@ -41,7 +47,7 @@ export class Brush {
     for (const button of byId("brushes").querySelectorAll("button")) {
       button.ariaPressed = String(button.dataset.brush === name);
     }
-    if (name === "move") toast("Click where it should go.");
+    if (name === "move") toast("Choose where it should go.");
   }
 
   /** @param {number} x @param {number} y @returns {() => void} what to do if it proves a tap */

@@ -16,7 +16,7 @@ const MARGIN = { left: 34, right: 26, top: 30, bottom: 44 };
 const THICKEST = 11;
 /** An arrow is left out below this share of its eater's food. */
 const LEAST_SHARE = 0.03;
-const HINT = "Point at a species to see its links, or click it for its page.";
+const HINT = "Choose a species for its page, which lists its links.";
 
 export class FoodWeb {
   /** @type {Arrow[]} */

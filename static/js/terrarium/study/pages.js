@@ -3,6 +3,7 @@
  * What a page shows is tagged with its world, its epoch and its subject, and is blank while that tag is not the present's.
  */
 
+import { isAimedAt, unaimed } from "../../aim.js";
 import { byId } from "../../dom.js";
 
 /**
@@ -70,11 +71,13 @@ export class Pages {
     section.classList.toggle("stale", stale);
     const { about, counts, events, names } = this.model;
     const state = JSON.stringify([tag, about?.rules, counts, events.at(-1), names]);
-    if (this.#asking || state === this.#shown || (!stale && performance.now() < this.#due)) return;
+    if (this.#asking || state === this.#shown || (!stale && (performance.now() < this.#due || isAimedAt(section))))
+      return;
     this.#asking = true;
     try {
       await topic.refresh(async (type, details) => {
         const answer = await this.link.command(type, details);
+        if (!stale) await unaimed(section);
         if (this.#tag() !== tag) throw new Error("That is no longer what is on show.");
         return answer;
       });

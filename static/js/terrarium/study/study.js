@@ -1,6 +1,5 @@
 /** The study drawer, and everything else that goes deeper than watching. */
 
-import { byId } from "../../dom.js";
 import { Ancestors } from "./ancestors.js";
 import { Brush } from "./brush.js";
 import { Causes } from "./causes.js";
@@ -27,9 +26,10 @@ import { Yours } from "./yours.js";
 export class Study {
   #topic = "guide";
 
-  /** @param {Page} page */
-  constructor(page) {
+  /** @param {Page} page @param {import("../../panels.js").Panel} drawer */
+  constructor(page, drawer) {
     this.page = page;
+    this.drawer = drawer;
     this.brush = new Brush(page);
     this.scrubber = new Scrubber(page);
     this.spotlight = new Spotlight(page);
@@ -60,30 +60,25 @@ export class Study {
       { guide, web, descent, causes, contests, yours, rules: new Knobs(page), tools },
       page,
     );
-    for (const button of byId("study-tabs").querySelectorAll("button")) {
-      button.addEventListener("click", () => this.open(button.dataset.page ?? ""));
-    }
-    byId("close-study").addEventListener("click", () => this.open(""));
-    byId("unfold").addEventListener("click", () => this.open(""));
     wireTools(page);
   }
 
-  /** @param {string} topic or "" to close the drawer */
+  /** @param {string} topic */
   open(topic) {
-    this.#topic = topic || this.#topic;
-    byId("show-study").ariaPressed = String(Boolean(topic));
-    document.body.classList.toggle("studying", Boolean(topic));
-    this.pages.open(topic);
-    this.show();
+    this.drawer.open();
+    this.turnTo(topic);
   }
 
-  toggleDrawer() {
-    this.open(this.pages.current ? "" : this.#topic);
+  /** A closed drawer has no page open. */
+  turnTo(topic = this.#topic) {
+    this.#topic = topic;
+    this.pages.open(this.drawer.isOpen ? topic : "");
+    this.show();
   }
 
   /** A few times a second, and at once when time has jumped. */
   show() {
-    this.scrubber.show(Boolean(this.pages.current));
+    this.scrubber.show(this.drawer.unfolded);
     this.pages.tend();
     this.dossier.show();
   }
