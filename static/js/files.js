@@ -1,12 +1,15 @@
 /** Save, Load, dropped files, and the ways into the library. */
 
 import { byId, find, make, once } from "./dom.js";
+import { WORLDS } from "./kinds.js";
 import { whole } from "./numbers.js";
 import { request } from "./request.js";
+import { recall, remember } from "./storage.js";
 import { complain, toast } from "./toasts.js";
-import { withToken } from "./token.js";
+import { addressOf, withToken } from "./token.js";
 
 const MAX_FILE = 2 * 2 ** 30;
+export const AWAY = "Things changed while you were away. ";
 
 /** @typedef {(file: File, dropped: boolean) => Promise<boolean>} Take Offered each file first; true if it was its own sort. */
 
@@ -22,6 +25,7 @@ export class Files {
    */
   constructor(path, run, link, take) {
     this.path = path;
+    this.world = path.match(/api\/(\w+)\/world/)?.[1] ?? "terrarium";
     this.run = run;
     this.link = link;
     this.take = take;
@@ -46,11 +50,14 @@ export class Files {
 
   /** @param {Partial<import("./run.js").Run>} news what a frame says has changed; a connection's first says all */
   absorb(news) {
-    if (!news.shelved || "inControl" in news || !this.run.inControl) return;
-    const { id, name, tick, removed } = news.shelved;
-    const bringBack = () => this.link.command("open", { id }).catch(complain);
-    const text = `“${name}”, as it was at tick ${whole(tick)}, is in the library.`;
-    toast(text, { topic: "shelved", action: ["Bring it back", bringBack] });
+    if (!("shelved" in news) || !this.run.inControl) return;
+    const key = `last shelved at ${addressOf(this.path).pathname}`;
+    const [known, latest] = [recall(key), news.shelved?.when ?? ""];
+    remember(key, latest);
+    // What happened before this page connected is news only to a browser that was here before that.
+    if (!news.shelved || ("inControl" in news && (known ?? latest) === latest)) return;
+    this.offerBack(news.shelved, "inControl" in news ? AWAY : "");
+    const { removed } = news.shelved;
     if (removed.length) {
       const others = removed.length > 2 ? ` and ${removed.length - 2} more` : "";
       toast(`The library was full, and let go of ${removed.slice(0, 2).join(", ")}${others}.`, { tone: "error" });
@@ -58,10 +65,16 @@ export class Files {
     this.#library?.then((library) => library.dialog.open && library.refresh());
   }
 
+  /** @param {{id: string, name: string, tick: number}} card */
+  offerBack({ id, name, tick }, lead = "") {
+    const bringBack = () => this.link.command("open", { id }).catch(complain);
+    const text = `${lead}“${name}”, as it was at ${WORLDS[this.world][1]} ${whole(tick)}, is in the library.`;
+    toast(text, { topic: "shelved", action: ["Bring it back", bringBack] });
+  }
+
   async #showLibrary() {
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    const world = this.path.match(/api\/(\w+)\/world/)?.[1] ?? "terrarium";
-    this.#library ??= import("./library.js").then(({ Library }) => new Library(world, this.link));
+    this.#library ??= import("./library.js").then(({ Library }) => new Library(this.world, this.link));
     await (await this.#library).open();
   }
 

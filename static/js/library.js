@@ -1,6 +1,7 @@
 /** The library's dialog, the same on every page. It is loaded when first opened. */
 
 import { make, once, setText, useStyle } from "./dom.js";
+import { WORLDS } from "./kinds.js";
 import { whole } from "./numbers.js";
 import { call } from "./request.js";
 import { addressOf, withToken } from "./token.js";
@@ -30,14 +31,6 @@ import { addressOf, withToken } from "./token.js";
 
 const AT_A_TIME = 48;
 const NEARLY_FULL = 0.8;
-/** Each world's name, and its word for a tick. @type {Record<string, string[]>} */
-const WORLDS = {
-  terrarium: ["Terrarium", "tick"],
-  life: ["Life", "generation"],
-  forager: ["Forager", "tick"],
-  island: ["Island", "step"],
-  pen: ["Pen", "step"],
-};
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 await useStyle("library");
@@ -241,6 +234,7 @@ export class Library {
   async #delete(card) {
     await call(pathOf(card), undefined, "DELETE");
     this.#say(`Deleted “${card.name}”.`, () => call(`${pathOf(card)}/restore`, {}));
+    this.#news.querySelector("button")?.focus(); // its own button is about to go
   }
 
   /** @param {Node | string} label @param {() => Promise<unknown>} act */

@@ -19,7 +19,7 @@ import { byId, make, setText, showText } from "./dom.js";
  * @property {Shelved | null} shelved the last world that went to the library
  * @property {{name: string, pinned: boolean} | null} entry the one in the library that this world continues
  *
- * @typedef {{id: string, name: string, tick: number, removed: string[]}} Shelved
+ * @typedef {{id: string, name: string, tick: number, when: string, removed: string[]}} Shelved
  */
 
 export const CONNECTING = "Connecting…";

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from terrarium.evidence.live import CHROMIUM_FLAGS, find_chromium, serving, wait_for
 from terrarium.lessons.shelf import SHIPPED
 from tests.helpers import CLASSIC, ROOT
-from tests.page.actions import click, command, serious_findings, step
+from tests.page.actions import SIZES, click, command, layout_faults, serious_findings, step
 from tests.test_class import Class, limit_files, unpack
 from tests.test_library import cards
 from tests.test_proxy import NAME, behind_nginx
@@ -59,6 +59,8 @@ def test_a_teacher_takes_three_pupils_through_a_lesson(visit, data_folder):
         for page in (door, teacher):
             expect(page.locator(".pooled")).to_contain_text("Mutation off: 8.5 (8.5 to 8.5 in 2 worlds) at tick 200")
             assert serious_findings(page) == []
+        for page in (pupils[1], teacher):
+            assert layout_faults(page, [*SIZES[:4], (1024, 768)]) == {}
         expect(teacher.locator("#votes b")).to_have_text(["0", "3", "0", "0"])
 
         door.get_by_role("button", name="Explain", exact=True).click()

@@ -49,7 +49,8 @@ def test_naming_pinning_copying_and_deleting_can_be_undone(page, server):
     page.get_by_role("button", name="Delete", exact=True).first.dblclick()
     expect(names).to_have_count(1)
     expect(names).to_have_value("<b>mine</b> (copy)")
-    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("button", name="Undo")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(names).to_have_count(2)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").first.click()

@@ -122,3 +122,14 @@ def test_the_feed_shows_a_lists_values_and_covers_no_world(server, visit):
     page.wait_for_function(
         "T.viewport.top + T.viewport.rows * T.viewport.zoom <= document.querySelector('#activity').offsetTop"
     )
+
+
+def test_a_ready_made_pattern_can_be_taken_back(page):
+    drag(page, (10, 10), (12, 10))
+    expect(page.locator("#population")).to_have_text("3")
+    page.keyboard.press("p")
+    page.get_by_role("button", name="Acorn").click()
+    expect(page.locator("#population")).to_have_text("10")
+    expect(page.locator("#toasts")).to_contain_text("as it was at generation 0")
+    page.get_by_role("button", name="Bring it back").click()
+    expect(page.locator("#population")).to_have_text("3")

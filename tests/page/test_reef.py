@@ -198,9 +198,11 @@ def test_the_plants_built_up_from_changes_are_those_of_a_whole_frame(reef):
     def check():
         assert page.evaluate("'plantsKept' in lastFrame")
         with server.viewer() as viewer:
-            viewer.until(lambda frame: "counts" in frame)
+            first = viewer.until(lambda frame: "counts" in frame)
             viewer.tell("look", **page.evaluate("T.camera.window()"))
             whole = viewer.until(bool)
+            if whole["window"] == first["window"]:  # then it holds only the changes, which are none
+                whole = first
         left, top, width, height = whole["window"]
         x, y = np.frombuffer(whole["plants"], np.uint16).reshape(2, -1) + 0.5
         assert len(x) > 20

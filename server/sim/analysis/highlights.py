@@ -22,12 +22,11 @@ def since(sim: "Simulation", tick: int) -> list[Highlight]:
     taxonomy = sim.taxonomy
     hunters = [each for each in taxonomy.species.values() if each.diet > HUNTER_ABOVE]
     found: list[tuple[float, Highlight]] = []
-    for kind, weight in _WEIGHTS.items():
-        for event in [each for each in sim.event_log.events if each.kind == kind and each.tick > tick][-1:]:
-            about = (
-                min(hunters, key=lambda each: abs(each.born - event.tick)) if kind == "hunters" and hunters else None
-            )
-            found.append((weight, _highlight(event.tick, event.text, about)))
+    latest = {each.kind: each for each in sim.event_log.events if each.kind in _WEIGHTS and each.tick > tick}
+    for event in sorted(latest.values(), key=lambda each: each.number):
+        nearest = min(hunters, key=lambda each: abs(each.born - event.tick), default=None)
+        about = nearest if event.kind == "hunters" else None
+        found.append((_WEIGHTS[event.kind], _highlight(event.tick, event.text, about)))
 
     surveys = [(when, counts) for when, counts in taxonomy.surveys if counts]
     for species in taxonomy.species.values():
@@ -47,8 +46,9 @@ def since(sim: "Simulation", tick: int) -> list[Highlight]:
         elif species.extinct is not None and species.extinct > tick:
             text = f"{species.name} died out, having once been {share:.0%} of all creatures."
             found.append((weight / 2, _highlight(species.extinct, text, species)))
-    found.sort(key=lambda each: -each[0])
-    return sorted((highlight for weight, highlight in found[:MOST] if weight >= 1), key=lambda each: each["tick"])
+    chosen = sorted(found, key=lambda each: -each[0])[:MOST]
+    in_turn = (each[1] for each in found if each in chosen and each[0] >= 1)  # which settles a tie of ticks
+    return sorted(in_turn, key=lambda each: each["tick"])
 
 
 def _highlight(tick: int, text: str, species: Species | None) -> Highlight:

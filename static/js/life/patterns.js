@@ -31,7 +31,7 @@ export class Patterns {
     const choose = (text) => {
       dialog.close();
       this.#pointer = null;
-      this.place(text, undefined, !Object.values(CLASSICS).includes(text));
+      this.place(text);
     };
     byId("show-patterns").addEventListener("click", () => dialog.showModal());
     byId("place").addEventListener("click", () => choose(find("pattern", HTMLTextAreaElement).value));
@@ -61,7 +61,7 @@ export class Patterns {
   }
 
   /** Under the pointer, or else in the middle of the view. @param {string} rle */
-  async place(rle, file = new File([rle], "The pattern"), undoably = true) {
+  async place(rle, file = new File([rle], "The pattern")) {
     const { link, files } = this.page;
     const alone = () => files.upload(file);
     if (rle.length > MOST_STAMPED) return alone();
@@ -71,10 +71,8 @@ export class Patterns {
     );
     try {
       const command = { type: "place", rle, x, y, centred: true };
-      const { placed, note } = await (undoably
-        ? link.command("undoably", { command })
-        : link.command("place", command));
-      if (undoably) toast(`Added ${whole(placed.cells)} cells to the board.`, { topic: "placed" });
+      const { placed, note } = await link.command("undoably", { command });
+      toast(`Added ${whole(placed.cells)} cells to the board.`, { topic: "placed" });
       if (note) toast(note, { action: ["Open it on its own board", alone] });
     } catch (error) {
       if (!(error instanceof Error && /this (\S+ )?board/.test(error.message))) return complain(error);

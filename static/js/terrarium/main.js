@@ -11,6 +11,7 @@ import { complain, toast } from "../toasts.js";
 import { makeCharts, showCharts } from "./charts.js";
 import { Controls } from "./controls.js";
 import { Director } from "./director.js";
+import { Extinction } from "./extinction.js";
 import { Framing } from "./framing.js";
 import { Inspector } from "./inspector.js";
 import { LawChart } from "./law-chart.js";
@@ -41,8 +42,9 @@ const chartPanel = new Panel(byId("charts"), { left: true, button: byId("show-ch
 const viewPanel = new Panel(byId("view"), { button: byId("show-view") });
 const inspector = new Inspector(model, selection, drawer);
 const masthead = new Masthead(model, camera);
-const news = new News(model, link);
 const files = offerWorlds(model, link, camera);
+const news = new News(model, link, files);
+const extinction = new Extinction(model, link);
 
 /** Loaded when first wanted, so that a plain visit pays nothing for it. @type {import("./study/study.js").Study | null} */
 export let study = null;
@@ -101,6 +103,7 @@ function onClose(reason) {
   offline = reason || RECONNECTING;
   model.run.inControl = false;
   model.run.ticksPerSecond = 0;
+  news.leave();
 }
 
 /** @param {number} now */
@@ -129,7 +132,8 @@ function animate(now) {
 function updateReadings(now) {
   lastReading = now;
   masthead.show(offline, director.subject?.why ?? "");
-  news.show();
+  if (!offline) news.show();
+  extinction.show();
   if (model.counts.rewound) withBooks();
   study?.show();
   controls.show();

@@ -1,82 +1,102 @@
-/** What a late or returning viewer has missed, and what to do about a world that has died. */
+/** What a late or returning viewer has missed. */
 
 import { byId, make, setText } from "../dom.js";
+import { AWAY } from "../files.js";
 import { whole } from "../numbers.js";
 import { Panel } from "../panels.js";
-import { complain } from "../toasts.js";
+import { call } from "../request.js";
+import { recall, remember } from "../storage.js";
+import { complain, toast } from "../toasts.js";
 import { Portrait } from "./portrait.js";
 
 /** Ticks that must have gone unseen. */
 const ABSENCE = 1200;
+/** Readings after a return in which a jump counts as missed. The first frames are those that were on their way before. */
+const SETTLING = 15;
 const SEEN = "terrarium-seen";
 
-/** @typedef {{tick: number, text: string, traits: import("./looks.js").Genes | null}} Highlight */
+/**
+ * @typedef {{tick: number, text: string, traits: import("./looks.js").Genes | null}} Highlight
+ * @typedef {{world: string, tick: number}} Sighting
+ */
 
 export class News {
-  /** The world and the tick that were last on screen. */
-  #seen = { world: "", tick: 0 };
-  #watching = false;
-  #epoch = "";
+  /** The viewer's own world, as it was last on screen. @type {Sighting} */
+  #seen = JSON.parse(recall(SEEN) ?? '{"world": "", "tick": 0}');
+  #returning = SETTLING;
+  /** The world that the list tells of, and up to when. @type {Sighting | null} */
+  #told = null;
   #panel = new Panel(byId("news"), { left: true });
 
-  /** @param {import("./model.js").Model} model @param {import("../link.js").Link} link */
-  constructor(model, link) {
+  /**
+   * @param {import("./model.js").Model} model
+   * @param {import("../link.js").Link} link
+   * @param {import("../files.js").Files} files
+   */
+  constructor(model, link, files) {
     this.model = model;
     this.link = link;
-    try {
-      Object.assign(this.#seen, JSON.parse(localStorage.getItem(SEEN) ?? "{}"));
-    } catch {
-      // Without storage, every visit is a first one.
-    }
-    const leave = () => {
-      this.#watching = false;
-      try {
-        localStorage.setItem(SEEN, JSON.stringify(this.#seen));
-      } catch {
-        // As above.
-      }
-    };
-    document.addEventListener("visibilitychange", leave);
-    addEventListener("pagehide", leave);
+    this.files = files;
+    document.addEventListener("visibilitychange", () => this.leave());
+    addEventListener("pagehide", () => this.leave());
     byId("close-news").onclick = () => this.#dismiss();
-    byId("before-the-end").onclick = () => this.#rewind(this.#lastAlive()).catch(complain);
-    byId("found-again").onclick = () => {
-      const count = Math.min(Math.max(model.about?.rules["creature.startCount"] ?? 0, 50), 1000);
-      link.command("found", { count, genes: {} }).catch(complain);
-    };
-    byId("start-again").onclick = () => byId("new-world").click();
   }
 
-  /** A few times a second, while the page is in view. */
-  show() {
-    const { about, counts, events } = this.model;
-    if (!about) return;
-    const end = counts.pop ? undefined : events.findLast(({ kind }) => kind === "extinction");
-    byId("extinct").hidden = !end;
-    if (end) setText(byId("extinct-text"), `Extinction: the last creature died at tick ${whole(end.tick)}.`);
-    byId("before-the-end").hidden = !end || end.tick <= counts.earliest;
+  /** The page is hidden or closed, or its line is cut. */
+  leave() {
+    this.#returning = SETTLING;
+    remember(SEEN, JSON.stringify(this.#seen));
+  }
 
-    if (about.epoch !== this.#epoch) this.#dismiss();
-    const world = `${about.preset} ${about.seed}`;
-    const since = world === this.#seen.world && this.#seen.tick <= counts.tick ? this.#seen.tick : 0;
-    if (!this.#watching && counts.tick - since >= ABSENCE) this.#catchUp(since).catch(() => {});
-    // The first frames after a hidden spell are those that were on their way when it began.
-    this.#watching ||= !this.#epoch || counts.tick - since > 60;
-    this.#epoch = about.epoch;
-    this.#seen = { world, tick: counts.tick };
+  /** A few times a second, while the page is in view and connected. */
+  show() {
+    const { about, counts, run } = this.model;
+    if (!about || !run.ready) return;
+    // A rewind leaves the list true, and a fork does not.
+    if (this.#told && (about.world !== this.#told.world || counts.latest < this.#told.tick)) this.#dismiss();
+    if (run.visiting) return;
+    const before = this.#seen;
+    this.#seen = { world: `${about.preset} ${about.seed}`, tick: counts.tick };
+    if (!this.#returning) return;
+    this.#returning--;
+    const same = before.world === this.#seen.world;
+    const lost = !same || counts.latest < before.tick;
+    const since = same ? before.tick : 0;
+    const missed = counts.tick - since >= ABSENCE;
+    // If either fails, the line is down again, which the page says already.
+    if (lost && before.world) this.#lookFor(before, same).catch(() => {});
+    if (missed) this.#catchUp(since).catch(() => {});
+    if ((lost && before.world) || missed) this.#returning = 0;
+  }
+
+  /** @param {Sighting} theirs which is no longer on show @param {boolean} same whether an earlier time of it is */
+  async #lookFor({ world, tick }, same) {
+    const { counts, run } = this.model;
+    /** @type {import("../library.js").Card[]} */
+    const cards = run.inControl ? (await call("/api/library").catch(() => ({ worlds: [] }))).worlds : [];
+    const [card] = cards
+      .filter((each) => each.title === world.replace(/ (\d+)$/, ", seed $1") && each.tick >= tick)
+      .sort((one, other) => other.lastOpen.localeCompare(one.lastOpen));
+    if (card) this.files.offerBack(card, AWAY);
+    else if (same) {
+      const jump = `Time went back, from tick ${whole(tick)} to ${whole(counts.tick)}.`;
+      toast(`${jump} A server that is killed goes on from its last save.`, { tone: "error" });
+    }
   }
 
   #dismiss() {
+    this.#told = null;
     this.#panel.close();
     byId("news").hidden = true;
   }
 
   /** @param {number} since */
   async #catchUp(since) {
-    const { epoch } = this.model.about ?? {};
+    const { epoch, world = "" } = this.model.about ?? {};
     /** @type {Highlight[]} */
     const highlights = await this.link.command("highlights", { since });
     if (!highlights.length || epoch !== this.model.about?.epoch) return;
+    this.#told = { world, tick: highlights.at(-1)?.tick ?? 0 };
     setText(
       byId("news-title"),
       `${since ? "While you were away" : "Before you came"}: ${highlights.length} to catch up on`,
@@ -98,13 +118,6 @@ export class News {
       new Portrait(this.model).show(traits).canvas,
       make("p", {}, reachable ? jump : `${when}.`, " ", text),
     );
-  }
-
-  /** The last sample at which the world was still half as full as usual. */
-  #lastAlive() {
-    const { tick, pop } = this.model.history;
-    const usual = pop.reduce((sum, count) => sum + count, 0) / pop.filter(Boolean).length;
-    return tick[pop.findLastIndex((count) => count >= usual / 2)] ?? 0;
   }
 
   /** @param {number} tick */
