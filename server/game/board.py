@@ -9,6 +9,7 @@ from ..sim.recipe import Recipe
 from . import plans, requests
 from .catalogue import FAMILIES, MIDDLE, challenge_named, puzzle
 from .challenges import PRACTICE_SEEDS
+from .economy import PLAYERS
 from .hidden import PRACTICE
 from .ledger import Ledger
 from .refusal import Refusal
@@ -31,13 +32,13 @@ def on_offer() -> dict[str, Any]:
 
 
 def recent_runs(ledger: Ledger) -> list[dict[str, Any]]:
-    """Never a job's id, which would open its whole result; nor a recipe, nor anything of an inference attempt."""
-    query = """SELECT number, name, kind, challenge, attempt, shown FROM jobs JOIN players ON player = players.id
-        WHERE shown IS NOT NULL ORDER BY number DESC LIMIT ?"""
+    """Never a job's id, which would open its whole result; nor a recipe, nor more of an inference than its end."""
+    query = f"""SELECT number, name, namesake, kind, challenge, attempt, shown FROM jobs JOIN {PLAYERS}
+        ON player = players.id WHERE shown IS NOT NULL ORDER BY number DESC LIMIT ?"""
     with ledger.reading() as db:
         rows = [(row, json.loads(row["shown"])) for row in db.execute(query, (_SHOWN,))]
     return [
-        {name: row[name] for name in ("number", "name", "kind", "challenge")}
+        {name: row[name] for name in ("number", "name", "namesake", "kind", "challenge")}
         | {"graded": bool(row["attempt"]), "summary": shown["summary"], "curves": shown["curves"]}
         | {"story": shown.get("story")}
         | {"worlds": 0 if row["attempt"] else len(shown["fired"])}

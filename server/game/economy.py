@@ -8,6 +8,9 @@ from .ledger import Db, Row
 from .rating import ESTABLISHED, Rating
 from .refusal import Refusal
 
+# Anyone may take a name that is taken. `namesake` counts from 1 among those who share one, in order of joining.
+PLAYERS = "(SELECT *, ROW_NUMBER() OVER (PARTITION BY lower(name) ORDER BY joined) AS namesake FROM players) AS players"
+
 
 def open_attempt(db: Db, player: str) -> Row | None:
     attempt: Row | None = db.execute("SELECT * FROM attempts WHERE player = ?", (player,)).fetchone()
@@ -101,6 +104,7 @@ def close_attempt(db: Db, attempt: Row, passed: bool = False, score: float = 0, 
 def leaderboard(db: Db, by: str, most: int = 100) -> list[dict[str, Any]]:
     """By rating, established players come first, then provisional ones, then those who have yet to try the ladder."""
     order = {"tokens": "tokens DESC", "rating": f"ranked < {ESTABLISHED}, ranked = 0, rating DESC"}[by]
-    query = f"""SELECT players.*, COALESCE(SUM(reward), 0) AS tokens FROM players LEFT JOIN bests ON player = id
+    query = f"""SELECT players.*, COALESCE(SUM(reward), 0) AS tokens FROM {PLAYERS} LEFT JOIN bests ON player = id
         GROUP BY id ORDER BY {order}, joined LIMIT ?"""
-    return [{"name": row["name"], "tokens": row["tokens"]} | standing_of(row) for row in db.execute(query, (most,))]
+    rows = db.execute(query, (most,))
+    return [{name: row[name] for name in ("name", "namesake", "tokens")} | standing_of(row) for row in rows]

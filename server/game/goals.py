@@ -58,7 +58,8 @@ def mostly(share: float, holds: Callable[[Sample], bool], *shown: str) -> Goal:
 def bloom(pop: float) -> Goal:
     def judge(samples: Sequence[Sample]) -> Verdict:
         average, extinct = mean(samples, "pop"), any(sample["pop"] == 0 for sample in samples)
-        detail = f"mean pop {average:.0f}, and it must be {pop:g}" + "; it went extinct" * extinct
+        standing = "reaches" if average >= pop else "is short of"
+        detail = f"mean pop {int(average)} {standing} the goal of {pop:g}" + "; it went extinct" * extinct
         return Verdict(average >= pop and not extinct, min(average / pop, 1), detail)
 
     return judge

@@ -41,6 +41,20 @@ def add(
         raise Refusal(429, f"The queue is full, with {MAX_OPEN} jobs: try again shortly.")
     if attempt:
         economy.charge(db, attempt, ticks)
+    return _insert(db, player, kind, challenge, attempt, ticks, request, owner)
+
+
+def note_guess(db: Db, attempt: Row, passed: bool, knob_correct: bool) -> None:
+    """For the board, which is told neither the guess nor the truth."""
+    wrong = "the right knob, and the wrong value" if knob_correct else "the wrong knob"
+    shown = {"summary": "passed: it named the secret change" if passed else f"failed: {wrong}", "curves": []}
+    job_id = _insert(db, attempt["player"], "guess", attempt["challenge"], attempt, 0, "{}", "")
+    db.execute("UPDATE jobs SET status = 'done', result = '{}', shown = ? WHERE id = ?", (json.dumps(shown), job_id))
+
+
+def _insert(
+    db: Db, player: str, kind: str, challenge: str | None, attempt: Row | None, ticks: int, request: str, owner: str
+) -> str:
     job_id = f"job_{secrets.token_hex(16)}"
     number = db.execute(
         "INSERT INTO jobs (id, player, kind, challenge, attempt, total, request, owner) VALUES (?,?,?,?,?,?,?,?)",

@@ -115,7 +115,9 @@ class Trial:
         }
         if self.challenge and challenge_named(self.challenge).type == "hinge":
             reply |= {"fired": outcome.fired is not None, "fireTick": outcome.fired}
-        summary = verdict.detail if verdict else f"pop was {outcome.samples[-1]['pop']} at tick {self.ticks}"
+        summary = f"pop was {outcome.samples[-1]['pop']} at tick {self.ticks}"
+        if verdict:
+            summary = f"would {'pass' if verdict.passed else 'fail'}: {verdict.detail}"
         return Finding(reply, summary, [_curve(outcome)], [outcome.fired])
 
 

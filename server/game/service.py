@@ -130,6 +130,7 @@ class Game:
             if attempt is None or not (challenge := challenge_named(attempt["challenge"])).guessed:
                 raise Refusal(409, "That needs an open attempt at inference or law: start one first.")
             reply = guessing.grade(challenge, guess, self._draws(attempt))
+            jobs.note_guess(db, attempt, reply["pass"], reply["knobCorrect"])
             return reply | economy.settle(db, attempt, reply["pass"], reply["score"])
 
         return dict(self._when_idle(player, grade))

@@ -40,6 +40,14 @@ export function shape(tag, attributes, ...children) {
   return element;
 }
 
+/** Like `replaceChildren`, but those that stay are not touched. @param {Element} list @param {Element[]} items */
+export function arrangeChildren(list, items) {
+  for (const old of [...list.children]) if (!items.includes(old)) old.remove();
+  for (const [index, item] of items.entries()) {
+    if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
+  }
+}
+
 /** The children of a `dl.facts`. @param {Record<string, string>} entries */
 export const facts = (entries) =>
   Object.entries(entries).map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value)));

@@ -34,6 +34,21 @@ def test_a_loaded_world_has_the_same_future_into_later_episodes(env, tmp_path):
     assert show.status()["seed"] == show.episode > 1
 
 
+def test_an_earlier_episode_ends_the_same_after_a_load_and_a_tie_names_everyone(tmp_path):
+    show = new(env="legacy-v1", players=6)
+    while show.episode < 4:
+        show.step(100)
+    saves.write(show.dump(), tmp_path / "island.json")
+    loaded = ISLAND.opener(saves.read(tmp_path / "island.json"))()
+    for episode, result in enumerate(show.results, 1):
+        ending = show.ending(episode)
+        assert (loaded.ending(episode), ending["world"]["phase"]) == (ending, "done")
+        assert result["best"] == [player for player in range(6) if ending["returns"][player] == max(ending["returns"])]
+    assert any(len(result["best"]) > 1 for result in show.results)
+    with pytest.raises(InputError, match="that have ended"):
+        show.ending(show.episode)
+
+
 def test_the_first_format_still_opens():
     show = ISLAND.opener(saves.read(FIXTURES / "island-1.terrarium"))()
     assert show.status() == {

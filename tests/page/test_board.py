@@ -42,6 +42,16 @@ def test_the_board_shows_ratings_the_ladder_and_a_story(data_folder, visit):
         expect(page.locator("#leaders li").first).to_contain_text("unrated")
         page.get_by_text("Read the story").click(timeout=60_000)
         expect(page.get_by_text("began with 70 creatures")).to_be_visible()
+
+        client.headers["x-agent-token"] = client.post("/register", json={"name": "quitter"}).json()["agentToken"]
+        client.post("/attempts", json={"challenge": "inference"})
+        passed = client.post("/guess", json={"knob": "food.energy", "value": 1e6}).json()["pass"]
+        newest = page.locator("#runs li").first
+        expect(newest).to_contain_text("quitter (no. 2 of that name) · inference guess, gradedfailed: the")
+        assert not passed
+        assert "food.energy" not in client.get("/runs").json()["runs"][0]["summary"]
+        expect(page.locator("#leaders")).to_contain_text("quitter (no. 2 of that name)")
+        expect(page.get_by_text("began with 70 creatures")).to_be_visible()
         assert serious_findings(page) == []
 
 
@@ -49,6 +59,7 @@ def test_the_game_alone_has_a_board_with_nothing_to_watch(data_folder, visit):
     with serving(data_folder, game=True) as server:
         queue(server.url, "/experiment", {"challenge": "bloom", "ticks": 300})
         page = visit(f"{server.url}/board", 390, 844, ready=False, module="board")
-        expect(page.locator("#runs")).to_contain_text("bloom experiment, practice")
+        expect(page.locator("#runs")).to_contain_text("bloom experiment, practicewould ")
+        expect(page.locator("#runs li")).to_be_in_viewport()
         expect(page.get_by_role("button")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") == 390

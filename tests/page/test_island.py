@@ -68,7 +68,7 @@ def test_by_itself_it_plays_the_example_agents(serve, visit):
     expect(page.locator("#talk")).not_to_contain_text("My vote")
     page.locator("#players button").nth(5).click()
     expect(page.locator("#talk")).to_contain_text("My vote goes to 7.")
-    assert page.evaluate("document.querySelector('.workbench').scrollWidth") <= 390
+    assert page.evaluate("document.querySelector('.readings').scrollWidth") <= 390
 
 
 def test_a_days_talk_outlasts_its_council_and_the_new_dialog_starts_from_this_world(serve, visit):
@@ -97,6 +97,33 @@ def test_a_days_talk_outlasts_its_council_and_the_new_dialog_starts_from_this_wo
 
     page.get_by_role("button", name="New world").click()
     assert [page.input_value(field) for field in ("#env", "#cast", "#count")] == ["social-v1", "greedy", "5"]
+
+
+def test_a_finished_game_waits_for_its_reader_and_can_be_reopened(serve, visit):
+    page = visit(serve("--paused", "--scale", 0.3).url + "/island", module="island")
+    command(page, "pause")
+    command(page, "new", env="island-v1", seed=3)
+    expect(page.locator("#world-line")).to_contain_text("seed 3")
+    while not page.evaluate("T.show.over"):
+        place = page.evaluate("[T.show.world.tick, T.show.view.beat].join()")
+        command(page, "step", ticks=7)
+        page.wait_for_function(f"[T.show.world.tick, T.show.view.beat].join() !== '{place}'")
+    councils = page.locator("#councils").text_content()
+    expect(page.locator("#councils li").last.locator(".badge")).to_have_count(
+        8 + page.evaluate("T.show.councils[0].tally.filter(Boolean).length")  # every voter, and all who had a vote
+    )
+    page.locator("#players button").first.click()
+    command(page, "step", ticks=20)
+    expect(page.locator("#caption")).to_contain_text("Episode 1 is over")
+    for _ in range(2):
+        page.keyboard.press("Escape")
+    expect(page.locator("#world-line")).to_contain_text("seed 4")
+    page.get_by_label("Which episode").select_option("The end of episode 1")
+    expect(page.locator("#councils")).to_have_text(councils)
+
+    command(page, "new", env="legacy-v1", seed=1, cast=["greedy"], players=2)
+    command(page, "step", ticks=600)
+    expect(page.locator("#results")).to_contain_text("0 1 tied for most")
 
 
 def test_watch_shows_your_agents_and_leaves_your_saves_alone(visit, tmp_path, data_folder):

@@ -1,4 +1,5 @@
 import json
+import threading
 from pathlib import Path
 
 import pytest
@@ -106,11 +107,31 @@ def test_a_person_drops_corrects_browses_and_then_tries_jev(visit, hosted):
     page.set_viewport_size({"width": 390, "height": 844})
     page.set_input_files("#file", save)
     expect(page.locator("#halted")).to_contain_text("Choose a brain")
-    assert page.evaluate("document.querySelector('.workbench').scrollWidth") <= 390
+    assert page.evaluate("document.querySelector('.readings').scrollWidth") <= 390
     seen = [*frames, log.read_bytes(), (data / "pen" / "commands.log").read_bytes()]
     assert frames
     assert not any(KEY.encode() in each for each in seen)
     assert len(service.requests) == 5
+
+
+def test_a_request_that_is_out_shows_and_a_failure_gives_the_words_back(visit, hosted):
+    server, service, _ = hosted
+    service.reset()
+    page = visit(f"{server.url}/pen", module="pen")
+    command(page, "pause")
+    command(page, "new", seed=7)
+    command(page, "brain", brain="jev", budget=5)
+    answer = threading.Event()
+    service.script.append(lambda *request: answer.wait(30) and refusing(401)(*request))
+    words = page.locator("#drop-text")
+    words.fill("a long description")
+    words.press("Enter")
+    expect(words).to_have_attribute("placeholder", "“a long description” is being classified…")
+    expect(page.locator("#choose-brain.asking")).to_be_visible()
+    answer.set()
+    expect(words).to_have_value("a long description")
+    expect(page.locator("#toasts")).to_contain_text("was not dropped")
+    expect(page.locator("#choose-brain.asking")).to_be_hidden()
 
 
 def test_another_viewer_cannot_keep_jev_spending(hosted):

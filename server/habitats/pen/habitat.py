@@ -64,6 +64,7 @@ class PenHabitat(Habitat):
         trial = self.trial
         mind = self._mind() | {
             "attended": self._seen,
+            "asking": trial.thinking or bool(trial.arrivals),
             "arriving": [arrival.text for arrival in trial.arrivals],
             "turnedAway": list(trial.turned_away),
         }

@@ -1,10 +1,13 @@
 """What a page may ask of the island."""
 
+from typing import Any
+
 from pydantic import Field
 
+from ...common.commands import Query
 from ...common.numbers import chosen_seed
 from ...live.habitat import Habitat, Replacement
-from .habitat import Demo
+from .habitat import Demo, Playback
 from .saving import Cast, Players, Shown
 
 
@@ -19,4 +22,12 @@ class NewWorld(Replacement):
         return Demo(self.env, self.players, list(self.cast), chosen_seed(self.seed))
 
 
-COMMANDS = (NewWorld,)
+class Ending(Query):
+    name = "ending"
+    episode: int
+
+    def answer(self, habitat: Playback) -> dict[str, Any]:
+        return habitat.ending(self.episode)
+
+
+COMMANDS = (NewWorld, Ending)

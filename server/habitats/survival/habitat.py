@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import deque
 from collections.abc import Hashable, Set
 from dataclasses import dataclass
 from typing import Any
@@ -49,15 +50,26 @@ class Moment:
         return 3 if frame["phase"] == COUNCIL else 1
 
     def outcome(self) -> dict[str, Any]:
-        """The winner or, where there is none, who earned most."""
-        best = self.returns.index(max(self.returns))
+        """The winner or, where there is none, the first of those who earned most."""
+        winner, most = self.frame["winner"], max(self.returns)
+        best = [player for player, earned in enumerate(self.returns) if earned == most] if winner is None else [winner]
         return {
             "seed": self.frame["seed"],
             "steps": self.frame["tick"],
-            "won": self.frame["winner"] is not None,
-            "player": best,
-            "agent": self.agents[best],
-            "reward": self.returns[best],
+            "won": winner is not None,
+            "player": best[0],
+            "agent": self.agents[best[0]],
+            "reward": self.returns[best[0]],
+            "best": best,
+        }
+
+    def shown(self, beat: int) -> dict[str, Any]:
+        return {
+            "world": self.frame,
+            "agents": self.agents,
+            "returns": self.returns,
+            "ballots": self.ballots,
+            "beat": beat,
         }
 
 
@@ -67,6 +79,7 @@ class Playback(Habitat):
     def __init__(self, moment: Moment) -> None:
         self.moment, self.beat, self.beats, self.episode = moment, 0, 0, 1
         self.results: list[dict[str, Any]] = []
+        self._endings: deque[Moment] = deque(maxlen=RESULTS)
 
     @property
     def tick(self) -> int:
@@ -83,6 +96,7 @@ class Playback(Habitat):
             elif following := self._following():
                 if self.moment.frame["phase"] == DONE:
                     self.results = [*self.results, self.moment.outcome()][-RESULTS:]
+                    self._endings.append(self.moment)
                     self.episode += 1
                 self.moment, self.beat = following, 0
             else:
@@ -90,16 +104,15 @@ class Playback(Habitat):
             self.beats += 1
 
     def view(self, interests: Set[Hashable]) -> dict[str, Any]:
-        moment = self.moment
-        return {
-            "world": moment.frame,
-            "agents": moment.agents,
-            "returns": moment.returns,
-            "ballots": moment.ballots,
-            "beat": self.beat,
-            "episode": self.episode,
-            "results": self.results,
-        }
+        return self.moment.shown(self.beat) | {"episode": self.episode, "results": self.results}
+
+    def ending(self, episode: int) -> dict[str, Any]:
+        """An earlier episode at its last beat."""
+        ago = self.episode - episode
+        if not 1 <= ago <= len(self.results):
+            raise InputError(f"Only the last {RESULTS} episodes that have ended can be reopened.")
+        moment = self._endings[-ago] if ago <= len(self._endings) else self._played_again(self.results[-ago]["seed"])
+        return moment.shown(moment.beats - 1) | {"episode": episode}
 
     def status(self) -> dict[str, Any]:
         frame = self.moment.frame
@@ -116,6 +129,10 @@ class Playback(Habitat):
 
     def _following(self) -> Moment | None:
         """None while there is none yet."""
+        raise NotImplementedError
+
+    def _played_again(self, seed: int) -> Moment:
+        """The end of an episode from before the save that this came from."""
         raise NotImplementedError
 
 
@@ -147,8 +164,17 @@ class Demo(Playback):
             self._play(self._match.choose())
         return Moment.of(self._match)
 
+    def _played_again(self, seed: int) -> Moment:
+        match = self._match_of(seed)
+        while match.game.phase != DONE:
+            match.play(match.choose())
+        return Moment.of(match)
+
+    def _match_of(self, seed: int) -> Match:
+        return Match(self._settings, seed, [InProcessTeam(name) for name in self._cast])
+
     def _begin(self, seed: int) -> None:
-        self._match = Match(self._settings, seed, [InProcessTeam(name) for name in self._cast])
+        self._match = self._match_of(seed)
         self._moves: list[list[Any]] = []
 
     def _play(self, choices: dict[int, Any]) -> None:
@@ -164,5 +190,5 @@ def opener(save: Save) -> Builder:
     except InputError as error:
         raise damaged(f"its moves cannot be replayed ({str(error).rstrip('.')})") from None
     demo.beats, demo.beat, demo.episode = body.tick, min(body.beat, demo.moment.beats - 1), body.episode
-    demo.results = [result.model_dump() for result in body.results]
+    demo.results = [result.model_dump(exclude_unset=True) for result in body.results]
     return lambda: demo

@@ -15,6 +15,7 @@ RESULTS = 8  # of earlier episodes, that the page lists
 Cast = Annotated[list[Literal["greedy", "random"]], Field(min_length=1, max_length=2)]
 Shown = Literal["legacy-v1", "survival-v2", "island-v1", "social-v1"]
 Players = Annotated[int, Field(ge=2, le=16)]
+Player = Annotated[int, Field(ge=0, lt=16)]
 Serial = Annotated[int, Field(ge=0, le=MAX_SEED)]
 
 
@@ -26,9 +27,10 @@ class _Result(_Strict):
     seed: Serial
     steps: Serial
     won: bool
-    player: Annotated[int, Field(ge=0, lt=16)]
+    player: Player
     agent: Literal["greedy", "random"]
     reward: float
+    best: Annotated[list[Player], Field(max_length=16)] = []  # who won or earned most; an older save does not say
 
 
 class Body(_Strict):

@@ -1,6 +1,7 @@
 /** The game's board. Its addresses are relative, because the game is served both under /game and at the root. */
 
-import { byId, make, shape, showText } from "../dom.js";
+import { isAimedAt } from "../aim.js";
+import { arrangeChildren, byId, make, shape, showText } from "../dom.js";
 import { whole } from "../numbers.js";
 import { call } from "../request.js";
 import { complain } from "../toasts.js";
@@ -8,11 +9,12 @@ import { addressOf } from "../token.js";
 
 /**
  * @typedef {{id: string, title: string, goal: string, budget: number, bounty: number}} Challenge
- * @typedef {{name: string, tokens: number, rating: number, tier: string, ranked: number, provisional: boolean}} Leader
+ * @typedef {{name: string, namesake: number, tokens: number, rating: number, tier: string, ranked: number, provisional: boolean}} Leader
  *
  * @typedef {object} Run
  * @property {number} number
  * @property {string} name
+ * @property {number} namesake from 1, among the players who share that name
  * @property {string} kind
  * @property {string | null} challenge
  * @property {boolean} graded
@@ -24,6 +26,12 @@ import { addressOf } from "../token.js";
 
 const REFRESH = 3000;
 const order = /** @type {HTMLSelectElement} */ (byId("order"));
+
+/** @param {{name: string, namesake: number}} player */
+const nameOf = ({ name, namesake }) => [
+  make("bdi", {}, name),
+  make("span", { className: "quiet" }, namesake > 1 ? ` (no. ${namesake} of that name)` : ""),
+];
 
 /** @param {Challenge} challenge */
 function challengeCard({ id, title, goal, budget, bounty }) {
@@ -83,7 +91,7 @@ function runCard(run, watchable) {
   const words = make(
     "div",
     {},
-    make("h3", {}, make("bdi", {}, run.name), ` · ${what}`),
+    make("h3", {}, ...nameOf(run), ` · ${what}`),
     make("p", { className: "quiet" }, run.summary),
   );
   if (watchable && run.worlds) words.append(watchControls(run));
@@ -93,11 +101,11 @@ function runCard(run, watchable) {
   return card;
 }
 
-/** @type {Map<string, string>} */
+/** Each list's cards, by their data. @type {Map<string, Map<string, HTMLElement>>} */
 const shown = new Map();
 
 /**
- * Leaves a list alone while its data is the same, so that focus stays put.
+ * A card stays while its data is the same, and so keeps its focus, its choices and its open story.
  * @template T
  * @param {string} id
  * @param {T[]} items
@@ -105,16 +113,20 @@ const shown = new Map();
  * @param {string} none
  */
 function fill(id, items, card, none) {
-  if (shown.get(id) === JSON.stringify(items)) return;
-  shown.set(id, JSON.stringify(items));
-  byId(id).replaceChildren(...(items.length ? items.map(card) : [make("li", { className: "quiet" }, none)]));
+  const list = byId(id);
+  if (isAimedAt(list)) return;
+  const keys = items.map((item) => JSON.stringify(item));
+  const cards = new Map(keys.map((key, row) => [key, shown.get(id)?.get(key) ?? card(items[row])]));
+  shown.set(id, cards);
+  arrangeChildren(list, items.length ? [...cards.values()] : [make("li", { className: "quiet" }, none)]);
 }
 
 /** @param {Leader} leader */
-function leaderRow({ name, tokens, rating, tier, ranked, provisional }) {
+function leaderRow(leader) {
+  const { tokens, rating, tier, ranked, provisional } = leader;
   const standing = ranked ? `${tier.replace("_", " ")}${provisional ? ", provisional" : ""}` : "unrated";
   const about = make("p", { className: "quiet" }, `${standing} · ${whole(tokens)} tokens`);
-  const who = make("div", {}, make("bdi", {}, name), about);
+  const who = make("div", {}, ...nameOf(leader), about);
   return make("li", { className: "row" }, who, make("b", {}, ranked ? String(rating) : ""));
 }
 

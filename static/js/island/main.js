@@ -5,15 +5,15 @@ import { offerNewWorld } from "../new-world.js";
 import { typedSeed } from "../numbers.js";
 import { Page } from "../page.js";
 import { paintCamp } from "./camp.js";
+import { Episodes } from "./episodes.js";
 import { Figures } from "./figures.js";
 import { Readings } from "./readings.js";
 import { paintShore } from "./shore.js";
-import { Show } from "./show.js";
 import { paintWaters } from "./waters.js";
 
 const SETTLING = 1500; // milliseconds after a change in which figures may still be gliding
 
-/** @type {Show | undefined} */
+/** @type {import("./show.js").Show | undefined} */
 export let show;
 /** @type {number | null} */
 let chosen = null;
@@ -29,11 +29,18 @@ const readings = new Readings(
   () => choose(chosen),
 );
 
+const episodes = new Episodes(
+  (episode) => page.link.command("ending", { episode }),
+  () => choose(chosen),
+);
+
+/** @type {Page} */
 export const page = new Page("island", {
   scale: { unit: "beat", rates: [0.5, 1, 2, 4, 8, 15, 30, 60, 200] },
   absorb(view) {
-    show = new Show(view);
-    if (chosen !== null && chosen >= show.players.length) chosen = null;
+    episodes.absorb(view, chosen !== null || readings.browsing);
+    show = episodes.shown;
+    if (chosen !== null && chosen >= view.world.players.length) chosen = null;
   },
   paint(now, fresh) {
     if (!show) return;
@@ -48,7 +55,7 @@ export const page = new Page("island", {
   },
   shortcuts: [
     { label: "N", does: "The next living player's point of view", keys: { n: chooseNext } },
-    { label: "Esc", does: "The whole world", keys: { escape: () => choose(null) } },
+    { label: "Esc", does: "The whole world, and then the episode being played", keys: { escape: back } },
   ],
   async take() {
     if (show?.view.live) throw new Error("Nothing can be loaded while your agents are playing.");
@@ -60,7 +67,13 @@ export const page = new Page("island", {
 function choose(player) {
   chosen = player;
   changed = performance.now();
-  if (show) readings.show(show, chosen);
+  show = episodes.shown;
+  if (show && episodes.now) readings.show(show, chosen, episodes.now);
+}
+
+function back() {
+  if (chosen === null) episodes.turnTo(0);
+  else choose(null);
 }
 
 function chooseNext() {

@@ -39,6 +39,31 @@ function bar(name, share, colour) {
   return element;
 }
 
+/** Every ballot, with those against the loser first. @param {import("./show.js").Council} council @returns {Line} */
+function verdictOf(council) {
+  const { votes, tally, eliminated } = council;
+  const others = [...tally.keys()].filter((player) => tally[player] && player !== eliminated);
+  const votersFor = (/** @type {number} */ player) =>
+    votes.flatMap((target, voter) => (target === player ? [" ", voter] : []));
+  return [
+    eliminated,
+    { loud: wasTied(council) ? " out by lot" : " out" },
+    ", on the votes of",
+    ...votersFor(eliminated),
+    ...others
+      .sort((a, b) => tally[b] - tally[a])
+      .flatMap((player) => ["\n", player, " had those of", ...votersFor(player)]),
+  ];
+}
+
+/** @param {import("./show.js").Result} result @returns {Line} */
+function outcomeOf({ won, player, agent, reward, steps, best = [] }) {
+  if (won) return [player, { loud: ` ${agent}` }, ` won in ${steps} steps`];
+  if (best.length === 1) return [player, { loud: ` ${agent}` }, ` earned most, ${reward}`];
+  if (!best.length) return [`the most earned was ${reward}`];
+  return [...best.flatMap((each) => [each, " "]), { loud: "tied" }, ` for most, ${reward}`];
+}
+
 export class Readings {
   /** @type {Map<string, string>} */
   #listed = new Map();
@@ -51,17 +76,22 @@ export class Readings {
     this.#day.addEventListener("change", showAgain);
   }
 
-  /** @param {Show} show @param {number | null} chosen */
-  show(show, chosen) {
+  /** Whether someone has turned back to an earlier day's talk. */
+  get browsing() {
+    return this.#day.selectedIndex > 0;
+  }
+
+  /** @param {Show} show @param {number | null} chosen @param {Show} now which is not `show` while an ending is held */
+  show(show, chosen, now) {
     const { world, view } = show;
     const episode = view.live ? `${view.episode} of ${view.live.episodes}` : whole(view.episode);
     document.body.classList.toggle("live", Boolean(view.live));
     setText(byId("world-line"), `${world.env} · seed ${world.seed} · ${view.live ? "your" : "the example"} agents`);
-    setText(byId("caption"), show.caption);
+    setText(byId("caption"), show === now ? show.caption : `Episode ${whole(view.episode)} is over: ${show.caption}`);
     setText(byId("rules"), RULES[world.env]);
     setText(byId("hint"), `choose one to ${world.deeds ? "hear what it hears" : "see what it sees"}`);
     setText(byId("command"), `terrarium agent --env ${world.env} --agent FILE --watch`);
-    const finished = view.live?.ending === "" && show.over;
+    const finished = view.live?.ending === "" && show.over && show === now;
     showText(byId("ending"), finished ? "That was the last episode." : (view.live?.ending ?? ""));
     byId("ending").classList.toggle("error-text", !finished);
     const living = `${show.living.length} of ${show.players.length}`;
@@ -74,24 +104,15 @@ export class Readings {
       deeds.map((deed) => [deed.player, " ", ...(deed.text ? [{ loud: `“${deed.text}”` }] : phrase(deed))]),
       Boolean(world.deeds),
     );
-    this.#list(
-      "councils",
-      show.councils.map((council) => {
-        const voters = council.votes.flatMap((target, voter) => (target === council.eliminated ? [voter, " "] : []));
-        return [
-          council.eliminated,
-          { loud: wasTied(council) ? " out by lot" : " out" },
-          ", on the votes of ",
-          ...voters,
-        ];
-      }),
-    );
+    this.#list("councils", show.councils.map(verdictOf));
+    const first = now.view.episode - now.view.results.length;
     this.#list(
       "results",
-      view.results.map(({ seed, won, player, agent, reward, steps }) => {
-        const how = won ? ` won in ${steps} steps` : ` earned most, ${reward}`;
-        return [player, { loud: ` ${agent}` }, `${how} · seed ${seed}`];
-      }),
+      now.view.results.map((result, index) => [
+        `${whole(first + index)}: `,
+        ...outcomeOf(result),
+        ` · seed ${result.seed}`,
+      ]),
     );
   }
 

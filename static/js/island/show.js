@@ -16,6 +16,7 @@
  * @property {number} player
  * @property {string} agent
  * @property {number} reward
+ * @property {number[]} [best] everyone who won or earned most; an older save does not say
  *
  * @typedef {object} View
  * @property {any} world as `Environment.frame()` gives it

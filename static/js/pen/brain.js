@@ -55,10 +55,12 @@ export class BrainControl {
   }
 
   show() {
-    const { brain, budget, spent = 0, halted, attended } = this.model.mind;
+    const { brain, budget, spent = 0, halted, attended, asking } = this.model.mind;
     const account = budget ? ` · ${whole(spent)} of ${whole(budget)} requests` : brain === "jev" ? ", stopped" : "";
     setText(byId("choose-brain"), brainLabel(brain) + account);
     byId("choose-brain").classList.toggle("mock", brain === "mock");
+    byId("choose-brain").classList.toggle("asking", asking);
+    byId("choose-brain").title = asking ? `A request is out, and ${brain} has yet to answer` : "Choose the brain";
     const alone = budget && !attended && !this.page.run.inControl;
     const why = halted ?? (alone ? "Requests go to jev only while someone in control is watching." : null);
     showText(byId("halted"), this.model.past ? "" : (why ?? this.model.decision?.fault ?? ""));

@@ -1,6 +1,7 @@
 /** Browsing past decisions, and getting them out: one as JSON, or all as a log. */
 
-import { byId, find, make, setText } from "../dom.js";
+import { isAimedAt } from "../aim.js";
+import { arrangeChildren, byId, find, make, setText } from "../dom.js";
 import { download } from "../files.js";
 import { clamp, whole } from "../numbers.js";
 import { complain } from "../toasts.js";
@@ -65,6 +66,7 @@ export class History {
   }
 
   #list() {
+    if (isAimedAt(byId("rows"))) return;
     const rows = this.#listable();
     const current = this.model.past?.decision.step ?? Infinity;
     const end = clamp(rows.findLastIndex(([step]) => step <= current) + LISTED / 2, LISTED, rows.length);
@@ -72,9 +74,8 @@ export class History {
     const list = byId("rows");
     this.#items = new Map(listed.map((row) => [row[0], this.#items.get(row[0]) ?? this.#item(row)]));
     const items = [...this.#items.values()];
-    for (const old of [...list.children]) if (!items.some((item) => item === old)) old.remove();
+    arrangeChildren(list, items);
     for (const [index, item] of items.entries()) {
-      if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
       const button = /** @type {HTMLElement} */ (item.firstElementChild);
       const here = listed[index][0] === current;
       if (here && button.ariaCurrent !== "true") requestAnimationFrame(() => reveal(item, list));

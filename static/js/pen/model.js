@@ -22,7 +22,7 @@
  * @property {Record<string, any>} answers
  * @property {Record<string, Record<string, any>>} truth
  *
- * @typedef {{brain: string, budget?: number, spent?: number, halted: string | null, attended: boolean,
+ * @typedef {{brain: string, budget?: number, spent?: number, halted: string | null, attended: boolean, asking: boolean,
  *   arriving: string[], turnedAway: [string, string][]}} Mind
  * @typedef {[step: number, control: string, target: string | null, override: string | null, brain: string]} Row
  * @typedef {{aspect: string, colour: string, share: number, text: string, wrong: boolean}} Judgment

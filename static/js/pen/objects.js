@@ -18,13 +18,20 @@ const SOURCES = {
 };
 const COLLECT_EVERY = 400; // ms
 
+/** As the server will have it. @param {string} text */
+const tidied = (text) => text.trim().split(/\s+/).join(" ");
+
 export class ObjectsPanel {
   /** @type {Map<string, Card>} */
   #cards = new Map();
   #world = "";
   /** What this page has dropped and not yet seen land. @type {{text: string, known: Set<string>} | null} */
   #awaited = null;
+  /** What this page has asked to have classified, which a failure gives back. @type {Set<string>} */
+  #typed = new Set();
   #arrivals = "";
+  #input = find("drop-text", HTMLInputElement);
+  #invitation = this.#input.placeholder;
 
   /**
    * @param {import("./model.js").Model} model
@@ -37,11 +44,14 @@ export class ObjectsPanel {
     this.model = model;
     this.page = page;
     this.choose = choose;
-    const input = find("drop-text", HTMLInputElement);
+    const input = this.#input;
     byId("drop-form").addEventListener(
       "submit",
       once(async () => {
-        if (await this.#drop("drop", input.value)) input.value = "";
+        const text = input.value;
+        input.value = "";
+        this.#typed.add(tidied(text));
+        if (!(await this.#drop("drop", text))) input.value ||= text;
       }),
     );
     // By a double click's second half the box is empty again, which is no mistake of the person's.
@@ -98,7 +108,7 @@ export class ObjectsPanel {
       complain(error);
       return false;
     }
-    this.#awaited = { text: text.trim().split(/\s+/).join(" "), known };
+    this.#awaited = { text: tidied(text), known };
     this.returnToNow(); // that is where it lands
     model.change({ spot: null });
     this.choose(null);
@@ -117,7 +127,14 @@ export class ObjectsPanel {
     const refused = mind.turnedAway.map(([text, why]) => `“${text}” was not dropped. ${why}`);
     if (this.#arrivals === String([waiting, refused])) return;
     this.#arrivals = String([waiting, refused]);
-    if (awaited && refused.length) toast(refused[refused.length - 1], { tone: "error" });
+    this.#input.placeholder = waiting[0] ?? this.#invitation;
+    const mine = mind.turnedAway.findLastIndex(([text]) => this.#typed.has(text));
+    if (mine >= 0) {
+      const [text] = mind.turnedAway[mine];
+      this.#typed.delete(text);
+      this.#input.value ||= text;
+      toast(refused[mine], { tone: "error" });
+    }
     byId("arrivals").replaceChildren(
       ...waiting.map((text) => make("li", {}, text)),
       ...refused.map((text) => make("li", { className: "error-text" }, text)),
