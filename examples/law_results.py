@@ -10,7 +10,7 @@ from terrarium.examples.laws.reserve import Reserve
 from terrarium.examples.laws.scent import Scent
 
 SEEDS = range(201, 213)
-BEFORE, AFTER, MEASURED = 5000, 25_000, 5000  # ticks
+BEFORE, AFTER, MEASURED = 5000, 10_000, 3000  # ticks
 TRIALS = {
     "plague": (Plague(), {"plague.spillover": 0}, ["resistance", "infected", "pop"]),
     "scent": (Scent(), {"scent.cost": 0}, ["meanFlow"]),
@@ -20,7 +20,7 @@ TRIALS = {
 
 def trial(seed: int, law: str, treated: bool) -> dict[str, float]:
     instance, control, measures = TRIALS[law]
-    world = World("reef", seed, scale=0.5)
+    world = World("lagoon", seed, scale=0.5)
     world.step(BEFORE)
     world = world.copy(laws=[instance])
     world.set_rules({} if treated else control)

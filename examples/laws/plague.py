@@ -6,14 +6,14 @@ from terrarium.laws import Cause, Column, Gene, Knob, Law, Present, Sense, Stati
 
 
 class Plague(Law):
-    """It spreads to those nearby, and kills after a while. Resistance is inherited, and costs upkeep."""
+    """It spreads to those nearby, and after a while it kills or clears. Resistance costs upkeep."""
 
     spread = Knob(0.02, low=0, high=1, meaning="Chance of catching it, in a tick, from each sick neighbour.")
-    spillover = Knob(0.0005, low=0, high=1, meaning="Chance of catching it, in a tick, from the water.")
-    course = Knob(100, low=1, high=10_000, unit="ticks", meaning="How long it takes to kill.")
+    spillover = Knob(0.0001, low=0, high=1, meaning="Chance of catching it, in a tick, from the water.")
+    course = Knob(100, low=1, high=10_000, unit="ticks", meaning="How long it lasts.")
     cost = Knob(0.005, low=0, high=1, unit="energy/tick", meaning="Upkeep of full resistance.")
 
-    resistance = Gene(0.1, low=0, high=1, step=0.03, unit="share", meaning="The share of infections that it escapes.")
+    resistance = Gene(0.1, low=0, high=1, step=0.03, unit="share", meaning="Its chance of recovering.")
     sick = Column(0, unit="ticks", meaning="How long it has been sick.", mark="#e6d24a")
     smell = Sense("sickness nearby")
     plague = Cause()
@@ -23,11 +23,14 @@ class Plague(Law):
         exposure = world.neighbours(radius=25).sum(ill)
         self.smell = np.minimum(exposure, 4)
 
-        risk = (self.spread * exposure + self.spillover) * (1 - self.resistance)
+        risk = self.spread * exposure + self.spillover
         self.sick += ill | (world.random("catch") < risk)
 
+        crisis = self.sick > self.course
+        recovers = crisis & (world.random("recover") < self.resistance)
+        self.sick[recovers] = 0
+        world.kill(crisis ^ recovers, cause=self.plague)
         world.spend(self.cost * self.resistance)
-        world.kill(self.sick > self.course, cause=self.plague)
 
     @Statistic
     def infected(self, world: Present) -> float:
