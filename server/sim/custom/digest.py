@@ -1,6 +1,7 @@
 """A fingerprint of a law's code, which comments, layout and the Python version do not change."""
 
 import ast
+import dis
 import hashlib
 import inspect
 import textwrap
@@ -45,7 +46,7 @@ def outside_values(function: FunctionType) -> dict[str, object]:
 
 
 def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+    yield from (each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _names(inner)
