@@ -30,7 +30,7 @@ from .sim.brain.genome import to_document
 from .sim.control.commands import EDITS
 from .sim.control.interventions import genome_of
 from .sim.control.queries import QUERIES
-from .sim.control.transplanting import life_of
+from .sim.control.transplanting import life_of, warn_of_losses
 from .sim.custom.law import Law, checked_laws, manifest_of, settings_of
 from .sim.custom.manifest import Declared
 from .sim.engine import Simulation
@@ -82,9 +82,8 @@ class World:
         laws, began = checked_laws(laws), origin.get("began", origin)
         named = origin.get("laws", [])
         if [law["name"] for law in named] != [law.name for law in laws]:
-            raise InputError(
-                f"That world's laws were {', '.join(law['name'] for law in named) or 'none'}; give the same."
-            )
+            theirs = ", ".join(law["name"] for law in named) or "none"
+            raise InputError(f"That world's laws were {theirs}. Give the same, as laws=[...].")
         usual = {
             name: knob.default
             for name, knob in Declared(map(manifest_of, laws)).knobs.items()
@@ -97,9 +96,11 @@ class World:
             raise InputError("A law has changed since that world ran, so it would not be the same world.")
         return world
 
-    def copy(self, seed: int | None = None, *, laws: Sequence[Law] = ()) -> Self:
+    def copy(self, seed: int | None = None, *, laws: Sequence[Law] | None = None) -> Self:
         """The same present, with the same future; or, given a seed, with other luck; or with further laws."""
-        sim, laws = self._sim.copy(self._threads), checked_laws(laws)
+        if laws is not None and not laws and self._sim.laws:
+            raise InputError("A copy keeps its world's laws. For a control, set a law's knobs so that it does nothing.")
+        sim, laws = self._sim.copy(self._threads), checked_laws(laws or ())
         if laws:
             kept = [law for law in sim.laws if law.name not in {each.name for each in laws}]
             sim.adopt(with_laws(sim.parts(), [*kept, *laws], _warn))
@@ -180,12 +181,22 @@ class World:
         """Maps that span the world, with a row for each band: `zone`, `rock`, `flavour`, and the laws' fields."""
         return columns.ground(self._sim)
 
+    @property
+    def wires(self) -> Columns:
+        """Every wire of every living creature, with its identity and the tick at which it arose."""
+        return columns.wires(self._sim)
+
+    @property
+    def fossils(self) -> Columns:
+        """A few creatures from each age of the world, whose ids `genome` still takes."""
+        return columns.fossils(self._sim)
+
     def brain(self, id: int) -> Brain:
         [creature] = _ids([id])
         return Brain.of(self._sim, creature)
 
     def genome(self, id: int) -> dict[str, Any]:
-        """A living creature as a creature file, which `release` takes in any world."""
+        """A creature, living or fossil, as a creature file for `release`."""
         return dict(self.ask("genome", id=id))
 
     def ask(self, query: str, **arguments: object) -> Any:
@@ -221,6 +232,7 @@ class World:
         """Copies of a creature file, in a disc that is by default the largest in the middle. Returns their ids."""
         first = self._sim.totals()["next_id"]
         self.apply("release", creature=creature, count=count, **self._disc(x, y, radius))
+        warn_of_losses(self._sim, [creature], _warn)
         return np.arange(first, first + count)
 
     def transplant(
@@ -239,6 +251,7 @@ class World:
         arrived = np.empty(len(leaving), int)
         arrived[eldest_first] = into.apply("transplant", creatures=files, lives=lives, **disc)
         self.cull(leaving)
+        warn_of_losses(into._sim, files, _warn)
         return arrived
 
     def edit(self, ids: ArrayLike, **genes: ArrayLike) -> None:

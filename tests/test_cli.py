@@ -54,7 +54,7 @@ def test_knobs_lists_every_knob():
         ("run --ticks 1 --load a --seed 1", "cannot go with"),
         ("run --ticks 1 --save no/such/folder/a", "there is no folder"),
         ("run --ticks 1 --save a --csv a", "would overwrite"),
-        ("--preset tame", "choose from reef, wild, classic"),
+        ("--preset tame", "choose from lagoon, reef, wild, classic"),
         ("serve --load .", "Is a directory"),
         ("bench --only sped", "did you mean speed"),
     ],

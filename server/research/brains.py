@@ -11,6 +11,7 @@ from ..common.errors import InputError, unknown
 from ..native.arrays import Array
 from ..sim.brain import layout
 from ..sim.engine import Simulation
+from . import columns
 
 
 class _Response(NamedTuple):
@@ -26,7 +27,10 @@ class Response(_Response):
 
 @dataclass(frozen=True)
 class Brain:
-    """A copy. Each matrix has a row for each source and a column for each target."""
+    """A copy. Each matrix has a row for each source and a column for each target.
+
+    A wired brain's matrices think as its wires do, with a hidden neuron for each inner one and then for each muscle.
+    """
 
     sense_names: list[str]
     input_weights: Array
@@ -41,13 +45,16 @@ class Brain:
     outputs: Array
     silenced_senses: list[int]
     silenced_neurons: list[int]
+    wires: columns.Columns  # none in a dense brain
     _shape: layout.Brain
 
     @classmethod
     def of(cls, sim: Simulation, creature: int) -> Self:
         [weights], [thought] = sim.weights_of([creature]), sim.thoughts([creature])
         silenced = sim.silenced("senses"), sim.silenced("neurons")
-        return cls(sim.sense_names(), *sim.brain.matrices(weights), *thought, *silenced, sim.brain)
+        shape, weights = sim.dense(weights)
+        wires = columns.wires(sim, np.array([creature]))
+        return cls(sim.sense_names(), *shape.matrices(weights), *thought, *silenced, wires, shape)
 
     @property
     def muscle_names(self) -> list[str]:

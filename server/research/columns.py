@@ -7,10 +7,12 @@ import numpy as np
 
 from ..native.arrays import Array
 from ..sim.analysis.descriptions import describe
+from ..sim.brain.wires import FIRST_NEURON, SERIAL_BITS, SOURCES, WIRE, source_names
 from ..sim.core.columns import CREATURES, PLANTS
 from ..sim.core.constants import ZONE_NAMES
 from ..sim.engine import Simulation
 from ..sim.records.exports import last_of_each_tick
+from ..sim.records.fossils import BODY
 from ..sim.records.provenance import provenance
 from ..sim.records.statistics import STATISTICS
 from ..sim.rules import capacity_of, lifespan_of
@@ -51,7 +53,7 @@ def species(sim: Simulation) -> Columns:
     columns["count"] = np.array([counts.get(each.id, 0) for each in known], int)
     columns["description"] = np.array([describe(taxonomy, sim.rules, each) for each in known], str)
     traits = [now.get(each.id) or {"diet": each.diet, "radius": each.radius} | each.traits for each in known]
-    for name in (*sim.declared.genes, "level", *ZONE_NAMES):
+    for name in (*sim.declared.genes, "level", *ZONE_NAMES, *("wires", "crossed") * sim.brain.wired):
         columns[name] = np.array([each.get(name, np.nan) for each in traits], float)
     return Columns(columns, provenance(sim))
 
@@ -73,6 +75,24 @@ def ground(sim: Simulation) -> Columns:
         name: name for name in sim.declared.names("field")
     }
     return Columns({name: sim.ground_map(source) for name, source in names.items()}, provenance(sim))
+
+
+def wires(sim: Simulation, ids: Array | None = None) -> Columns:
+    """Of these creatures, or of all the living."""
+    ids = sim.creatures()["id"] if ids is None else ids
+    brains = sim.weights_of(ids.tolist()) if sim.brain.wired else np.zeros((0, 0), WIRE)
+    owners, places = np.nonzero(brains["weight"])
+    found, names = brains[owners, places], source_names(sim.brain._replace(wired=True), sim.sense_names())
+    labels = np.array([names.get(number, "") for number in range(SOURCES)])
+    columns = {"creature": ids[owners], "wire": found["origin"], "arose": found["origin"] >> SERIAL_BITS}
+    columns |= {"source": labels[found["source"]], "target": labels[FIRST_NEURON + found["target"]]}
+    return Columns(columns | {"weight": found["weight"], "mirrored": found["sign"] != 0}, provenance(sim))
+
+
+def fossils(sim: Simulation) -> Columns:
+    kept = sim.taxonomy.fossils
+    columns = {name: kept[name][kept["id"] > 0] if kept else np.zeros(0, int) for name in ("tick", *BODY)}
+    return Columns(columns, provenance(sim))
 
 
 def _attributes(things: Sequence[object], kinds: Mapping[str, type]) -> dict[str, Array]:

@@ -90,10 +90,13 @@ class Lives(Mapping[str, Array]):
             raise InputError(f"{self.folder} was cut off and lacks its longest lives, which would bias a gradient.")
         return selection.gradients(self, self.origin, genes, born, guild)
 
-    def write_phylogeny(self, path: str | os.PathLike[str], *, survivors_only: bool = True, alive: str = "none") -> int:
+    def write_phylogeny(
+        self, path: str | os.PathLike[str], *, survivors_only: bool = True, alive: str = "none", sires: bool = True
+    ) -> int:
         """One tree in the ALife Data Standard's CSV, of the survivors' descent or of everyone. Returns its rows.
 
         `alive` is the `destruction_time` of the living. The standard's own tools want "none", and phylotrackpy "inf".
+        Without `sires` it has only mothers, and so is a tree even where children have two parents.
         """
         origin, parts, whole = self._open()
         if survivors_only and not whole:
@@ -101,4 +104,4 @@ class Lives(Mapping[str, Array]):
         earlier = self.folder / ANCESTORS
         ancestors = np.fromfile(earlier, ANCESTOR) if earlier.exists() else np.zeros(0, ANCESTOR)
         lives = parts[0] if len(parts) == 1 else np.concatenate(parts)
-        return phylogeny.write(Path(path), lives, ancestors, origin, survivors_only, alive)
+        return phylogeny.write(Path(path), lives, ancestors, origin, survivors_only, alive, sires)

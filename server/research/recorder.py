@@ -19,7 +19,8 @@ from ..sim.records.provenance import provenance
 
 FORMAT = 1
 ABOUT, ROWS, ANCESTORS, LIVING = "about.json", "lives.bin", "ancestors.bin", "living.bin"
-_COPIED = ("id", "parent", "killer", "died", "generation", "species", "offspring", "kills", "level", *GENES, "cause")
+_PLAIN = "id parent sire killer died generation species offspring kills level wires"
+_COPIED = (*_PLAIN.split(), *GENES, "cause")
 ANCESTOR = np.dtype(
     [("id", "<i8"), ("parent", "<i8"), ("born", "<i8"), ("species", "<i8"), ("diet", "<f4"), ("radius", "<f4")]
 )

@@ -129,8 +129,8 @@ class Simulation(Readings):
 
     def refresh(self, first: int = 0) -> None:
         """Work out again what follows from genes and weights, which are new from the `first` eldest creature on."""
-        develop_all(self.state.rules[0], self.tally, self.state.life)
         settle_from(self.state.rules[0], self.tally, self.state.life, first)
+        develop_all(self.state.rules[0], self.tally, self.state.life)
 
     def step(self, ticks: int, until: Callable[[], bool] = lambda: False, actions: Actions | None = None) -> None:
         """After a `LawError` the world is whole, at the last tick that it reached."""

@@ -15,20 +15,24 @@ from .laws import (
     carrion,
     coat,
     diet,
+    display,
     fins,
     flavour,
     founding,
     grazing,
     growth,
     hunting,
+    mating,
     rock,
     seasons,
     sight,
     space,
     species,
+    sprint,
     strike,
     swimming,
     thinking,
+    wiring,
     zones,
 )
 from .laws.parts import BuiltIn
@@ -147,10 +151,40 @@ _REEF: Mapping[BuiltIn, Rules] = {
 }
 REEF = _with_laws(WILD, _REEF)
 
+# docs/lagoon.md gives the reason for each difference.
+_LAGOON: Mapping[BuiltIn, Rules] = {
+    swimming.LAW: {"creature.moveCost": 0.003, "creature.gutDrag": 0, "creature.turnRate": 0.42},
+    sprint.LAW: {"sprint.boost": 1.3, "sprint.cruise": 0.7, "sprint.tiring": 0.08},
+    sight.LAW: {"senses.threatGain": 12},
+    hunting.LAW: {"hunting.rivalry": 0.003},
+    strike.LAW: {"hunting.mouth": 6},
+    thinking.LAW: {"brain.hidden": 10, "brain.grain": 0, "mutation.weightRate": 0.06, "mutation.weightStd": 0.15},
+    breeding.LAW: {"pop.softCap": 8000},
+    wiring.LAW: {
+        "wires.first": 12,
+        "wires.add": 4.2,
+        "wires.cut": 0.12,
+        "wires.mirror": 0.9,
+        "wires.direct": 0.7,
+        "wires.std": 0.5,
+        "wires.cost": 0.002,
+    },
+    mating.LAW: {"mate.range": 150, "mate.likeness": 1},
+    display.LAW: {
+        "display.allure": 2,
+        "display.glare": 5,
+        "display.variety": 1,
+        "mutation.displayStd": 0.04,
+        "mutation.preferenceStd": 0.04,
+    },
+}
+LAGOON = _with_laws(REEF, _LAGOON)
+
 PRESETS = {
+    "lagoon": Preset("readable brains, two parents and display", LAGOON, largest_scale=10),
     "reef": Preset("a food pyramid that never settles", REEF, largest_scale=10),
     "wild": Preset("hunters evolve and last", WILD),
     "classic": Preset("Vivarium's laws", CLASSIC, hunters_evolve=False),
 }
 DEFAULT_PRESET = "wild"  # wherever a program names none
-FIRST_PRESET = "reef"  # what a first start with no world options opens
+SHOWN_PRESET = "lagoon"  # what the page opens with, whenever none is named

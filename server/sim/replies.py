@@ -89,6 +89,19 @@ class LawRow(TypedDict):
     parts: list[PartRow]  # other than knobs, of a user's law
 
 
+class WireRow(TypedDict):
+    source: str
+    target: str
+    weight: float
+    mirrored: bool  # whether it stands for its mirror image too
+
+
+class SharedWire(WireRow):
+    wire: int  # its identity
+    arose: int
+    share: float
+
+
 class CreatureFile(TypedDict):
     magic: str
     format: int
@@ -98,7 +111,8 @@ class CreatureFile(TypedDict):
     senses: list[str]  # beyond those that every creature has
     muscles: NotRequired[list[str]]
     lawGenes: NotRequired[list[str]]  # those of `genes` that users' laws declare
-    weights: list[float]
+    weights: NotRequired[list[float]]  # of a dense brain
+    wires: NotRequired[list[WireRow]]
     origin: NotRequired[Provenance]
 
 
@@ -110,11 +124,13 @@ class CreatureReport(TypedDict):
     ancestors: list[int]
     senses: dict[str, float]  # those that are not 0
     muscles: dict[str, float | bool]
+    brain: NotRequired[list[WireRow]]  # if it is wired
     genome: NotRequired[CreatureFile]
 
 
 class Ancestor(TypedDict):
     id: int
+    sire: int
     generation: int
     born: int
     species: int
@@ -130,7 +146,9 @@ class SpeciesName(TypedDict):
 
 
 class FamilyReport(TypedDict):
-    ancestors: list[Ancestor]  # its parent first
+    ancestors: list[Ancestor]  # its mother first
+    sire: int  # 0 for none
+    sireAlive: bool
     children: list[int]
     childCount: int
     species: list[SpeciesName]

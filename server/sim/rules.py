@@ -9,7 +9,7 @@ import numpy as np
 
 from ..common.errors import InputError, brief, unknown
 from ..common.numbers import is_number
-from .core.constants import GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS
+from .core.constants import GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS, MOST_WIRES
 from .custom.manifest import BUILT_IN, Declared
 from .knobs import KNOBS
 from .laws.parts import Knob
@@ -117,7 +117,7 @@ def levels_of(creatures: Any) -> list[int]:
 def most_creatures(rules: Rules, declared: Declared = BUILT_IN) -> int:
     """How many creatures a world of this size, with brains of this size, has room for."""
     by_area = rules["world.width"] * rules["world.height"] / AREA_PER_CREATURE
-    by_memory = MAX_BRAIN_BYTES / (4 * (declared.brain(rules).weights + len(declared.traits)) + 128)
+    by_memory = MAX_BRAIN_BYTES / (4 * ((declared.brain(rules).weights or 4 * MOST_WIRES) + len(declared.traits)) + 128)
     return int(min(by_area, by_memory))
 
 

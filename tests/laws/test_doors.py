@@ -3,9 +3,10 @@
 import csv
 import json
 
+import cloudpickle
 import pytest
 
-from terrarium import Lives, World
+from terrarium import InputError, Lives, World
 from terrarium.evidence.live import serving
 from terrarium.examples.laws.plague import Plague
 from terrarium.habitats.evolution.habitat import Evolution
@@ -135,3 +136,22 @@ def test_a_link_names_its_laws_and_opens_only_where_they_are_served():
 def test_the_check_command_lists_what_a_law_declares(brittle):
     assert "resistance" in terrarium("laws", PLAGUE, "--ticks", 30).stdout
     assert "ZeroDivisionError" in terrarium("laws", brittle).stderr
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_law_that_travels_by_value_is_still_the_same_law():
+    [law] = load_laws(PLAGUE)
+    world = World("reef", 1, scale=0.3, laws=[law])
+    assert cloudpickle.loads(cloudpickle.dumps(world)).origin == world.origin
+
+
+def test_a_control_cannot_keep_the_law_unawares_and_a_newcomer_is_not_changed_unawares():
+    world = World("lagoon", 1, scale=0.3, laws=[Plague()])
+    with pytest.raises(InputError, match="keeps its world's laws"):
+        world.copy(laws=[])
+    with pytest.warns(UserWarning, match="has no resistance; sickness nearby"):
+        world.transplant(world.creatures["id"][:2], World("lagoon", 2, scale=0.3))
+    classic = World("classic", 1)
+    file = classic.genome(classic.creatures["id"][0])
+    with pytest.warns(UserWarning, match="radius here is from"):
+        classic.release(file | {"genes": file["genes"] | {"radius": 25}})

@@ -32,7 +32,7 @@ def offsets(world):
     return [(each[None] - each[:, None] + side / 2) % side - side / 2 for each, side in zip(places, sides, strict=True)]
 
 
-@pytest.mark.parametrize("preset", ["classic", "wild", "reef"])
+@pytest.mark.parametrize("preset", ["classic", "wild", "reef", "lagoon"])
 def test_a_law_that_does_nothing_changes_nothing(preset):
     idle = law(tally=Column(0), heirloom=Gene(0.5, low=0, high=1, step=0.1))
     plain, lawful = (small(*laws, preset=preset, ticks=400).creatures for laws in ((), (idle,)))

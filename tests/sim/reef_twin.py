@@ -76,7 +76,9 @@ class ReefTwin(Twin):
             felt = distance < r.senses_feel and self.hold(other, me) > 0.3
             if felt or (abs(angle) < me.fov / 2 and distance > 0):
                 interest = max(self.hold(me, other), self.hold(other, me), r.senses_dim)
-                near = 1 - math.hypot(distance * (1 if felt else self.veil(other)) / me.range, 1 - interest)
+                near = 1 - math.hypot(
+                    distance * (1 if felt or distance > me.range else self.veil(other)) / me.range, 1 - interest
+                )
                 sector = int(np.clip((angle / me.fov + 0.5) * 6, 0, 5))
                 bodies[sector] = max(bodies[sector], (near, other), key=lambda seen: seen[0])
         values = []
@@ -132,7 +134,7 @@ class ReefTwin(Twin):
             if me and plant.meat:
                 taken = min(plant.meat, max(self.capacity(me) - me.energy, 0))
                 plant.meat -= taken
-                self.feed(me, taken * me.diet * r.creature_carnDigest, plant.level)
+                self.feed(me, taken * me.diet * r.creature_carnDigest, self.level_as_food(me, plant))
             elif me:
                 digestion = r.creature_herbDigest * (1 - r.creature_plantSuppression * me.diet) ** r.creature_plantCurve
                 self.feed(me, r.food_energy * r.zones_richness**plant.zone * self.liking(me, plant) * digestion, 1)

@@ -23,7 +23,7 @@ def after(ticks, **options):
     return hash_of(sim)
 
 
-@pytest.mark.parametrize("preset", ["classic", "wild", "reef"])
+@pytest.mark.parametrize("preset", ["classic", "wild", "reef", "lagoon"])
 def test_threads_do_not_matter(preset):
     assert len({after(1500, preset=preset, threads=threads) for threads in (1, 2, 3, None)}) == 1
 
@@ -58,7 +58,7 @@ def test_no_bound_of_a_knob_and_no_accepted_input_indexes_outside_an_array():
     assert run.returncode == 0, run.stdout
 
 
-@pytest.mark.parametrize("preset", ["classic", "wild", "reef"])
+@pytest.mark.parametrize("preset", ["classic", "wild", "reef", "lagoon"])
 def test_the_cpu_does_not_matter(preset):
     output = terrarium("run", "--preset", preset, "--seed", 1, "--ticks", 2000, "--json", env=STRICT).stdout
     here = World(preset, 1)
@@ -67,7 +67,7 @@ def test_the_cpu_does_not_matter(preset):
 
 
 @pytest.mark.parametrize("name", ["world.terrarium", "world.json"])
-@pytest.mark.parametrize("preset", ["classic", "wild", "reef"])
+@pytest.mark.parametrize("preset", ["classic", "wild", "reef", "lagoon"])
 def test_a_loaded_world_has_the_same_future_with_its_moved_sliders(preset, name, tmp_path):
     original = World(preset=preset, seed=5)
     original.step(700)

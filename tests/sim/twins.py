@@ -22,8 +22,8 @@ class Twin:
         self.creatures, self.dead, self.children = [], {}, []
         for record, slot in zip(sim.creatures(), living(sim.state), strict=True):
             creature = SimpleNamespace(**{name: record[name].item() for name in record.dtype.names})
-            creature.weights = read_weights(sim.state, slot).astype(float)
-            creature.hidden = sim.state.life.hidden[slot, : self.rules.brain_hidden].astype(float)
+            creature.weights = read_weights(sim.state, slot)
+            creature.hidden = sim.state.life.hidden[slot, : sim.brain.memory].astype(float)
             self.creatures.append(creature)
 
     def capacity(self, creature):
@@ -82,6 +82,9 @@ class Twin:
             me.level = (me.level * me.fed + (level + 1) * energy) / (me.fed + energy)
             me.fed += energy
 
+    def level_as_food(self, me, food):
+        return food.level
+
     def think(self, me, senses):
         size = len(me.hidden)
         split = (len(senses) + size + 1) * size
@@ -127,7 +130,7 @@ class Twin:
         if damage > 0 and victim.energy <= 0:
             self.dead[victim.id] = "preyed"
             meat += r.creature_carcassFactor * area(victim.radius) + r.creature_bodyYield * victim.body
-        self.feed(me, meat * me.diet * r.creature_carnDigest, victim.level)
+        self.feed(me, meat * me.diet * r.creature_carnDigest, self.level_as_food(me, victim))
         me.energy -= r.creature_biteDamage * area(victim.radius) / area(r.creature_maxRadius) * r.creature_retaliation
 
     def graze(self):

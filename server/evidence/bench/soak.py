@@ -16,7 +16,7 @@ def measure(trial: Trial) -> Figures:
     span, chance = (3000 if trial.quick else 1_000_000) // _SPANS, random.Random(trial.seed)
     memory, commands = [], 0
     costs: list[float] = []
-    with serving(trial.folder / "soak", "--seed", trial.seed) as server:
+    with serving(trial.folder / "soak", "--preset", "wild", "--seed", trial.seed) as server:
         process, tick = psutil.Process(server.ready().process.pid), 0
         for number in range(1, _SPANS + 1):
             work, seconds, sizes = 0, 0.0, [process.memory_info().rss]

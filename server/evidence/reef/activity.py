@@ -40,7 +40,7 @@ def _drift(heredity: Records, floats: Array, seed: np.uint64, first: int, end: i
     for birth in range(first, end):
         key = bits(seed, birth)
         parent, victim = int(uniform(key, 0) * len(floats)), int(uniform(key, 1) * len(floats))
-        inherit_genes(heredity, bits(key, 2), floats[parent], floats[victim])
+        inherit_genes(heredity, bits(key, 2), floats[parent], floats[parent], floats[victim])
 
 
 def ways_of_living(creatures: Records) -> set[Cell]:

@@ -38,20 +38,20 @@ def _reef(seed: int, ticks: int, changes: Mapping[str, float] | None = None, sca
     return sim
 
 
-def _samples(sim: Simulation, until: int, every: int = EVERY) -> Iterator[list[int]]:
+def samples_of(sim: Simulation, until: int, every: int = EVERY) -> Iterator[list[int]]:
     """The three levels, as the world runs on."""
     while sim.tick < until:
         sim.step(every)
         yield levels_of(sim.creatures())
 
 
-def _pyramid_figures(samples: list[list[int]]) -> Figures:
+def pyramid_figures(samples: list[list[int]]) -> Figures:
     first, second, third = np.array(samples).T
     means = {"first": first.mean(), "second": second.mean(), "third": third.mean()}
     return means | {"share that is a pyramid": ((first > second) & (second > third) & (third >= 5)).mean()}
 
 
-def _means(rows: list[Figures]) -> Figures:
+def means_of(rows: list[Figures]) -> Figures:
     return {name: float(np.mean([row[name] for row in rows if row])) for name in max(rows, key=len)}
 
 
@@ -59,7 +59,7 @@ def pyramid(seed: int, ticks: int) -> Figures:
     """Over the last seven tenths of the run."""
     sim = _reef(seed, ticks * 3 // 10)
     start, levels, rows, catches = sim.totals(), [], [], np.zeros((3, 2))
-    for number, sample in enumerate(_samples(sim, ticks)):
+    for number, sample in enumerate(samples_of(sim, ticks)):
         levels.append(sample)
         found = kinds(sim)
         armoured = sum(kind.members for kind in found if kind.traits["armour"] >= 0.5)
@@ -74,8 +74,8 @@ def pyramid(seed: int, ticks: int) -> Figures:
     blinded, fearless = catches[1:] / np.maximum(catches[0], 1)
     top, from_hunters = (sim.totals()[name] - start[name] for name in ("top_intake", "top_from_hunters"))
     return {
-        **_pyramid_figures(levels),
-        **_means(rows),
+        **pyramid_figures(levels),
+        **means_of(rows),
         "catch when blinded": blinded[0],
         "catch without fear": fearless[0],
         "meat when blinded": blinded[1],
@@ -88,13 +88,13 @@ def pyramid(seed: int, ticks: int) -> Figures:
 def laws(seed: int, ticks: int, off: str) -> Figures:
     """Over the second half of a run without one law."""
     sim = _reef(seed, ticks // 2, LAWS_OFF[off])
-    return _means([gene_spread(sim) for _ in _samples(sim, ticks)])
+    return means_of([gene_spread(sim) for _ in samples_of(sim, ticks)])
 
 
 def knocks(seed: int, ticks: int, knock: str) -> Figures:
     sim = _reef(seed, ticks // 2, KNOCKS[knock], 0.5 if knock == "half the side" else 1)
-    levels = list(_samples(sim, ticks))
-    return _pyramid_figures(levels) | {"share with hunters": float(np.mean([sum(each[1:]) > 0 for each in levels]))}
+    levels = list(samples_of(sim, ticks))
+    return pyramid_figures(levels) | {"share with hunters": float(np.mean([sum(each[1:]) > 0 for each in levels]))}
 
 
 def culls(seed: int, ticks: int) -> Figures:
@@ -106,12 +106,12 @@ def culls(seed: int, ticks: int) -> Figures:
         sim.step(100)
 
     def kept_down() -> Iterator[list[int]]:
-        for sample in _samples(topless, ticks * 7 // 10, 20):
+        for sample in samples_of(topless, ticks * 7 // 10, 20):
             topless.cull(topless.creatures()["level"] >= LEVEL_CUTS[1])
             yield sample
 
     topless.cull(topless.creatures()["level"] >= LEVEL_CUTS[1])
-    without, usual = np.mean(list(kept_down()), axis=0), np.mean(list(_samples(spared, ticks * 7 // 10, 20)), axis=0)
+    without, usual = np.mean(list(kept_down()), axis=0), np.mean(list(samples_of(spared, ticks * 7 // 10, 20)), axis=0)
     return {
         "ticks until half as many hunt again": sim.tick - ticks // 2,
         "first level without the top, over with": without[0] / max(usual[0], 1),
@@ -145,12 +145,12 @@ def lasting(seed: int, ticks: int, preset: str) -> Figures:
     sim = Simulation.create(make_recipe(preset, seed))
     sim.step(min(ticks // 20, 15_000))
     shadow, levels, real, drifting = activity.Shadow(sim), [], [], []
-    for sample in _samples(sim, ticks, 1000):
+    for sample in samples_of(sim, ticks, 1000):
         levels.append(sample)
         real.append(activity.ways_of_living(sim.creatures()))
         drifting.append(activity.ways_of_living(shadow.caught_up()))
-    figures, least = _pyramid_figures(levels), activity.threshold(drifting)
-    figures["share in the last quarter"] = _pyramid_figures(levels[len(levels) * 3 // 4 :])["share that is a pyramid"]
+    figures, least = pyramid_figures(levels), activity.threshold(drifting)
+    figures["share in the last quarter"] = pyramid_figures(levels[len(levels) * 3 // 4 :])["share that is a pyramid"]
     for name, samples in {"": real, "shadow's ": drifting}.items():
         change, novelty = (counts[len(counts) * 3 // 4 :].sum() for counts in activity.arrivals(samples, least))
         figures |= {f"{name}change in the last quarter": change, f"{name}novelty in the last quarter": novelty}

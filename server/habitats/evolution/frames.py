@@ -96,6 +96,7 @@ class EvolutionEncoder:
             frame["selected"] = portrait.facts
             if not self._has_weights:
                 frame["weights"], self._has_weights = portrait.weights, True
+                frame["wires"] = portrait.wires
         return frame
 
     def _new_scenery(self, view: View) -> Frame:

@@ -7,17 +7,19 @@ import numpy as np
 
 from ...native.arrays import Array, Record, Records
 from ...sim.brain.perception import Thought
+from ...sim.brain.wires import FIRST_NEURON, SERIAL_BITS
 from ...sim.engine import Simulation
 from ...sim.genes import GENES
 from ...sim.records.kinship import Story, family, story
 from ...sim.replies import FamilyReport
 from ...sim.rules import capacity_of, lifespan_of
-from .messages import Death, Kin
+from .messages import Death, Kin, Wire
 from .scenery import ID_MASK
 from .view import Portrait
 
-_PLAIN = "x y heading energy age generation offspring kills parent founder level"
+_PLAIN = "x y heading energy age generation offspring kills parent sire founder level wires"
 _COMPARED = 2000  # brains, when looking for the likest
+_COMPARED_WIRED = 100
 
 
 class Inspector:
@@ -56,7 +58,28 @@ class Inspector:
 
     def _alive(self, creature: Record, thought: Thought, weights: Array) -> Portrait:
         packed = {name: values.tobytes() for name, values in thought._asdict().items()}
-        return Portrait(self._facts(creature) | {"thought": packed}, weights.tobytes())
+        return Portrait(
+            self._facts(creature) | {"thought": packed}, self._sim.dense(weights)[1].tobytes(), self._wires(weights)
+        )
+
+    def _wires(self, brain: Array) -> list[Wire] | None:
+        if not self._sim.brain.wired:
+            return None
+
+        def place(source: int) -> int:
+            return source if source < FIRST_NEURON else source - FIRST_NEURON + self._sim.brain.senses
+
+        return [
+            Wire(
+                source=place(source),
+                twin=place(twin),
+                sign=sign,
+                target=target,
+                weight=weight,
+                arose=origin >> SERIAL_BITS,
+            )
+            for source, twin, target, sign, weight, origin in brain[brain["weight"] != 0].tolist()
+        ]
 
     def _dead(self, number: int, creatures: Records) -> Portrait:
         last = self._portraits.get(number, Portrait({"id": number}))
@@ -72,13 +95,13 @@ class Inspector:
         kin = facts.get("kin")
         if not kin or not (creatures["id"] == kin["id"]).any():
             facts = facts | {"kin": self._closest_kin(facts, np.frombuffer(last.weights, np.float32), creatures)}
-        return Portrait(facts, last.weights)
+        return Portrait(facts, last.weights, last.wires)
 
     def _closest_kin(self, dead: dict[str, Any], weights: Array, creatures: Records) -> Kin | None:
         parent = dead.get("parent") or -1
         for relation, related in (
-            ("child", creatures["parent"] == dead["id"]),
-            ("parent", creatures["id"] == parent),
+            ("child", (creatures["parent"] == dead["id"]) | (creatures["sire"] == dead["id"])),
+            ("parent", (creatures["id"] == parent) | (creatures["id"] == dead.get("sire"))),
             ("sibling", creatures["parent"] == parent),
         ):
             if dead["id"] and related.any():
@@ -89,6 +112,8 @@ class Inspector:
         # Weights mutate at every birth, so the likest brain belongs to the closest relative.
         candidates = np.argsort(abs((creatures["hue"] - dead["hue"] + 180) % 360 - 180))[:_COMPARED]
         theirs = self._sim.weights_of(creatures["id"][candidates].tolist())
+        if self._sim.brain.wired:
+            theirs = np.array([self._sim.dense(brain)[1] for brain in theirs[:_COMPARED_WIRED]])
         return {
             "id": int(creatures["id"][candidates[abs(theirs - weights).sum(axis=1).argmin()]]),
             "relation": "likest",

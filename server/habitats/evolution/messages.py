@@ -48,6 +48,17 @@ class Kin(TypedDict):
     relation: str
 
 
+class Wire(TypedDict):
+    """Its source and twin count the senses and then the neurons, and its target counts the neurons."""
+
+    source: int
+    twin: int
+    sign: int
+    target: int
+    weight: float
+    arose: int
+
+
 class History(TypedDict):
     first: int
     columns: Charted
@@ -77,3 +88,4 @@ class Frame(TypedDict, total=False):
     names: list[tuple[int, str]]
     selected: dict[str, Any]  # a creature's columns by name, with its thought or its death
     weights: bytes
+    wires: list[Wire] | None

@@ -12,8 +12,8 @@ from ...sim.rules import capacity_of
 from .messages import Frame
 
 ID_MASK = 2**32 - 1  # ids travel as their low 32 bits, which tell apart any creatures alive together
-# The rows of `looks`. HUE holds taste where plants have flavours. The last two each hold several genes, in bits.
-HEADING, RADIUS, HUE, DIET, ENERGY, COAT_FINS, ARMOUR_EYES = range(7)
+# The rows of `looks`. HUE holds taste where plants have flavours. Two hold several genes each, in bits.
+HEADING, RADIUS, HUE, DIET, ENERGY, COAT_FINS, ARMOUR_EYES, DISPLAY = range(8)
 
 _FLASH = 3  # ticks for which a bite shows
 _CARRION = 3
@@ -59,7 +59,7 @@ class Scenery:
     def looks(self) -> Array:
         """Bytes. Energy has a bite in its top bit, and radius leaves its low bit for `colourings`."""
         creatures, rules = self.creatures, self._rules
-        looks = np.empty((7, len(creatures)), np.uint8)
+        looks = np.empty((DISPLAY + (rules["display.glare"] > 0), len(creatures)), np.uint8)
         looks[HEADING] = creatures["heading"] * (255.99 / (2 * np.pi))
         looks[RADIUS] = creatures["radius"] * (255 / rules["creature.maxRadius"])
         looks[RADIUS] &= 254
@@ -70,6 +70,7 @@ class Scenery:
         looks[COAT_FINS] = _steps(creatures, "coat", 16) << 4 | _steps(creatures, "fins", 16)
         eyes = _steps(creatures, "fov", 4) << 2 | _steps(creatures, "range", 4)
         looks[ARMOUR_EYES] = _steps(creatures, "armour", 16) << 4 | eyes
+        looks[DISPLAY:] = creatures["display"] * 255 + 0.5
         return looks
 
     @cached_property

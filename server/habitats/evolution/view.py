@@ -5,7 +5,7 @@ from typing import Any
 
 from ...native.arrays import Records
 from ...sim.records.events import Event
-from .messages import About, Ghost, Map
+from .messages import About, Ghost, Map, Wire
 from .scenery import Scenery
 
 
@@ -14,7 +14,8 @@ class Portrait:
     """One creature in detail."""
 
     facts: dict[str, Any]
-    weights: bytes = b""
+    weights: bytes = b""  # of a wired brain, those that think alike
+    wires: list[Wire] | None = None
 
 
 @dataclass(frozen=True)

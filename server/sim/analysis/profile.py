@@ -18,7 +18,7 @@ _STRETCH = 50  # ticks, over which the population hardly changes
 
 def profile(sim: Simulation, ticks: int) -> dict[str, float]:
     """Nanoseconds a creature-tick for each phase, as the world runs on."""
-    scratch, signals = make_scratch(sim.brain.hidden), np.zeros(SIGNALS, np.int64)
+    scratch, signals = make_scratch(sim.brain.memory), np.zeros(SIGNALS, np.int64)
     sim.warm_up()
     done, end = 0.0, sim.tick + ticks
     stopwatch.start(scratch.watch)

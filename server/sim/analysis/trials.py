@@ -12,14 +12,14 @@ import numpy as np
 from ...common.errors import InputError
 from ...native.arrays import Array
 from ..archive import unpack
-from ..brain.weights import write_weights
+from ..brain.weights import read_weights, write_weights
 from ..control.timeline import Logged
 from ..core.constants import NO_CLAN
 from ..core.state import living
 from ..custom.law import Law
 from ..engine import Simulation
 from ..records.events import Event
-from ..records.fossils import GUILDS, sample_brains
+from ..records.fossils import GUILDS, sample
 from ..rules import in_guild
 
 MOST_CREATURES = 30_000  # in a world that trials are run on
@@ -116,7 +116,7 @@ def _counts(sim: Simulation, plan: Sequence[Logged], ticks: list[int], species: 
 def contests(body: dict[str, Any], laws: Sequence[Law], guild: str) -> Iterator[Contests]:
     """Each stratum of the fossil record against the present, and last the present against itself."""
     sim = Simulation(unpack(body, laws))
-    fossils, present = sim.taxonomy.fossils, sample_brains(sim.state, guild)
+    fossils, present = sim.taxonomy.fossils, read_weights(sim.state, sample(sim.state, guild))
     if not len(present):
         raise InputError(f"There are too few {guild} now for a contest.")
     own = fossils["guild"] == GUILDS.index(guild) if fossils else np.zeros(0, bool)
@@ -143,7 +143,7 @@ def contests(body: dict[str, Any], laws: Sequence[Law], guild: str) -> Iterator[
 def _arena(sim: Simulation, guild: str, sides: tuple[Array, Array], luck: int) -> Simulation:
     """Every member of the guild keeps its body and gets another's brain, so that neither side is at home."""
     arena = _with_luck(sim, luck + 1)
-    arena.set_rules({"pop.freqDependence": 0})
+    arena.set_rules({"pop.freqDependence": 0, "mate.range": 0})  # crossing would mix the two sides' brains
     life, slots = arena.state.life, living(arena.state)
     life.creatures["clan"][slots] = NO_CLAN
     slots = slots[in_guild(life.creatures["diet"][slots], guild)]

@@ -8,7 +8,11 @@ import numpy as np
 
 from ...common.errors import InputError
 from ...native.arrays import Array
+from ..brain.layout import MUSCLES, Brain
+from ..brain.weights import stored_weights
+from ..brain.wires import flattened, refitted
 from ..core.constants import Flow
+from ..core.state import living
 from ..custom.law import Law, manifest_of
 from ..custom.manifest import Declared, Manifest, Part
 from ..records.taxonomy import ACCOUNTS
@@ -82,7 +86,7 @@ def _news(old: Manifest | None, new: Manifest) -> str:
 def _amended(parts: Parts, new: Declared) -> dict[str, Any]:
     """What both sets of laws have is kept, by name. The rest starts anew, with brains wired to none of it."""
     old, body = parts.declared, pack(parts)
-    pop, rows = len(body["weights"]), len(body["history"]["tick"])
+    pop, rows = len(body["hidden"]), len(body["history"]["tick"])
     blank = {"traits": np.zeros((pop, 0), "f4"), "deaths": np.zeros(0, "i8"), "history": np.zeros((rows, 0))}
     data = body.get("laws", blank | {"fields": np.zeros((0, *parts.state.ground.zones.shape), "f4")})
 
@@ -105,17 +109,23 @@ def _amended(parts: Parts, new: Declared) -> dict[str, Any]:
     body["rules"] = _rules(body["rules"], old, new)
 
     before, after = old.brain(parts.rules), new.brain(parts.rules)
-    body["weights"] = before.fitted(body["weights"], after)
+    body["weights"] = _refit(stored_weights(parts.state)[living(parts.state)], before, after)
+    own, muscles = np.split(body["hidden"], [before.hidden], axis=1)
+    if before.wired:  # its muscles remember too
+        muscles = np.hstack(
+            [muscles[:, :MUSCLES], _by_name(muscles[:, MUSCLES:], old.parts["muscle"], new.parts["muscle"], 0)]
+        )
+    body["hidden"] = np.hstack([own, muscles])
     if body["fossils"]:
-        body["fossils"]["weights"] = before.fitted(body["fossils"]["weights"], after)
+        body["fossils"]["weights"] = _refit(parts.taxonomy.fossils["weights"], before, after)
     names, now = before.sense_names(parts.rules), after.sense_names(parts.rules)
     silenced = [names[number] for number in body["silenced"]["senses"] if number < len(names)]
     body["silenced"]["senses"] = [now.index(name) for name in silenced if name in now]
 
-    own = len(ACCOUNTS)
-    body["accounts"] = np.hstack([body["accounts"][:, :own], causes(body["accounts"][:, own:])])
+    width = len(ACCOUNTS)
+    body["accounts"] = np.hstack([body["accounts"][:, :width], causes(body["accounts"][:, width:])])
     for species in body["species"]:
-        species["totals"] = species["totals"][: own - 2] + causes(species["totals"][own - 2 :]).tolist()
+        species["totals"] = species["totals"][: width - 2] + causes(species["totals"][width - 2 :]).tolist()
     moved = {min(Flow) - 1 - place: name for place, name in enumerate(old.names("cause"))}
     places = {name: min(Flow) - 1 - place for place, name in enumerate(new.names("cause"))}
     flows = (
@@ -123,6 +133,10 @@ def _amended(parts: Parts, new: Declared) -> dict[str, Any]:
     )
     body["flows"] = [flow for flow in flows if flow[1] is not None]
     return body
+
+
+def _refit(brains: Array, old: Brain, new: Brain) -> Array | dict[str, Array]:
+    return flattened(refitted(brains, old, new)) if old.wired else old.fitted(brains, new)
 
 
 def _by_name(values: Array, old: list[Part], new: list[Part], otherwise: Any) -> Array:

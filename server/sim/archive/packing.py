@@ -7,6 +7,7 @@ import numpy as np
 
 from ...native.arrays import Array, Records
 from ..brain.weights import stored_weights
+from ..brain.wires import WIRE, flattened
 from ..core.ground import maps_of
 from ..core.state import HELM, SILENCED, State, allocate, living, silenced
 from ..custom.law import Law
@@ -68,8 +69,8 @@ def pack(parts: Parts) -> dict[str, Any]:
             name: {each.name: rows[name][each.name].copy() for each in table.saved if not each.is_neutral(rows[name])}
             for name, table in TABLES.items()
         },
-        "weights": stored_weights(state)[slots],
-        "hidden": state.life.hidden[slots, : brain.hidden],
+        "weights": _packed_brains(stored_weights(state)[slots]),
+        "hidden": state.life.hidden[slots, : brain.memory],
         "events": [dict(vars(event)) for event in parts.event_log.events],
         "species": [dict(vars(species)) for species in taxonomy.species.values()],
         "surveys": [
@@ -79,7 +80,7 @@ def pack(parts: Parts) -> dict[str, Any]:
         "next_species": taxonomy.next_id,
         "flows": [[*key, amount] for key, amount in sorted(taxonomy.flows.items())],
         "accounts": taxonomy.accounts,  # these two are replaced, never changed
-        "fossils": dict(taxonomy.fossils),
+        "fossils": {name: _packed_brains(rows) for name, rows in taxonomy.fossils.items()},
         "names": [{"id": number, "name": name} for number, name in taxonomy.names.items()],
         "ground": maps_of(state.ground),
         "silenced": {name: silenced(state, name) for name in SILENCED.names or ()},
@@ -91,6 +92,10 @@ def pack(parts: Parts) -> dict[str, Any]:
         },
         **({"laws": _pack_laws(parts)} if parts.declared else {}),
     }
+
+
+def _packed_brains(rows: Array) -> Array | dict[str, Array]:
+    return flattened(rows) if rows.dtype == WIRE else rows
 
 
 def _pack_laws(parts: Parts) -> dict[str, Any]:
@@ -108,7 +113,8 @@ def packed_size(parts: Parts) -> int:
     """Bytes that `pack` would take, erring high."""
     rows, brain = rows_of(parts.state), parts.declared.brain(parts.rules)
     columns = sum(rows[name][column.name].nbytes for name, table in TABLES.items() for column in table.saved)
-    brains = (stored_weights(parts.state)[0].nbytes + 4 * brain.hidden) * len(rows["creatures"])
+    brains = (stored_weights(parts.state)[0].nbytes * (not brain.wired) + 4 * brain.memory) * len(rows["creatures"])
+    brains += WIRE.itemsize * int(parts.state.life.creatures["wires"][living(parts.state)].sum())
     records = len(parts.event_log.events) + len(parts.taxonomy.species) + len(parts.taxonomy.surveys)
     kept = parts.taxonomy.accounts.nbytes + sum(each.nbytes for each in parts.taxonomy.fossils.values())
     maps = 4 * parts.state.ground.zones.size

@@ -50,7 +50,7 @@ def _parts(sim: Simulation, creatures: Records) -> Iterator[Array | str]:
         yield values
     if any(state.life.silenced[0].item()):
         yield state.life.silenced
-    yield state.life.hidden[living(state), : sim.brain.hidden]
+    yield state.life.hidden[living(state), : sim.brain.memory]
     yield from (law.name for law in sim.declared.manifests)
     yield state.life.traits[living(state)]
     yield state.fields[0]

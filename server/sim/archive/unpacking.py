@@ -8,16 +8,18 @@ from pydantic import ValidationError
 
 from ...common.errors import InputError, brief, first_problem
 from ...common.numbers import MAX_SEED
+from ..brain.layout import Brain
 from ..brain.weights import stored_weights
+from ..brain.wires import STORED, unflattened
 from ..core.columns import MOST
-from ..core.constants import MOST_GRAINS, STOCK, WEIGHT_LIMIT
+from ..core.constants import MOST_GRAINS, MOST_WIRES, STOCK, WEIGHT_LIMIT
 from ..core.ground import MAPS, lay
 from ..core.state import CENSUS_EVERY, HISTORY_ROWS, RATE_WINDOW, State, allocate, silence
 from ..custom.law import Law
 from ..custom.manifest import BUILT_IN, LARGEST, Declared, step_knob
 from ..records.edit_log import EditLog
 from ..records.events import Event, EventLog
-from ..records.fossils import GUILDS, MOST_FOSSILS, Fossils
+from ..records.fossils import BODY, GUILDS, MOST_FOSSILS, Fossils
 from ..records.statistics import OPTIONAL_SUMS, TALLY
 from ..records.taxonomy import ACCOUNTS, MAX_LIVING, MAX_SPECIES, MAX_SURVEYS, Species, Taxonomy
 from ..rules import checked, most_creatures, most_plants
@@ -33,7 +35,7 @@ def unpack(packed: dict[str, Any], laws: Sequence[Law] = ()) -> Parts:
         raise _refusal(first_problem(error)) from None
     declared = _checked_laws(body)
     rules = checked({name: knob.default for name, knob in declared.knobs.items()} | body.rules, declared)
-    tally = _checked_tally(dict.fromkeys(OPTIONAL_SUMS, 0) | body.tally)
+    tally = _checked_tally(dict.fromkeys((*OPTIONAL_SUMS, "wires_made"), 0) | body.tally)
     bounds = rules | {"tick": tally["tick"], "last_id": tally["next_id"] - 1}
     room = {
         "creatures": most_creatures(rules, declared),
@@ -45,14 +47,14 @@ def unpack(packed: dict[str, Any], laws: Sequence[Law] = ()) -> Parts:
     counts = {name: _check_table(name, getattr(body, name), bounds, room[name]) for name in TABLES}
     pop, brain = counts["creatures"], declared.brain(rules)
     kind, most = ("i1", MOST_GRAINS) if rules["brain.grain"] else ("f4", WEIGHT_LIMIT)
-    _check_array("weights", body.weights, np.dtype(kind), (pop, brain.weights), -most, most)
-    _check_array("hidden", body.hidden, np.dtype("f4"), (pop, brain.hidden), -1, 1)
+    weights = _checked_brains("weights", body.weights, brain, pop, kind, most)
+    _check_array("hidden", body.hidden, np.dtype("f4"), (pop, brain.memory), -1, 1)
     for table, name in (("creatures", "id"), ("pedigree", "id"), ("history", "tick")):
         if (np.diff(getattr(body, table)[name]) <= 0).any():
             raise _refusal(f"{table}.{name} must rise from each row to the next")
     pedigree_rows = _rows_in_pedigree(body)
     taxonomy = _checked_taxonomy(body, len(declared.parts["cause"]))
-    taxonomy.fossils = _checked_fossils(body.fossils, brain.weights)
+    taxonomy.fossils = _checked_fossils(body.fossils, brain)
     taxonomy.names = {each.id: each.name for each in body.names}
 
     state = allocate(rules, pop, counts["plants"], counts["pedigree"], declared)
@@ -66,8 +68,8 @@ def unpack(packed: dict[str, Any], laws: Sequence[Law] = ()) -> Parts:
             records[column.name][: counts[table]] = getattr(body, table).get(column.name, column.neutral)
     life = state.life
     life.creatures["row"][:pop] = pedigree_rows
-    stored_weights(state)[:pop] = body.weights
-    life.hidden[:pop, : brain.hidden] = body.hidden
+    stored_weights(state)[:pop] = weights
+    life.hidden[:pop, : brain.memory] = body.hidden
     life.helm[0] = tuple(value for _, value in body.helm)
     for kind, numbers in body.silenced:
         silence(state, kind, numbers)
@@ -151,14 +153,36 @@ def _checked_taxonomy(body: Body, law_causes: int) -> Taxonomy:
     return taxonomy
 
 
-def _checked_fossils(arrays: dict[str, Any], weights: int) -> Fossils:
+def _checked_fossils(arrays: dict[str, Any], brain: Brain) -> Fossils:
     if not arrays:
         return {}
     rows = min(getattr(arrays.get("tick"), "size", 0), MOST_FOSSILS)
     _check_array("fossils.tick", arrays.get("tick"), np.dtype("i8"), (rows,), 0, MAX_SEED)
     _check_array("fossils.guild", arrays.get("guild"), np.dtype("u1"), (rows,), 0, len(GUILDS) - 1)
-    _check_array("fossils.weights", arrays.get("weights"), np.dtype("f4"), (rows, weights), -WEIGHT_LIMIT, WEIGHT_LIMIT)
-    return {name: arrays[name].copy() for name in ("tick", "guild", "weights")}
+    weights = _checked_brains("fossils.weights", arrays.get("weights"), brain, rows, "f4", WEIGHT_LIMIT)
+    bodies = {name: arrays.get(name, np.zeros(rows, dtype)) for name, dtype in BODY.items()}
+    for name, values in bodies.items():
+        _check_array(
+            f"fossils.{name}", values, np.dtype(BODY[name]), (rows,), 0, MOST if name == "species" else MAX_SEED
+        )
+    return {"tick": arrays["tick"].copy(), "guild": arrays["guild"].copy(), "weights": weights.copy()} | bodies
+
+
+def _checked_brains(name: str, stored: Any, brain: Brain, rows: int, kind: str, most: float) -> Any:
+    if not brain.wired:
+        _check_array(name, stored, np.dtype(kind), (rows, brain.weights), -most, most)
+        return stored
+    columns = stored if isinstance(stored, dict) else {}
+    _check_array(f"{name}.count", columns.get("count"), np.dtype("u1"), (rows,), 0, MOST_WIRES)
+    for column, dtype in STORED.items():
+        low, high = {"weight": (-WEIGHT_LIMIT, WEIGHT_LIMIT), "origin": (0, 2**62)}.get(column, (0, 255))
+        _check_array(
+            f"{name}.{column}", columns.get(column), np.dtype(dtype), (int(columns["count"].sum()),), low, high
+        )
+    try:
+        return unflattened(columns, brain)
+    except InputError as error:
+        raise _refusal(str(error)) from None
 
 
 def _checked_tally(given: dict[str, int | float]) -> dict[str, Any]:

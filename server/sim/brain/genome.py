@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
@@ -11,15 +11,16 @@ from ...common.errors import InputError, brief, first_problem, unknown
 from ...common.names import cleaned_name
 from ...common.numbers import is_number
 from ...native.arrays import Array
-from ..core.constants import WEIGHT_LIMIT
+from ..core.constants import MOST_WIRES, WEIGHT_LIMIT
 from ..genes import GENES
 from ..knobs import KNOBS
 from ..laws.parts import Gene
-from ..replies import CreatureFile
+from ..replies import CreatureFile, WireRow
 from .layout import ADDED_SENSES, MOST_LAW_MUSCLES, MOST_SENSES, SENSES, Brain
+from .wires import as_dense, described, file_names, from_described, refitted
 
 MAGIC = "terrarium-creature"
-FORMAT = 3  # adds `lawGenes` and `muscles`; a creature that owes nothing to a user's law is written in format 2
+FORMAT = 3  # adds `wires`, `lawGenes` and `muscles`; a creature that needs none of them is written in format 2
 _SLACK = 1e-6  # a gene at its limit is a float32, a hair to one side of it
 _LARGEST = Brain(int(KNOBS["brain.hidden"].high), ("",) * (MOST_SENSES - SENSES), ("",) * MOST_LAW_MUSCLES)
 _Name = Annotated[str, Field(max_length=300)]
@@ -38,6 +39,15 @@ _Genes: Any = create_model(
 )
 
 
+class _Wire(BaseModel):
+    model_config = _STRICT | {"extra": "forbid"}
+
+    source: _Name
+    target: _Name
+    weight: Annotated[float, Field(ge=-WEIGHT_LIMIT, le=WEIGHT_LIMIT)]
+    mirrored: bool = False
+
+
 class _File(BaseModel):
     model_config = _STRICT
 
@@ -51,22 +61,30 @@ class _File(BaseModel):
     weights: Annotated[
         list[Annotated[float, Field(ge=-WEIGHT_LIMIT, le=WEIGHT_LIMIT)]],
         Field(max_length=_LARGEST.weights, fail_fast=True),
-    ]
+    ] = []
+    wires: Annotated[list[_Wire], Field(max_length=MOST_WIRES, fail_fast=True)] | None = None
 
 
 @dataclass(frozen=True)
 class Genome:
     genes: dict[str, float]
     brain: Brain
-    weights: Array
+    weights: Array  # or wires
 
     def weights_for(self, brain: Brain) -> Array:
-        own = self.brain
+        own, weights = self.brain, self.weights
+        if brain.wired and not own.wired:
+            raise InputError(
+                f"This creature has a dense brain of {own.weights} weights, and a brain in this world has room for"
+                f" {MOST_WIRES} wires or pairs. Design one with its genes instead."
+            )
+        if own.wired and not brain.wired:
+            own, weights = as_dense(weights, own)
         if own.hidden > brain.hidden:
             raise InputError(
                 f"This creature has {own.hidden} hidden neurons, and brains in this world have room for {brain.hidden}."
             )
-        return own.fitted(self.weights, brain)
+        return refitted(weights[None], own, brain)[0] if brain.wired else own.fitted(weights, brain)
 
 
 def to_document(genome: Genome, name: str) -> CreatureFile:
@@ -79,8 +97,11 @@ def to_document(genome: Genome, name: str) -> CreatureFile:
         "genes": {gene: float(f"{value:.9g}") for gene, value in genes.items()},
         "hidden": brain.hidden,
         "senses": list(brain.added_senses),
-        "weights": [float(f"{weight:.9g}") for weight in genome.weights.tolist()],
     }
+    if brain.wired:
+        document |= {"format": FORMAT, "wires": described(genome.weights, brain, file_names(brain))}
+    else:
+        document["weights"] = [float(f"{weight:.9g}") for weight in genome.weights.tolist()]
     if law_genes or brain.added_muscles or set(brain.added_senses) - ADDED_SENSES.keys():
         document |= {"format": FORMAT, "lawGenes": law_genes, "muscles": list(brain.added_muscles)}
     return document
@@ -105,10 +126,12 @@ def from_document(document: Mapping[str, Any], known: Collection[str] = GENES) -
         if not is_number(value):
             raise _refusal(f"the gene {name[:90]} must be a number, not {brief(value)}")
     genes = {name: value for name, value in file.genes if name in known}
-    brain = Brain(file.hidden, tuple(file.senses), tuple(file.muscles))
+    brain = Brain(file.hidden, tuple(file.senses), tuple(file.muscles), wired=file.wires is not None)
     if len(file.weights) != brain.weights:
         raise _refusal(f"its brain takes {brain.weights} weights, not {len(file.weights)}")
-    return Genome(genes, brain, np.array(file.weights, "f4")), cleaned_name(file.name) or "Newcomer"
+    wires = [cast(WireRow, wire.model_dump()) for wire in file.wires or ()]
+    weights = from_described(wires, brain) if brain.wired else np.array(file.weights, "f4")
+    return Genome(genes, brain, weights), cleaned_name(file.name) or "Newcomer"
 
 
 def _refusal(clause: str) -> InputError:

@@ -47,6 +47,12 @@ class Brain(NamedTuple):
     hidden: int
     added_senses: tuple[str, ...] = ()
     added_muscles: tuple[str, ...] = ()
+    wired: bool = False  # a list of wires then stands in for the weights; see `wires.py`
+
+    @property
+    def memory(self) -> int:
+        """The neurons that hold a value from tick to tick. In a wired brain, the muscles follow the inner ones."""
+        return self.hidden + self.muscles * self.wired
 
     @property
     def senses(self) -> int:
@@ -58,7 +64,7 @@ class Brain(NamedTuple):
 
     @property
     def weights(self) -> int:
-        return (self.senses + self.hidden + 1) * self.hidden + (self.hidden + 1) * self.muscles
+        return 0 if self.wired else (self.senses + self.hidden + 1) * self.hidden + (self.hidden + 1) * self.muscles
 
     @property
     def muscle_names(self) -> list[str]:
@@ -108,7 +114,12 @@ def _shared(usual: int, ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple
 
 def brain_of(rules: Mapping[str, float]) -> Brain:
     """Without any user's law."""
-    return Brain(int(rules["brain.hidden"]), tuple(name for name, law in ADDED_SENSES.items() if rules[law]))
+    return Brain(
+        int(rules["brain.hidden"]),
+        tuple(name for name, law in ADDED_SENSES.items() if rules[law]),
+        (),
+        rules["wires.first"] > 0,
+    )
 
 
 def channel_names(rules: Mapping[str, float]) -> tuple[str, str, str, str]:

@@ -10,12 +10,16 @@ from ...native.vectors import LANES
 from ..core.constants import FINEST_GRAIN, MOST_GRAINS, WEIGHT_LIMIT
 from ..core.rng import Key, Purpose, bits, key_for, normal, polar_normal, uniform
 from ..core.state import Life
+from .rewiring import inherit_wires, invent_wires, settle_wires
 
 _GAP, _DEVIATION, _LENGTH = range(3)  # rows of `Life.mutations`
 
 
 @inline
 def invent_brain(rules: Record, tally: Record, life: Life, slot: int) -> None:
+    if rules.wires_first:
+        invent_wires(rules, tally, life, slot)
+        return
     key = key_for(tally, life.creatures[slot].id, Purpose.WEIGHTS.value)
     weights = life.weights[_draft_row(rules, slot), : rules.brain_weights]
     for number in range(len(weights)):
@@ -26,13 +30,19 @@ def invent_brain(rules: Record, tally: Record, life: Life, slot: int) -> None:
 @inline
 def resettle_brain(rules: Record, life: Life, slot: int) -> None:
     """For one that was written from outside."""
+    if rules.wires_first:
+        settle_wires(life, slot)
+        return
     _draft_from(rules, life, slot, slot)
     _settle_brain(rules, life, slot)
 
 
 @inline
-def inherit_brain(rules: Record, tally: Record, life: Life, parent_slot: int, slot: int) -> None:
+def inherit_brain(rules: Record, tally: Record, life: Life, parent_slot: int, sire_slot: int, slot: int) -> None:
     """For a child born this tick."""
+    if rules.wires_first:
+        inherit_wires(rules, tally, life, parent_slot, sire_slot, slot)
+        return
     _draft_from(rules, life, parent_slot, slot)
     weights = life.weights[_draft_row(rules, slot), : rules.brain_weights]
     _mutate(rules, life, key_for(tally, life.creatures[slot].id, Purpose.WEIGHTS.value), weights)

@@ -24,7 +24,7 @@ class Minds:
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self._pop, self._size = int(state.tally["pop"][0]), int(state.rules["brain_hidden"][0])
+        self._pop, self._size = int(state.tally["pop"][0]), int(state.rules["brain_memory"][0])
 
     @cached_property
     def _scratch(self) -> Scratch:

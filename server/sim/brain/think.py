@@ -1,4 +1,4 @@
-"""One step of each member's recurrent net: h = tanh(Wᵢ·senses + Wₕ·h + b), out = Wₒ·h + c."""
+"""One step of each member's brain: along its wires, or as h = tanh(Wᵢ·senses + Wₕ·h + b) and out = Wₒ·h + c."""
 
 from typing import Any, TypeAlias
 
@@ -9,10 +9,13 @@ from ...native.jit import inline, phase
 from ...native.lanes import fused, lane, load, spread, store
 from ...native.maths import tanh
 from ...native.vectors import LANES
+from ..core.constants import MOST_WIRES
 from ..core.fetching import PrefetchCursor, fetch_some
 from ..core.scratch import TURN, Scratch
 from ..core.state import Life
+from ..laws.wiring import MUSCLE_GAIN
 from .layout import MUSCLES
+from .wires import FIRST_NEURON
 
 _ABREAST = 4  # members at a time: a sum must wait for its last term, and meanwhile the others can go on
 Four: TypeAlias = tuple[Any, Any, Any, Any]  # a value for each of them
@@ -21,10 +24,41 @@ Four: TypeAlias = tuple[Any, Any, Any, Any]  # a value for each of them
 @inline
 def think(rules: Record, life: Life, count: int, scratch: Scratch, cursor: PrefetchCursor) -> None:
     """Leaves the new hidden states in `scratch.sums` and the raw outputs in the muscle rows."""
-    if rules.brain_grain:
+    if rules.wires_first:
+        _follow_wires(rules, life, count, scratch)
+    elif rules.brain_grain:
         _think(rules, life, life.brains, rules.brain_grain, count, scratch, cursor)
     else:
         _think(rules, life, life.weights, 1.0, count, scratch, cursor)
+
+
+@inline
+def _follow_wires(rules: Record, life: Life, count: int, scratch: Scratch) -> None:
+    rows, sums, neurons = scratch.rows, scratch.sums, rules.brain_memory
+    for k in range(count):
+        for first in range(0, neurons, LANES):
+            store(sums, k, first, spread(0))
+        wires, memory = life.wires[scratch.slots[k]], life.hidden[scratch.slots[k]]
+        for place in range(np.uint64(MOST_WIRES)):
+            wire = wires[place]
+            if wire.weight == 0:
+                break
+            # Both are read, since which is wanted cannot be foreseen.
+            is_sense = wire.source < FIRST_NEURON
+            sensed = (
+                rows[np.uint64(wire.source * is_sense), k]
+                + np.float32(wire.sign) * rows[np.uint64(wire.twin * is_sense), k]
+            )
+            recalled = memory[np.uint64((wire.source - FIRST_NEURON) * (not is_sense))]
+            sums[k, wire.target] += wire.weight * (sensed if is_sense else recalled)
+    for k in range(count):
+        for first in range(0, neurons, LANES):
+            store(sums, k, first, tanh(load(sums, k, first)))
+    if life.silenced[0].neurons:
+        _silence_neurons(life.silenced[0].neurons, rules.brain_hidden, sums)
+    for muscle in range(rules.brain_muscles):
+        for k in range(count):
+            rows[TURN + muscle, k] = np.float32(MUSCLE_GAIN) * sums[k, rules.brain_hidden + muscle]
 
 
 @inline

@@ -1,4 +1,4 @@
-"""Reading and writing brains from Python. A world keeps them as float32 or, with a `brain.grain`, only as bytes."""
+"""Reading and writing brains from Python. A world keeps them as wires, as float32, or as bytes that count grains."""
 
 import numpy as np
 
@@ -9,12 +9,14 @@ from ..core.state import State
 
 def stored_weights(state: State) -> Array:
     """The world's own array, with a row for each slot."""
+    if state.rules["wires_first"][0]:
+        return state.life.wires  # type: ignore[no-any-return]
     rows = state.life.brains if state.rules["brain_grain"][0] else state.life.weights
     return rows[:, : state.rules["brain_weights"][0]]
 
 
 def read_weights(state: State, slots: Array | int, columns: Array | slice = slice(None)) -> Array:
-    """A copy, as float32."""
+    """A copy: of wires, or else as float32."""
     values = stored_weights(state)[slots, columns]
     return values * _grain(state) if values.dtype == np.int8 else values.copy()
 

@@ -9,6 +9,7 @@ from ...common.errors import InputError, brief, unknown
 from ...native.arrays import Array, Records
 from ..brain.genome import Genome
 from ..brain.weights import read_weights, write_weights
+from ..brain.wires import SERIAL_BITS
 from ..core.constants import NO_CLAN, STOCK, ZONE_NAMES
 from ..core.ground import lay, under, under_stroke
 from ..core.state import living, silence
@@ -159,6 +160,10 @@ def _introduce(sim: "Simulation", genome: Genome, patch: Patch, count: int) -> A
     }
     sim.add_founders(Founders(count, NO_CLAN, **genes))
     life, slots = sim.state.life, living(sim.state)[-count:]
+    if sim.brain.wired and not weights["origin"].any():  # from a file, so they arise here and now
+        serials = (sim.tally["wires_made"] + np.arange(len(weights))) % (1 << SERIAL_BITS)
+        weights["origin"] = np.where(weights["weight"] != 0, sim.tick << SERIAL_BITS | serials, 0)
+        sim.tally["wires_made"] += len(weights)
     write_weights(sim.state, slots, weights)
     life.creatures["x"][slots], life.creatures["y"][slots] = _scatter(sim, patch, count)
     sim.refresh(sim.pop - count)

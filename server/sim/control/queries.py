@@ -15,8 +15,10 @@ from ...common.errors import InputError, unknown
 from ...common.names import checked_name
 from .. import replies
 from ..analysis import causes, highlights
+from ..brain import genome
 from ..brain.genome import to_document
-from ..core.constants import NO_CLAN, STOCK
+from ..brain.wires import described, source_names
+from ..core.constants import NO_CLAN
 from ..custom.manifest import Manifest
 from ..fields import TRAITS, GeneName, Id, Trait
 from ..founders import Founders
@@ -29,7 +31,7 @@ from ..records.kinship import family
 from ..records.provenance import in_words, provenance
 from ..rules import in_guild, usual_rules
 from .interventions import genome_of
-from .species_queries import FEW, LISTED, InspectSpecies, ListSpecies, Range, SpeciesRecord, row_of
+from .species_queries import FEW, LISTED, InspectSpecies, ListSpecies, Range, SharedWires, SpeciesRecord, row_of
 
 if TYPE_CHECKING:
     from ..engine import Simulation
@@ -160,24 +162,34 @@ class InspectCreature(Query):
             "senses": {sense: round(value, 2) for sense, value in senses if value},
             "muscles": {name: value if name == "bite" else round(value, 2) for name, value in muscles.items()},
         }
+        if sim.brain.wired:
+            report["brain"] = described(
+                sim.weights_of([self.id])[0], sim.brain, source_names(sim.brain, sim.sense_names())
+            )
         if self.genome:
             report["genome"] = to_document(genome_of(sim, self.id), report["speciesName"])
         genes = (gene.name for gene in sim.declared.varying(sim.rules))
-        columns = row_of(record, (*LISTED, "heading", "speed", *genes, "parent", "founder"))
+        columns = row_of(record, (*LISTED, "heading", "speed", *genes, "parent", "sire", "founder"))
         columns |= {part.name: float(f"{record[part.name]:.4g}") for part in sim.declared.traits}
         return cast(replies.CreatureReport, columns | report)
 
 
 class Genome(Query):
-    """A living creature as a creature file."""
+    """A creature, living or in the fossil record, as a creature file."""
 
     name = "genome"
     id: Id
 
     def answer(self, sim: "Simulation") -> replies.CreatureFile:
-        species = int(sim.state.life.creatures["species"][sim.slot_of(self.id)])
-        name = f"Creature {self.id}" if species == STOCK else sim.taxonomy.name_of(species)
-        document = to_document(genome_of(sim, self.id), sim.taxonomy.names.get(self.id, name))
+        fossils = sim.taxonomy.fossils
+        if self.id and self.id not in sim.creatures()["id"] and self.id in fossils.get("id", ()):
+            row = fossils["id"].tolist().index(self.id)
+            genes, species = {name: float(fossils[name][row]) for name in GENES}, int(fossils["species"][row])
+            found = genome.Genome(genes, sim.brain, fossils["weights"][row])
+        else:
+            found, species = genome_of(sim, self.id), int(sim.creature(self.id)["species"])
+        name = f"Creature {self.id}" if species not in sim.taxonomy.species else sim.taxonomy.name_of(species)
+        document = to_document(found, sim.taxonomy.names.get(self.id, name))
         document["origin"] = provenance(sim)
         return document
 
@@ -308,5 +320,5 @@ class Export(Query):
 QUERIES = (
     *(Knobs, Laws, Genes, Presets, LatestEvents, Causes, Why, Highlights, Records, Spectacle, Export),
     *(ListCreatures, InspectCreature, Genome, Design, Family, Reflexes, Champion),
-    *(ListSpecies, InspectSpecies, SpeciesRecord, Range),
+    *(ListSpecies, InspectSpecies, SpeciesRecord, SharedWires, Range),
 )

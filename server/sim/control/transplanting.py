@@ -1,7 +1,7 @@
 """Moving living creatures between worlds. A move is no treatment: each goes on with the life that it had."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
@@ -16,7 +16,7 @@ from .interventions import Patch, on_torus, release, sides_of
 if TYPE_CHECKING:
     from ..engine import Simulation
 
-_CARRIED = "heading speed energy body age longevity phase generation offspring kills level fed"
+_CARRIED = "heading speed energy body age longevity phase generation offspring kills level fed fatigue"
 
 
 class Life(BaseModel):
@@ -36,7 +36,7 @@ def life_of(sim: "Simulation", creature: int) -> Life:
         place=(np.array([body["x"], body["y"]], float) / sides_of(sim)[:, 0]).clip(0, 1).tolist(),
         columns={name: float(body[name]) for name in _CARRIED.split()},
         law_columns={name: float(body[name]) for name in own},
-        memory=sim.state.life.hidden[sim.slot_of(creature), : sim.brain.hidden].tolist(),
+        memory=sim.state.life.hidden[sim.slot_of(creature), : sim.brain.memory].tolist(),
     )
 
 
@@ -81,7 +81,18 @@ def _go_on(sim: "Simulation", slot: int, life: Life, in_place: bool) -> None:
     for part in sim.declared.traits:
         if part.kind != "gene" and part.name in life.law_columns:
             sim.column(part.name)[slot] = np.clip(life.law_columns[part.name], part.low, part.high)
-    memory = life.memory[: sim.brain.hidden]
+    memory = life.memory[: sim.brain.memory]
     state.life.hidden[slot, : len(memory)] = memory
     if in_place:
         body["x"], body["y"] = on_torus(sim, np.array(life.place)[:, None] * sides_of(sim))[:, 0]
+
+
+def warn_of_losses(sim: "Simulation", files: Sequence[Mapping[str, Any]], warn: Callable[[str], None]) -> None:
+    """Say what these creature files, already accepted, have that this world has no place for."""
+    here = {*sim.declared.genes, *sim.brain.added_senses, *sim.brain.muscle_names}
+    theirs = {name for file in files for kind in ("lawGenes", "senses", "muscles") for name in file.get(kind, ())}
+    if lacking := sorted(theirs - here):
+        warn(f"This world has no {'; '.join(lacking)}. The newcomers arrive without.")
+    least, most = sim.rules["creature.minRadius"], sim.rules["creature.maxRadius"]
+    if any(not least - 1e-4 <= file["genes"]["radius"] <= most + 1e-4 for file in files):
+        warn(f"A radius here is from {least:g} to {most:g}, so a newcomer's was changed to fit.")

@@ -6,7 +6,7 @@ import numpy as np
 from ...native.arrays import Record, Records
 from ...native.jit import inline, phase
 from ...native.prefetch import prefetch
-from ..laws import biting, diet, hunting, strike
+from ..laws import biting, diet, hunting, mating, strike
 from ..records.flows import count_meal
 from .constants import GRAINS, GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS, Cause
 from .grid import band_of, cell_of, column_of, gap_between, lap_of, run_of
@@ -96,7 +96,9 @@ def _wound(rules: Record, tally: Record, flows: Records, biter: Record, victim: 
     if gain * GRAINS >= 1:
         if biter.level >= LEVEL_CUTS[1] and victim.diet > HUNTER_ABOVE:
             tally.top_from_hunters += gain
-        count_meal(tally, flows, biter, numba.int64(victim.species), numba.float64(victim.level), gain)
+        is_kin = biter.species == victim.species or mating.are_alike(rules, biter, victim)
+        level = mating.level_as_food(rules, numba.float64(victim.level), is_kin)
+        count_meal(tally, flows, biter, numba.int64(victim.species), level, gain)
     if biter.diet > HUNTER_ABOVE and victim.diet < GRAZER_BELOW:
         tally.hunted_grazers += gain
     elif biter.diet > HUNTER_ABOVE:

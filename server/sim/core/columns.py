@@ -9,7 +9,7 @@ import numpy as np
 from ...native.arrays import CACHE_LINE, Records, zeros
 from ..genes import GENES
 from ..laws.parts import Bound, resolved
-from .constants import CLANS, HIGHEST_LEVEL, NO_CLAN, TOP_SPEED, ZONES
+from .constants import CLANS, HIGHEST_LEVEL, MOST_WIRES, NO_CLAN, TOP_SPEED, ZONES
 
 MOST = 2**31 - 2**24  # room for a 32-bit counter to go on counting
 MOST_ENERGY = 1e9
@@ -88,10 +88,14 @@ CREATURES = Table(
         *_GENES.values(),
         Column("digest", "u8", "A fingerprint of its brain.", decides=True, line=2),
         Column("parent", "i8", "Its parent's id; 0 for a founder.", (0, "last_id"), line=2),
+        Column("sire", "i8", "Its other parent's id; 0 for none.", (0, "last_id"), neutral=0),
+        Column("crossed", "u1", "Whether its parents were of two species.", (0, 1), neutral=0),
+        Column("wires", "i2", "The wires in its brain, of which a pair is two.", (0, 2 * MOST_WIRES), neutral=0),
+        Column("fatigue", "f4", "How much of its sprint is spent.", (0, 1), decides=True, neutral=0, line=1),
         Column("founder", "i8", "The id of the founder that it descends from.", (0, "last_id"), line=2),
         _GENERATION,
         _SPECIES,
-        Column("offspring", "i4", "Children that it has borne.", _COUNT, line=1),
+        Column("offspring", "i4", "Children that it has borne or sired.", _COUNT),
         Column("kills", "i4", "Creatures that it has killed.", _COUNT, line=1),
         Column("level", "f4", "Its trophic level, measured from all that it has eaten.", _LEVEL, neutral=2, line=1),
         Column("fed", "f4", "The energy that this level is a mean over.", (0, 1e30), neutral=0, line=1),
@@ -103,7 +107,7 @@ CREATURES = Table(
         Column("last_bite", "i8", "The tick of its last bite.", (0, "tick"), line=2),
         Column("killer", "i8", "The id of whoever killed it.", line=2),
         Column("died", "i8", "The tick of its death.", line=2),
-        Column("row", "i4", "Its own row of the pedigree.", line=1),
+        Column("row", "i4", "Its own row of the pedigree."),
         Column("effort", "f4", "Thrust times speed, this tick.", line=0),
         Column("plant_gap", "f4", "The squared distance to the nearest plant.", line=0),
         Column("body_gap", "f4", "The squared distance to the nearest creature.", line=0),
@@ -132,6 +136,7 @@ PEDIGREE = Table(
     (
         _ID,
         Column("born", "i8", "The tick of its birth.", (0, "tick"), line=2),
+        Column("sire", "i8", "Its other parent's id; 0 for none.", (0, "last_id"), neutral=0, line=2),
         Column("parent_row", "i4", "The row of its nearest ancestor on record, or -1.", (-1, MOST)),
         _GENERATION,
         _SPECIES,

@@ -5,6 +5,7 @@ from enum import IntEnum
 TOP_SPEED = 20  # units a tick
 MOST_GRAINS = 127  # in a weight that is a byte
 FINEST_GRAIN = 1e-30  # whose inverse a float32 can hold
+MOST_WIRES = 96  # in a brain, counting a mirrored pair as one
 WEIGHT_LIMIT = 1e6  # far past saturation; keeps every sum finite
 
 # The guilds, by diet.

@@ -2,7 +2,7 @@
 
 from ...native.arrays import Record
 from ...native.jit import phase
-from ..laws import allometry, armour, body, fins, hunting, sight, swimming
+from ..laws import allometry, armour, body, fins, hunting, sight, swimming, wiring
 
 
 @phase
@@ -14,4 +14,5 @@ def develop(rules: Record, creature: Record) -> None:
     creature.store = allometry.store(rules, size)
     trimmings = fins.upkeep(rules, creature) + armour.upkeep(rules, creature)
     creature.burn = allometry.burn(rules, size) * (1 + trimmings) + sight.upkeep(rules, creature)
+    creature.burn *= wiring.upkeep(rules, creature)
     creature.pace = min(fins.pace(rules, creature) * armour.pace(rules, creature), swimming.highest_pace(rules))

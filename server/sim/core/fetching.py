@@ -13,6 +13,7 @@ from .state import Life
 _LINES_A_STEP = 4
 MANY = 1000  # creatures, below which fetching them costs more than it saves
 _AHEAD = 24  # creatures
+_USUAL_WIRES = 512  # bytes
 _CACHED = 2**19  # bytes of brains that stay in a core's cache from tick to tick
 
 
@@ -26,8 +27,8 @@ class PrefetchCursor(NamedTuple):
 
 
 @inline
-def start_fetching(brains: Array, slots: Array, pop: int) -> PrefetchCursor:
-    size = brains.strides[0]
+def start_fetching(brains: Array, slots: Array, pop: int, wired: bool) -> PrefetchCursor:
+    size = _USUAL_WIRES if wired else brains.strides[0]
     rounds = -(-size // (_LINES_A_STEP * CACHE_LINE)) if pop * size > _CACHED else 0
     return PrefetchCursor(brains, slots, 0, rounds * LANES)
 

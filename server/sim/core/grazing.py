@@ -6,7 +6,7 @@ import numpy as np
 from ...native.arrays import Record, Records
 from ...native.jit import inline, phase
 from ...native.prefetch import prefetch
-from ..laws import carrion, diet, grazing, zones
+from ..laws import carrion, diet, grazing, mating, zones
 from ..records.flows import count_meal
 from .biting import NOBODY
 from .constants import CARRION, HUNTER_ABOVE, Cause, Flow
@@ -97,4 +97,5 @@ def _scavenge(rules: Record, tally: Record, flows: Records, eater: Record, corps
     eater.energy += gain
     tally.from_carrion += taken
     tally.to_digestion += taken - gain
-    count_meal(tally, flows, eater, numba.int64(Flow.CARRION.value), numba.float64(corpse.level), gain)
+    level = mating.level_as_food(rules, numba.float64(corpse.level), True)
+    count_meal(tally, flows, eater, numba.int64(Flow.CARRION.value), level, gain)

@@ -6,7 +6,7 @@ from ...native.arrays import Array, Record, Records
 from ...native.jit import inline, kernel
 from ...native.prefetch import prefetch
 from ...native.vectors import LANES
-from ..laws import coat
+from ..laws import coat, display
 from ..laws.armour import softness
 from ..laws.zones import plant_size
 from .constants import CARRION
@@ -122,11 +122,13 @@ def index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: 
         spot.x, spot.y, spot.size, spot.diet, spot.item = creature.x, creature.y, creature.radius, creature.diet, slot
         sight.looker_slots[_next_spot(lookers, number)] = slot
         if rules.bodies_vary:
-            stride = max(stride, fastest * creature.pace)
+            stride = max(stride, fastest * creature.pace * (1 + rules.sprint_boost))
         if rules.senses_interest:
             spot.size, spot.bulk = creature.size, creature.bulk
             spot.softness = softness(rules, creature.armour)
             spot.veil = coat.veil(rules, zones, creature)
+            if rules.display_holds:
+                spot.veil = display.unveiled(rules, creature, spot.veil)
 
     squads = 0
     for band in range(lookers.bands):

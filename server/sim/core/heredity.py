@@ -32,10 +32,10 @@ def _in_bounds(gene: Record, value: float) -> np.float32:
 
 
 @phase
-def inherit_genes(heredity: Records, key: Key, parent: Array, child: Array) -> None:
-    """Both creatures are rows of `Life.floats`."""
+def inherit_genes(heredity: Records, key: Key, mother: Array, sire: Array, child: Array) -> None:
+    """The creatures are rows of `Life.floats`. With no mate, the sire is the mother again."""
     for gene in heredity:
-        value = parent[gene.place]
+        value = sire[gene.place] if uniform(key, -2 - gene.draw) < 0.5 else mother[gene.place]
         if not gene.varies:
             child[gene.place] = value
         elif gene.jump > 0 and uniform(key, gene.draw - 1) < gene.jump:

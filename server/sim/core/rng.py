@@ -26,6 +26,8 @@ class Purpose(IntEnum):
     PLACE = 5
     RESTRAINT = 6
     SEEDING = 7
+    CROSSING = 8
+    MATE = 9
 
 
 @inline

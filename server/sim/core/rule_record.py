@@ -32,6 +32,7 @@ def _implied(rules: Rules, declared: Declared) -> dict[str, float]:
     brain = declared.brain(rules)
     return {
         "brain_senses": brain.senses,
+        "brain_memory": brain.memory,
         "brain_muscles": brain.muscles,
         "law_senses": len(declared.parts["sense"]),
         "law_genes": len(declared.parts["gene"]),
@@ -91,7 +92,7 @@ def _heredity_of(gene: Gene, rules: Rules, place: int) -> tuple[float, ...]:
     low, high = gene.limits(rules)
     first, last = gene.founders
     if gene.neutral is not None:
-        first, last = (gene.neutral + rules["founders.variety"] * (end - gene.neutral) for end in gene.founders)
+        first, last = (gene.neutral + rules[gene.variety] * (end - gene.neutral) for end in gene.founders)
     row = {
         "place": place,
         "draw": 8 + 2 * zlib.crc32(gene.name.encode()) if gene.draw is None else gene.draw,

@@ -11,6 +11,7 @@ from ...native.lanes import spread, store
 from ...native.stopwatch import make_stopwatch
 from ...native.vectors import LANES
 from ..brain.layout import MOST_MUSCLES, MOST_SENSES
+from ..laws import sprint
 
 # The senses come first, and the muscles last.
 SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE = range(MOST_SENSES, MOST_SENSES + 9)
@@ -67,6 +68,8 @@ def lay_out(rules: Record, creatures: Records, members: Array, scratch: Scratch)
             rows[SIZE, k], rows[BULK, k] = creature.size, creature.bulk
             rows[STORE, k], rows[PACE, k] = creature.store, creature.pace
             rows[TASTE, k], rows[ARMOUR, k] = creature.taste, creature.armour
+            if rules.sprint_holds:
+                rows[PACE, k] *= sprint.pace(rules, creature)
     if not rules.bodies_vary:
         store(rows, STORE, 0, spread(1))
         store(rows, PACE, 0, spread(1))

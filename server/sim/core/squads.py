@@ -35,7 +35,7 @@ def _gather_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: 
         prefetch(life.creatures, following, 0)
         if rules.bodies_vary:
             prefetch(life.creatures, following, 1)
-    return start_fetching(life.brains, sight.looker_slots[first + count :], sight.survey[0].pop)
+    return start_fetching(life.brains, sight.looker_slots[first + count :], sight.survey[0].pop, rules.wires_first > 0)
 
 
 @inline
@@ -67,7 +67,7 @@ def _take_squads(state: State, scratch: Scratch, thread: int, threads: int) -> i
         if threads == 1 or (read(waiting, squad) and exchange(waiting, squad, 0)):
             count = sight.squads[squad].count
             perceive(rules, life, sight, state.ground, squad, scratch)
-            remember(rules.brain_hidden, life.hidden, count, scratch)
+            remember(rules.brain_memory, life.hidden, count, scratch)
             lap(scratch.watch, Lap.THINK.value)
             if rules.ordered:
                 obey(rules, life, count, scratch)

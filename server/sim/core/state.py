@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...native.arrays import CACHE_LINE, MAX_LANES, Array, Records, padded, record, zeros
+from ..brain.wires import WIRE, mirrors_of
 from ..custom.manifest import BUILT_IN, Declared
 from ..genes import GENES
 from ..presets import Rules
 from ..records.statistics import BINS, HISTORY, RECENT, TALLY
 from .columns import CREATURES, PEDIGREE, PLANTS
-from .constants import CLANS
+from .constants import CLANS, MOST_WIRES
 from .ground import Ground, bare_ground
 from .orders import MOST_PERSONAL, Personal, first_trait_row
 from .rule_record import HEREDITY, RULES, heredity_under, rules_row, trait_heredity_under
@@ -29,7 +30,7 @@ SILENCED = record(u8="senses neurons")  # a bit for each that reads 0, in every 
 PLANT_SPOT = record(f4="x y size flavour", u4="item")
 BODY_SPOT = record(f4="x y size diet bulk softness veil item")
 FLOW = record(i4="species other", i8="amount")  # other: a species that was eaten, or a `Flow`
-FLOW_ROWS = 8192  # over twice the pairs that the living species can make
+FLOW_ROWS = 32_768  # well over the pairs that the living species can make
 SQUAD = record(u4="first count", i8="waiting")  # waiting: 1 until a thread takes it
 SURVEY = record(i8="pop squads", f8="stride")  # stride: the furthest anyone can move this tick
 
@@ -52,6 +53,8 @@ class Life(NamedTuple):
     weights: Array  # with a `brain.grain`, only a scratch row
     hidden: Array
     brains: Array  # the bytes that a tick reads: a byte a weight with a `brain.grain`, or else `weights` again
+    wires: Records  # `brains` again, if they are wired
+    mirrors: Records  # a row for each source of a wire
     roster: Array  # the living slots in order of birth, then the free ones
     pedigree: Records  # the living and their ancestors, in order of birth. No rule reads it
     helm: Records  # one row
@@ -121,10 +124,18 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0, declared: De
     creatures = zeros(slots, CREATURES.dtype)
     lookers = _grid(rules, slots, 32, 240)
     # The spare row is for the vector that reads past the last weight.
+    wires = zeros((slots + 1 if brain.wired else 1, MOST_WIRES), WIRE)
     weights = zeros((1 if rules["brain.grain"] else slots + 1, padded(brain.weights)), np.float32)
     in_grains = slots + 1, -(-brain.weights // CACHE_LINE) * CACHE_LINE
+    brains = (
+        wires.view(np.int8)
+        if brain.wired
+        else zeros(in_grains, np.int8)
+        if rules["brain.grain"]
+        else weights.view(np.int8)
+    )
     # Which of two equally near things an eye shows goes by the grid, so a world's bands never change.
-    band = 96 if rules["brain.grain"] else 64
+    band = 96 if rules["brain.grain"] or brain.wired else 64
     body_spots, ground, own_rules = zeros(slots, BODY_SPOT), bare_ground(rules), zeros(1, RULES)
     state = State(
         rules=zeros(1, RULES),
@@ -132,8 +143,10 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0, declared: De
         life=Life(
             creatures=creatures,
             weights=weights,
-            hidden=zeros((slots, padded(brain.hidden)), np.float32),
-            brains=zeros(in_grains, np.int8) if rules["brain.grain"] else weights.view(np.int8),
+            hidden=zeros((slots, padded(brain.memory)), np.float32),
+            brains=brains,
+            wires=wires,
+            mirrors=mirrors_of(brain),
             roster=np.arange(slots, dtype=np.uint32),
             pedigree=zeros(max(6 * slots + 20_000, ancestors + 3 * slots), PEDIGREE.dtype),
             helm=zeros(1, HELM),

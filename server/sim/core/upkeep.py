@@ -7,7 +7,7 @@ import numpy as np
 
 from ...native.arrays import Record
 from ...native.jit import inline, kernel, phase
-from ..laws import ageing, body, breeding, strike, swimming
+from ..laws import ageing, body, breeding, sprint, strike, swimming
 from ..records.flows import count_flow
 from .constants import Cause, Flow
 from .fetching import fetch_ahead
@@ -67,6 +67,8 @@ def _pay_upkeep(rules: Record, creature: Record, levy: np.float32, gift: np.floa
     kept = min(left, body.capacity_of(rules, creature))
     creature.energy = kept
     creature.age += 1
+    if rules.sprint_holds:
+        sprint.tire(rules, creature)
     if creature.energy <= 0:
         creature.cause = Cause.STARVED.value
     elif creature.age >= ageing.lifespan(rules, creature.longevity, size):

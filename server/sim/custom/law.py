@@ -239,7 +239,7 @@ def checked_laws(laws: object) -> tuple[Law, ...]:
     listed = tuple(laws) if isinstance(laws, list | tuple) else (laws,)
     for law in listed:
         if isinstance(law, type) and issubclass(law, Law):
-            raise InputError(f"Give a law with brackets: laws=[{law.__name__}()].")
+            raise InputError(f"Give a law with brackets: {law.__name__}().")
         if not isinstance(law, Law):
             raise InputError(
                 f"laws takes instances of terrarium.laws.Law, not {brief(law)}; for a file, use load_laws."

@@ -104,9 +104,9 @@ class Declared:
         return self._names[kind]
 
     def brain(self, rules: Mapping[str, float]) -> Brain:
-        hidden, senses, _ = brain_of(rules)
+        hidden, senses, _, wired = brain_of(rules)
         more, muscles = (tuple(part.meaning for part in self.parts[kind]) for kind in ("sense", "muscle"))
-        return Brain(hidden, senses + more, muscles)
+        return Brain(hidden, senses + more, muscles, wired)
 
     def varying(self, rules: Mapping[str, float]) -> list[Gene]:
         """The genes in which creatures born under these rules can differ."""

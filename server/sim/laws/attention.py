@@ -72,6 +72,7 @@ class BodyViewer(NamedTuple):
     per_window: Lanes
     dim: Lanes
     feel: Lanes  # squared
+    range_squared: Lanes
 
 
 @inline
@@ -88,6 +89,7 @@ def body_viewer(
         per_window=spread(rules.per_window),
         dim=spread(rules.senses_dim),
         feel=spread(rules.senses_feel * rules.senses_feel),
+        range_squared=reach * reach,
     )
 
 
@@ -100,7 +102,8 @@ def body_appearance(me: BodyViewer, spot: Record, gap: Lanes) -> tuple[Lanes, La
     interest = maximum(maximum(me.diet * fused(-as_prey, as_prey, spot.softness), threat), me.dim)
     felt = (gap < me.feel) & (threat > ALARMING)
     further = fused(-interest, me.reach, me.reach)
-    return fused(further, further, where(felt, gap, gap * spot.veil)), gap, felt
+    # Which things beyond its range a squad meets depends on the squad, so none of those may seem nearer.
+    return fused(further, further, where(felt | (gap > me.range_squared), gap, gap * spot.veil)), gap, felt
 
 
 @inline

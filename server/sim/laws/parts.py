@@ -55,6 +55,7 @@ class Gene:
     relative_step: str = ""  # a further deviation, as a share of the parent's value
     jump: str = ""  # the chance that it is drawn anew
     leap: str = ""  # the chance that its step is `LEAP` times as long
+    variety: str = "founders.variety"  # of an optional gene: how far founders stray from its neutral value
     draw: int | None = None  # its place in a birth's random numbers; by default, one made from its name
     line: int = 3  # the cache line of a creature's record that holds it
     niche: float = 0  # the difference in it that alone makes a unit of distance between species; 0 if none does
@@ -68,7 +69,7 @@ class Gene:
 
     def varies(self, rules: Mapping[str, float]) -> bool:
         """Whether creatures born under these rules can differ in it."""
-        knobs = (self.step, self.relative_step, self.jump, "founders.variety")
+        knobs = (self.step, self.relative_step, self.jump, self.variety)
         return not self.optional or any(rules.get(knob) for knob in knobs)
 
 

@@ -37,7 +37,7 @@ def top_speed(rules: Record, radius: Lanes, diet: Lanes, pace: Lanes) -> Lanes:
 @inline
 def highest_pace(rules: Record) -> float:
     """Nothing may make a body faster than `TOP_SPEED`."""
-    return TOP_SPEED / max(rules.speed_small, rules.speed_big, 1.0)
+    return TOP_SPEED / max(rules.speed_small, rules.speed_big, 1.0) / (1 + rules.sprint_boost)  # type: ignore[no-any-return]
 
 
 @inline

@@ -1,10 +1,11 @@
-"""A bounded record of brains from the past, for contests against the present. No rule reads it."""
+"""A bounded record of creatures from the past, for contests against the present and for Python. No rule reads it."""
 
 import numpy as np
 
 from ...native.arrays import Array
 from ..brain.weights import read_weights
 from ..core.state import State, living
+from ..genes import GENES
 from ..rules import in_guild
 
 GUILDS = ("grazers", "hunters")
@@ -13,15 +14,17 @@ MOST_STRATA = 12  # ticks; when there are more, every other one goes
 MOST_FOSSILS = MOST_STRATA * len(GUILDS) * BRAINS
 _EVERY = 1000  # ticks, at first
 
-Fossils = dict[str, Array]  # "tick", "guild" and "weights", a row for each brain. Replaced, and never changed.
+BODY = {"id": "i8", "species": "i4"} | dict.fromkeys(GENES, "f4")  # a stored record may lack these; the id is then 0
+
+Fossils = dict[str, Array]  # "tick", "guild", "weights" and `BODY`, a row for each. Replaced, and never changed.
 
 
-def sample_brains(state: State, guild: str) -> Array:
-    """Evenly from the eldest to the youngest; none if the guild has too few."""
+def sample(state: State, guild: str) -> Array:
+    """Slots, evenly from the eldest to the youngest; none if the guild has too few."""
     slots = living(state)
     slots = slots[in_guild(state.life.creatures["diet"][slots], guild)]
-    chosen = slots[np.arange(BRAINS) * len(slots) // BRAINS] if len(slots) >= BRAINS else slots[:0]
-    return read_weights(state, chosen)
+    chosen: Array = slots[np.arange(BRAINS) * len(slots) // BRAINS] if len(slots) >= BRAINS else slots[:0]
+    return chosen
 
 
 def with_stratum(fossils: Fossils, state: State) -> Fossils:
@@ -30,9 +33,11 @@ def with_stratum(fossils: Fossils, state: State) -> Fossils:
     ticks = np.unique(fossils["tick"]) if fossils else np.zeros(0, int)
     if tick % _EVERY or (len(ticks) and tick - ticks[-1] < (ticks[-1] - ticks[0]) / max(len(ticks) - 1, 1)):
         return fossils
-    brains = [sample_brains(state, guild) for guild in GUILDS]
+    brains = [sample(state, guild) for guild in GUILDS]
     guilds = np.repeat(np.arange(len(GUILDS), dtype="u1"), [len(each) for each in brains])
-    new = {"tick": np.full(len(guilds), tick, "i8"), "guild": guilds, "weights": np.vstack(brains)}
+    slots = np.concatenate(brains)
+    new = {"tick": np.full(len(guilds), tick, "i8"), "guild": guilds, "weights": read_weights(state, slots)}
+    new |= {name: state.life.creatures[name][slots] for name in BODY}
     if not fossils or not len(guilds):
         return fossils or new
     kept = np.isin(fossils["tick"], ticks[::2] if len(ticks) >= MOST_STRATA else ticks)

@@ -1,4 +1,4 @@
-"""One creature's family: its parent, its living children, and its line of descent back to a founder."""
+"""One creature's family: its parents, its living children, and its line of mothers back to a founder."""
 
 from typing import TYPE_CHECKING, TypeAlias, cast
 
@@ -23,7 +23,7 @@ def story(sim: "Simulation", creature: int) -> Story:
     parent_rows = rows["parent_row"]
     while places and parent_rows[places[-1]] >= 0:
         places.append(int(parent_rows[places[-1]]))
-    names = ["id", "generation", "born", "species", "diet", "radius"]
+    names = ["id", "sire", "generation", "born", "species", "diet", "radius"]
     return [cast(Ancestor, dict(zip(names, values, strict=True))) for values in rows[places][names].tolist()]
 
 
@@ -31,8 +31,11 @@ def family(sim: "Simulation", creature: int, remembered: Story | None = None) ->
     people, creatures = story(sim, creature) or remembered or [], sim.creatures()
     alive = np.isin([each["id"] for each in people], creatures["id"]).tolist()
     species = sim.taxonomy.line(people[0]["species"]) if people else []
-    children = creatures["id"][creatures["parent"] == creature]
+    children = creatures["id"][(creatures["parent"] == creature) | (creatures["sire"] == creature) & (creature > 0)]
+    sire = people[0]["sire"] if people else 0
     return {
+        "sire": sire,
+        "sireAlive": bool((creatures["id"] == sire).any()),
         "ancestors": [{**each, "alive": lives} for each, lives in zip(people[1:], alive[1:], strict=True)],
         "children": children[-_MOST_CHILDREN:].tolist(),
         "childCount": len(children),

@@ -15,6 +15,7 @@ def enrol(tally: Record, life: Life, creature: Record, parent_row: int) -> None:
     tally.pedigree_rows += 1
     row = life.pedigree[creature.row]
     row.id, row.born, row.parent_row, row.generation = creature.id, tally.tick, parent_row, creature.generation
+    row.sire = creature.sire
     row.species, row.diet, row.radius = creature.species, creature.diet, creature.radius
 
 

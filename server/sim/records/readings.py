@@ -11,6 +11,7 @@ from ...common.errors import InputError
 from ...native.arrays import Array, Record, Records
 from ..brain.layout import Brain
 from ..brain.weights import read_weights
+from ..brain.wires import as_dense
 from ..core.ground import MAPS, under
 from ..core.state import State, living, silenced, standing
 from ..custom.manifest import Declared, Part
@@ -96,8 +97,12 @@ class Readings:
         return silenced(self.state, kind)
 
     def weights_of(self, creatures: Sequence[int]) -> Array:
-        """A row for each."""
+        """A row for each: of weights, or of wires."""
         return read_weights(self.state, living(self.state)[self.places_of(creatures)])
+
+    def dense(self, brain: Array) -> tuple[Brain, Array]:
+        """One of those rows as weights that think alike, with their shape."""
+        return as_dense(brain, self.brain) if self.brain.wired else (self.brain, brain)
 
     def slot_of(self, creature: int) -> int:
         slots, ids = living(self.state), self.state.life.creatures["id"]

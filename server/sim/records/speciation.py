@@ -17,7 +17,9 @@ from .taxonomy import MAX_SPECIES, SURVEY_EVERY, Species, Taxonomy
 _APART = 1.0  # genetic distance
 _HANDFUL = 5  # with more species alive, a split by drift takes more distance
 _MOST_BY_DRIFT = 12
-_MOST_BY_NICHE = 40
+_MOST_BY_NICHE = 40  # among clones, which can drift into any number of peaks
+_MOST_THAT_MATE = 120
+_MEASURED_UNDER = {"wires": "wires_first", "crossed": "mate_range"}
 _TURNS = 4  # surveys, over which every species is tried once for a split by niche
 
 Measured = tuple[dict[int, int], dict[int, dict[str, float]]]
@@ -72,14 +74,15 @@ def _split_by_niche(state: State, taxonomy: Taxonomy, event_log: EventLog, tick:
     slots = living(state)
     labels = state.life.creatures["species"][slots]
     fewest = max(len(slots) // 250, 8)
+    most = _MOST_THAT_MATE if state.rules["mate_range"][0] else _MOST_BY_NICHE
     for parent in [each.id for each in taxonomy.living() if each.id % _TURNS == tick // SURVEY_EVERY % _TURNS]:
         members = slots[labels == parent]
-        room = len(taxonomy.living()) < _MOST_BY_NICHE
+        room = len(taxonomy.living()) < most
         if room and len(members) >= 2 * fewest and len(leaving := by_niche(state, members, fewest)):
             _split(state, taxonomy, event_log, leaving, parent)
 
     stock = slots[labels == STOCK]
-    if len(stock) >= fewest and len(taxonomy.living()) < _MOST_BY_NICHE:
+    if len(stock) >= fewest and len(taxonomy.living()) < most:
         species = _name(state, taxonomy, stock, STOCK)
         text = f"The {len(stock):,} founders ({guild_of(species.diet)}) were named {species.name}."
         event_log.record(tick, "speciation", text, str(species.id))
@@ -125,6 +128,7 @@ def measure(state: State, declared: Declared) -> Measured:
     numbers, which, sizes = np.unique(creatures["species"], return_inverse=True, return_counts=True)
     zones = under(state.ground.zones, state.rules[0], creatures)
     columns = {name: creatures[name] for name in (*GENES, "level")}
+    columns |= {name: creatures[name] for name, law in _MEASURED_UNDER.items() if state.rules[law][0]}
     columns |= {name: zones == zone for zone, name in enumerate(ZONE_NAMES)}
     means = {}
     for name, values in columns.items():

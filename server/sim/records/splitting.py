@@ -36,8 +36,11 @@ def on_circle(degrees: Array) -> Array:
 
 def genomes(state: State, slots: Array) -> Array:
     """A row for each creature, scaled so that a squared difference of rows is `_MARKERS * STEPS**2` distances."""
-    size = int(state.rules["brain_weights"][0])
-    markers = read_weights(state, slots[:, None], np.arange(_MARKERS) * size // _MARKERS)
+    if size := int(state.rules["brain_weights"][0]):
+        markers = read_weights(state, slots[:, None], np.arange(_MARKERS) * size // _MARKERS)
+    else:  # each wire adds its weight to one marker
+        wires, markers = read_weights(state, slots), np.zeros((len(slots), _MARKERS))
+        np.add.at(markers, (np.arange(len(slots))[:, None], wires["origin"] % _MARKERS), wires["weight"])
     diet = state.life.creatures["diet"][slots] * np.float32(np.sqrt(_DIET_WEIGHT * _MARKERS))
     return np.rint(np.column_stack([markers, diet]).clip(-500, 500) * STEPS).astype(float)  # type: ignore[no-any-return]
 

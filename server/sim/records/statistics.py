@@ -87,7 +87,7 @@ HUNTER_INCOME = ("hunted_plants", "hunted_grazers", "hunted_others")
 COUNTED = ("pop", "food", "history_rows", "pedigree_rows", "obituary_count")  # these follow from a save's arrays
 _COUNTERS = (
     *("seed", "tick", "next_id", "births", "starved", "preyed", "aged", "culled", "bites", "capped"),
-    *("genesis_events", "hunters_established", "history_every", *COUNTED),
+    *("genesis_events", "hunters_established", "history_every", "wires_made", *COUNTED),
 )
 RECORDS = ("age", "offspring", "kills", "radius")  # the most of each among the dead is kept, with its holder's id
 # In a save that lacks them these start at 0.

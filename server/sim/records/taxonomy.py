@@ -11,8 +11,8 @@ from ...common.errors import InputError
 from ...native.arrays import Array
 from ..core.constants import STOCK, Flow
 
-MAX_SPECIES = 160  # on record, living and dead
-MAX_LIVING = 48
+MAX_SPECIES = 240  # on record, living and dead
+MAX_LIVING = 128
 MAX_SURVEYS = 512
 MAX_NAMES = 200  # of creatures
 SURVEY_EVERY = 250  # ticks
