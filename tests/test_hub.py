@@ -89,7 +89,7 @@ def test_a_crowd_comes_as_a_steady_sample_that_fits_the_pixels_and_whole_from_cl
         assert set(np.frombuffer(step(viewer, 1)["ids"], np.uint32).tolist()) >= phone
 
 
-@pytest.mark.parametrize("preset", ["wild", "reef"])
+@pytest.mark.parametrize("preset", ["wild", "reef", "lagoon"])
 def test_a_frame_takes_at_most_20_bytes_a_creature(preset, serve, mature, tmp_path):
     with serve("--load", saved(mature(preset), tmp_path / "a"), "--paused").viewer() as viewer:
         about = viewer.until(lambda frame: "counts" in frame)["about"]
@@ -191,7 +191,7 @@ def test_a_dead_creature_is_explained_and_its_child_offered(serve, mature, tmp_p
 
 
 def test_a_young_wild_world_hurries_to_its_first_hunters_while_someone_watches(serve):
-    server = serve("--seed", 1, "--paused")
+    server = serve("--preset", "wild", "--seed", 1, "--paused")
     with server.viewer() as viewer:
         viewer.until(lambda _: viewer.run["opening"] == 3)
         viewer.command("step", ticks=4000)

@@ -22,10 +22,12 @@ class _Plan(NamedTuple):
 
 
 def _plans() -> dict[str, _Plan]:
-    from ..evidence import planted
+    from ..evidence import lagoon, planted
     from ..evidence.reef import experiments as reef
 
     return {
+        "lagoon": _Plan(lagoon.ecology, "301-312", 45_000, {}),
+        "knockouts": _Plan(lagoon.knockouts, "301-312", 21_000, {"without": list(lagoon.WITHOUT)}),
         "pyramid": _Plan(reef.pyramid, "121-130", 50_000, {}),
         "laws": _Plan(reef.laws, "121-123", 24_000, {"off": list(reef.LAWS_OFF)}),
         "knocks": _Plan(reef.knocks, "121-123", 24_000, {"knock": list(reef.KNOCKS)}),
@@ -39,7 +41,7 @@ def _plans() -> dict[str, _Plan]:
 def experiments(
     only: Annotated[
         list[str] | None,
-        typer.Option(help="One of pyramid, laws, knocks, culls, bay, lasting and causes. May be repeated."),
+        typer.Option(help="Any of lagoon, knockouts, pyramid, laws, knocks, culls, bay, lasting and causes."),
     ] = None,
     seeds: Annotated[str | None, typer.Option(help="Such as 1-10. Default: those that the docs report.")] = None,
     ticks: Annotated[int | None, typer.Option(min=2000, help="Of each run. Default: as in the docs.")] = None,
@@ -47,7 +49,7 @@ def experiments(
     workers: Annotated[int | None, typer.Option(min=1, help="Default: one for each core.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Repeat the experiments that docs/reef.md and docs/results.md report. They take one core some 90 minutes."""
+    """Repeat the experiments that the manual reports on the lagoon, the reef and Causes. They take one core 2 hours."""
     from ..lab.replication import replicate
 
     plans = _plans()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .listening import EVERYWHERE, USUAL_PORT, PublicAddress, address_of, listen, local_address_of, run_server
-from .options import LawFiles, Load, Preset, Scale, Seed, Settings, laws_in, loaded, parse_settings, say
+from .options import LawFiles, Load, Scale, Seed, Settings, laws_in, loaded, parse_settings, say
 
 if TYPE_CHECKING:
     from ..live.habitat import Builder
@@ -26,7 +26,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = USUAL_PORT,
     host: Annotated[str, typer.Option(help="On any other address, visitors may only watch.")] = "127.0.0.1",
     public_url: PublicAddress = None,
-    preset: Preset = None,
+    preset: Annotated[str | None, typer.Option(help="lagoon, reef, wild or classic. Default: lagoon.")] = None,
     seed: Seed = None,
     settings: Settings = None,
     scale: Scale = None,
@@ -43,6 +43,7 @@ def serve(
     from ..live.open_worlds import OpenWorlds
     from ..saves.store import data_folder
     from ..sim.custom.law import settings_of
+    from ..sim.presets import SHOWN_PRESET
     from ..sim.recipe import make_recipe
     from ..web.guard import Access
 
@@ -52,7 +53,7 @@ def serve(
     if load:
         asked = restorer(loaded(load, preset, seed, scale, SERVED), settings_of(SERVED) | changes)
     elif (preset, seed, scale) != (None, None, None):
-        asked = maker(make_recipe(preset, seed, scale, changes, laws=SERVED))
+        asked = maker(make_recipe(preset or SHOWN_PRESET, seed, scale, changes, laws=SERVED))
 
     with listen(host, port) as listener:
         open_worlds = OpenWorlds(data_folder(), kind_of, paused)
@@ -100,15 +101,14 @@ def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Sto
     from ..saves.worldfile import read_parts
     from ..sim.archive.amending import dormant, with_laws
     from ..sim.control.commands import SetRules
-    from ..sim.presets import FIRST_PRESET
+    from ..sim.presets import SHOWN_PRESET
     from ..sim.recipe import make_recipe
     from ..sim.rules import changed
 
     start_compiling()
     last = store.resume(lambda save: read_parts(save, notices.append), notices.append)
     if last is None:
-        preset = None if changes and not SERVED else FIRST_PRESET
-        return Opening(asked or maker(make_recipe(preset, changes=changes, laws=SERVED)))
+        return Opening(asked or maker(make_recipe(SHOWN_PRESET, changes=changes, laws=SERVED)))
     stored = last.world
     if asked:
         say("The last world goes to the library.")

@@ -272,7 +272,7 @@ def test_a_lesson_alone_outlasts_a_restart_keeps_its_results_and_gives_ones_worl
 
 
 def test_a_link_asks_first_and_gives_a_friend_the_very_same_world(serve, visit, tmp_path):
-    server = serve("--seed", 4, "--scale", 0.5, "--set", "food.energy=45.5", "--paused")
+    server = serve("--preset", "wild", "--seed", 4, "--scale", 0.5, "--set", "food.energy=45.5", "--paused")
     page = visit(server.url)
     step(page, 120)
     command(page, "set", rules={"food.spawnPerTick": 3})

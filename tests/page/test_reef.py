@@ -36,7 +36,7 @@ STAMPED_AND_DRAWN = """async (pose) => {
     drawn.drawImage(sprite, -cut.x, -cut.y);
     return [stamped, drawn].map((context) => [...context.getImageData(0, 0, 60, 50).data]);
 }"""
-OTHERWISE = {"diet": 1, "taste": 180, "coat": 1, "fins": 1, "armour": 1, "fov": 2.6, "range": 220}
+OTHERWISE = {"display": 1, "diet": 1, "taste": 180, "coat": 1, "fins": 1, "armour": 1, "fov": 2.6, "range": 220}
 
 
 @pytest.fixture
@@ -70,16 +70,16 @@ def test_the_page_says_when_it_shows_only_a_sample_of_a_crowd(serve, visit):
     expect(page.locator("#world-line")).not_to_contain_text("shown")
 
 
-def test_a_first_start_opens_the_reef_and_a_seed_alone_still_means_wild(serve, visit):
-    page = visit(serve("--paused").url)
-    expect(page.locator("#world-line")).to_contain_text("reef")
+def test_the_page_opens_with_the_lagoon_and_a_programs_new_world_is_still_wild(serve, visit):
+    page = visit(serve("--seed", 5, "--paused").url)
+    expect(page.locator("#world-line")).to_contain_text("lagoon · seed 5")
     assert drawn_genes(page) == set(OTHERWISE)
     command(page, "new", seed=1)
     expect(page.locator("#world-line")).to_contain_text("wild")
     assert drawn_genes(page) == {"diet", "fov", "range"}
 
     click(page, "New world")
-    expect(page.get_by_label("Preset")).to_have_value("reef")
+    expect(page.get_by_label("Preset")).to_have_value("lagoon")
     page.get_by_label("Size", exact=True).select_option("0.5")
     page.get_by_label("Preset").select_option("classic")
     expect(page.get_by_label("Size", exact=True)).to_have_value("1")
@@ -150,7 +150,7 @@ def test_a_favourite_and_a_design_can_be_released(reef):
 
 
 def test_a_late_viewer_learns_that_hunters_evolved_and_only_once(serve, visit):
-    server = serve("--seed", 1, "--paused")
+    server = serve("--preset", "wild", "--seed", 1, "--paused")
     step(visit(server.url), 2500)
     late = visit(server.url)
     late.locator("#news-title").click()

@@ -30,7 +30,7 @@ export class Controls {
   showRules({ rules, usualMutation }) {
     this.floor.checked = rules["pop.injectFloor"] > 0;
     // A preset with few mutations gets finer notches.
-    Object.assign(this.mutation.input, usualMutation < 0.05 ? { max: 0.12, step: 0.002 } : { max: 0.6, step: 0.01 });
+    Object.assign(this.mutation.input, usualMutation < 0.08 ? { max: 0.12, step: 0.002 } : { max: 0.6, step: 0.01 });
   }
 
   show() {
@@ -39,7 +39,11 @@ export class Controls {
     if (!about) return;
     const [growth, mutation] = [about.rules["food.spawnPerTick"], about.rules["mutation.weightRate"]];
     this.food.show(growth / about.usualGrowth, `${short(growth)} a tick`);
-    this.mutation.show(mutation, `${short(100 * mutation)}%`, `${short(100 * mutation)}% of weights`);
+    this.mutation.show(
+      mutation,
+      `${short(100 * mutation)}%`,
+      `${short(100 * mutation)}% of ${about.rules["wires.first"] ? "wires" : "weights"}`,
+    );
   }
 
   /** @param {string} id @param {(position: number) => Record<string, number>} knobAt */

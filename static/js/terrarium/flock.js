@@ -30,6 +30,8 @@ export class Flock {
   coatFins = new Uint8Array(0);
   /** Four bits of armour, and two each of field of view and range. */
   armourEyes = new Uint8Array(0);
+  /** Empty where no law reads it. */
+  display = new Uint8Array(0);
   /** For each creature, TRAIL pairs of x and y, newest first; empty when there are no trails. */
   trails = new Float32Array(0);
   /** Ticks between the last two frames. */
@@ -70,8 +72,8 @@ export class Flock {
     this.#clockGlide = this.count ? tick - this.clock : 0;
     [this.#goals, this.#glides, this.#started, this.#share] = [goals, glides, now, -1];
     [this.x, this.y, this.heading] = [0, 1, 2].map(() => new Float32Array(count));
-    const rows = [1, 2, 3, 4, 5, 6].map((row) => looks.subarray(row * count, (row + 1) * count));
-    [this.radius, this.hue, this.diet, this.vigour, this.coatFins, this.armourEyes] = rows;
+    const rows = [1, 2, 3, 4, 5, 6, 7].map((row) => looks.subarray(row * count, (row + 1) * count));
+    [this.radius, this.hue, this.diet, this.vigour, this.coatFins, this.armourEyes, this.display] = rows;
     Object.assign(this, { ids, count, tick, radiusUnit: about.rules["creature.maxRadius"] / 255 });
     this.glide(now);
   }

@@ -99,7 +99,7 @@ export class Inspector {
 
   /** Until the server has told of this very creature, the card holds nothing but its number. */
   show() {
-    const { id, facts, thought, weights } = this.selection;
+    const { id, facts } = this.selection;
     if (id === null) return this.panel.close();
     if (!this.panel.isOpen) this.panel.open(this.drawer);
     const known = facts?.radius === undefined ? null : facts;
@@ -109,7 +109,7 @@ export class Inspector {
     this.#listFacts();
     for (const { describe, value } of this.#rows) setText(value, known ? describe(known) : "–");
     this.#showDeath(facts?.death, facts?.kin);
-    this.#net.show(this.model.about, thought, weights);
+    this.#net.show(this.model.about, this.selection);
     this.portrait.show(known && genesOf(known, this.model));
   }
 

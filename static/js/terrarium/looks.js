@@ -11,6 +11,7 @@ import { coatColour, dietColour, fierceness, flavourColour, hueColour } from "./
  * @property {number} fierce 0 for a round grazer, 1 for a pointed hunter
  * @property {number} fins
  * @property {number} armour
+ * @property {number} display
  * @property {number} marks which eighth of the circle of flavours its markings show, or -1
  * @property {number} fov in radians
  * @property {number} range
@@ -22,6 +23,7 @@ export const lawsOf = (rules) => ({
   coat: rules["coat.camouflage"] > 0,
   fins: rules["fins.speed"] > 0,
   armour: rules["armour.shield"] > 0,
+  display: rules["display.glare"] > 0,
 });
 
 /** @typedef {ReturnType<typeof lawsOf>} Laws */
@@ -35,7 +37,7 @@ export const eighthOf = (degrees) => Math.round(degrees / 45) % 8;
  * @param {number} [tint] a hue that stands for something the viewer chose, and so takes over every colour
  * @returns {Look}
  */
-export function lookOf({ diet, hue = 190, taste = 0, coat = 0.5, fins = 0.5, armour = 0, ...eyes }, laws, tint) {
+export function lookOf({ diet, hue = 190, taste = 0, coat = 0.5, fins = 0.5, armour = 0, ...rest }, laws, tint) {
   const fierce = fierceness(diet);
   const tasting = laws.taste && diet < 0.5 && tint === undefined;
   const fill = laws.coat ? coatColour(coat) : hueColour(hue, 0.4, 0.6);
@@ -46,9 +48,10 @@ export function lookOf({ diet, hue = 190, taste = 0, coat = 0.5, fins = 0.5, arm
     fierce,
     fins: laws.fins ? fins : 0.4,
     armour: laws.armour ? armour : 0,
+    display: laws.display ? (rest.display ?? 0) : 0,
     marks: tasting ? eighthOf(taste) : -1,
-    fov: eyes.fov ?? 1.6,
-    range: eyes.range ?? 140,
+    fov: rest.fov ?? 1.6,
+    range: rest.range ?? 140,
   };
 }
 
@@ -64,6 +67,7 @@ export function genesInView(flock, index) {
     coat: (body >> 4) / 15,
     fins: (body & 15) / 15,
     armour: (head >> 4) / 15,
+    display: (flock.display[index] ?? 0) / 255,
     fov: 0.6 + (2.1 * (((head >> 2) & 3) + 0.5)) / 4,
     range: 55 + (165 * ((head & 3) + 0.5)) / 4,
   };

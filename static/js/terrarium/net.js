@@ -2,10 +2,13 @@
 
 import { QUIET, Surface, setText } from "../dom.js";
 import { clamp, percent, TAU } from "../numbers.js";
+import { working } from "./wiring.js";
 
 /**
  * @typedef {{x: number, y: number, name: string, value: number}} Neuron
  * @typedef {{from: Neuron, to: Neuron, signal: number}} Synapse
+ * @typedef {import("./selection.js").Thought} Thought
+ * @typedef {import("./wiring.js").Wire} Wire
  */
 
 export const EXCITING = "#ffc766";
@@ -14,6 +17,7 @@ const LEVELS = 6;
 const EYES = 24;
 const CHANNELS = 4;
 const LABELS = 112;
+const TOP = 24;
 /** Pixels that a label needs. With less for each sense they stand in a grid, a row for each eye, and not in one column. */
 const LINE = 9.5;
 const HINT = "Amber excites, blue inhibits. Pick a neuron.";
@@ -40,7 +44,7 @@ export class Net {
   #tall = true;
   /** @type {string[]} */
   #muscles = [];
-  /** @type {{names: string[], thought: import("./selection.js").Thought, weights: Float32Array} | null} */
+  /** @type {{names: string[], thought: Thought, weights: Float32Array, wires: Wire[] | null} | null} */
   #brain = null;
 
   /** @param {HTMLCanvasElement} canvas @param {HTMLElement} note */
@@ -82,33 +86,54 @@ export class Net {
     });
   }
 
-  /** @param {import("./model.js").About | null} about @param {import("./selection.js").Thought | null} thought @param {Float32Array} weights */
-  show(about, thought, weights) {
+  /** @param {import("./model.js").About | null} about @param {import("./selection.js").Selection} selection */
+  show(about, { thought, weights, wires }) {
     this.#muscles = about?.muscles ?? [];
-    this.#brain = about && thought && weights.length ? { names: about.senses, thought, weights } : null;
+    this.#brain = null;
+    if (about && thought && weights.length) {
+      const shown = wires && working(wires, about, thought.hidden.length);
+      this.#brain = { names: about.senses, thought, weights, wires: shown };
+    }
     this.#draw();
   }
 
   #draw() {
     const context = this.surface.begin();
     if (!this.#brain || !this.surface.width) return;
-    const { names, thought, weights } = this.#brain;
-    const layers = this.#layOut(names, thought);
+    const { names, thought, weights, wires } = this.#brain;
+    const every = this.#layOut(names, thought, Boolean(wires));
+    const all = wires ? wiredSynapses(every.flat(), thought.memory, wires) : synapses(every, thought.memory, weights);
+    const layers = wires ? this.#onlyWired(every, all) : every;
     const neurons = layers.flat();
-    this.#layers = layers;
-    const alone = this.#cursor ? layers[this.#cursor.layer]?.[this.#cursor.index] : this.#hovered(neurons, layers[0]);
-    const all = synapses(layers, thought.memory, weights);
+    this.#layers = layers.filter((layer) => layer.length);
+    const cursor = this.#cursor;
+    const alone = cursor ? this.#layers[cursor.layer]?.[cursor.index] : this.#hovered(neurons, this.#layers[0]);
     const shown = alone ? all.filter(({ from, to }) => from === alone || to === alone) : all;
-    drawSynapses(context, shown, Boolean(alone));
+    drawSynapses(context, shown, Boolean(alone || wires));
     for (const neuron of neurons) drawNeuron(context, neuron, layers[0].includes(neuron) ? 3.5 : 5.5, neuron === alone);
     this.#label(context, layers, thought, alone);
     setText(this.note, alone ? `${alone.name}: ${alone.value.toFixed(2)}` : HINT);
   }
 
-  /** @param {string[]} names @param {import("./selection.js").Thought} thought @returns {Neuron[][]} */
-  #layOut(names, { senses, hidden, outputs }) {
+  /** Spreads out the senses and inner neurons that a wire touches, and leaves out the rest. @param {Neuron[][]} layers @param {Synapse[]} links */
+  #onlyWired([senses, mind, outputs], links) {
+    const touched = new Set(links.flatMap(({ from, to }) => [from, to]));
+    const span = this.surface.height - TOP - 7;
+    const [heard, used] = [senses, mind].map((layer) => layer.filter((neuron) => touched.has(neuron)));
+    this.#tall = heard.length * LINE <= span;
+    for (const layer of this.#tall ? [heard, used] : [used]) {
+      for (const [index, neuron] of layer.entries()) neuron.y = TOP + (span * (index + 0.5)) / layer.length;
+    }
+    if (!this.#tall) return [senses, used, outputs];
+    for (const sense of heard) sense.x = LABELS + 8;
+    return [heard, used, outputs];
+  }
+
+  /** @param {string[]} names @param {Thought} thought @param {boolean} wired its last neurons are then its muscles @returns {Neuron[][]} */
+  #layOut(names, { senses, hidden, outputs }, wired) {
+    const inner = wired ? hidden.subarray(0, -outputs.length) : hidden;
     const { width, height } = this.surface;
-    const [top, span] = [24, height - 31];
+    const [top, span] = [TOP, height - TOP - 7];
     const column = names.length - 1 + (EYES / CHANNELS) * 0.5;
     this.#tall = span / column >= LINE;
     /** In the column, a gap sets each eye apart. @param {number} index */
@@ -119,8 +144,9 @@ export class Net {
     const [x, last] = [(LABELS + width - 54) / 2, width - 62];
     return [
       names.map((name, index) => ({ ...place(index), name, value: senses[index] })),
-      Array.from(hidden, (value, index) => {
-        return { x, y: top + (span * (index + 0.5)) / hidden.length, name: `mind ${index + 1}`, value };
+      Array.from(inner, (value, index) => {
+        const name = wired ? `neuron ${index}` : `mind ${index + 1}`;
+        return { x, y: top + (span * (index + 0.5)) / inner.length, name, value };
       }),
       muscles(outputs, this.#muscles).map(([name, value], index) => {
         return { x: last, y: top + (span * (index + 0.5)) / outputs.length, name, value };
@@ -141,7 +167,7 @@ export class Net {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Neuron[][]} layers
-   * @param {import("./selection.js").Thought} thought
+   * @param {Thought} thought
    * @param {Neuron | undefined} alone
    */
   #label(context, [senses, mind, outputs], thought, alone) {
@@ -156,7 +182,7 @@ export class Net {
     context.fillStyle = QUIET;
     context.fillText("SENSES", LABELS, 7);
     context.textAlign = "center";
-    context.fillText("MIND", mind[0].x, 7);
+    if (mind.length) context.fillText("MIND", mind[0].x, 7);
     context.fillText("MUSCLES", outputs[0].x + 24, 7);
     context.textAlign = "left";
     muscles(thought.outputs, this.#muscles).forEach(([name, , doing], index) => {
@@ -189,9 +215,24 @@ function synapses([senses, mind, outputs], memory, weights) {
   return found;
 }
 
+/** @param {Neuron[]} neurons the senses, then the mind and the muscles @param {Float32Array} memory @param {Wire[]} wires @returns {Synapse[]} */
+function wiredSynapses(neurons, memory, wires) {
+  const senses = neurons.length - memory.length;
+  /** @param {number} source @param {number} target @param {number} weight */
+  const link = (source, target, weight) => {
+    const carried = source < senses ? neurons[source].value : memory[source - senses];
+    // A silent wire keeps the colour of its weight.
+    return { from: neurons[source], to: neurons[senses + target], signal: weight * (carried || 1e-9) };
+  };
+  return wires.flatMap(({ source, twin, sign, target, weight }) => [
+    link(source, target, weight),
+    ...(sign ? [link(twin, target, sign * weight)] : []),
+  ]);
+}
+
 /** @param {CanvasRenderingContext2D} context @param {Synapse[]} shown @param {boolean} isolated */
 function drawSynapses(context, shown, isolated) {
-  const typical = shown.reduce((sum, { signal }) => sum + Math.abs(signal), 0) / shown.length || 1;
+  const typical = shown.reduce((sum, { signal }) => sum + Math.abs(signal), 0) / (shown.length || 1) + 1e-3;
   const paths = Array.from({ length: 2 * LEVELS }, () => new Path2D());
   for (const { from, to, signal } of shown) {
     const strength = Math.tanh(Math.abs(signal) / (typical * (isolated ? 2 : 6)));

@@ -19,6 +19,7 @@
  * @property {number} offspring
  * @property {number} kills
  * @property {number} parent
+ * @property {number} sire or 0
  * @property {number} founder
  * @property {string} species
  * @property {number} speciesId
@@ -42,6 +43,8 @@ export class Selection extends EventTarget {
   /** @type {Thought | null} */
   thought = null;
   weights = new Float32Array(0);
+  /** Null for a dense brain. @type {import("./wiring.js").Wire[] | null} */
+  wires = null;
   slow = true;
   bloodline = false;
   /** Whether the camera goes with it. */
@@ -65,7 +68,7 @@ export class Selection extends EventTarget {
 
   /** @param {number | null} id */
   choose(id) {
-    Object.assign(this, { id, kept: true, facts: null, thought: null, weights: new Float32Array(0) });
+    Object.assign(this, { id, kept: true, facts: null, thought: null, weights: new Float32Array(0), wires: null });
     this.following &&= id !== null;
     this.announce();
   }
@@ -136,11 +139,11 @@ export class Selection extends EventTarget {
   }
 
   /** @param {import("./model.js").Frame} frame */
-  absorb({ selected, weights }) {
+  absorb({ selected, weights, wires }) {
     if (!selected || this.id === null || selected.id >>> 0 !== this.id >>> 0) return;
     const turned = Boolean(selected.death) !== Boolean(this.facts?.death);
     this.facts = selected;
-    if (weights) this.weights = new Float32Array(weights);
+    if (weights) Object.assign(this, { weights: new Float32Array(weights), wires: wires ?? null });
     const { thought } = selected;
     this.thought = thought
       ? {

@@ -20,6 +20,7 @@ export const EXTENT = { behind: 3.5, ahead: 1.9, aside: 2.3 };
 
 const SIDES = [-1, 1];
 const BONE = "#e9e4d2";
+const GOLD = "#ffe27a";
 
 /** @param {Brush} context @param {Look} look @param {Pose} pose */
 export function paintSwimmer(
@@ -32,6 +33,7 @@ export function paintSwimmer(
   context.lineJoin = "round";
   context.lineCap = "round";
   paintFins(context, look, stroke, light, close);
+  if (look.display > 0.1) paintPlumes(context, look, stroke, close);
   if (look.armour > 0.3) paintSpines(context, look);
   if (look.fierce > 0.4 && close) paintTeeth(context, look.fierce, biting);
 
@@ -107,6 +109,24 @@ function paintFins(context, { accent, fins, fierce }, stroke, light, close) {
   context.lineWidth = 0.04;
   context.strokeStyle = css(accent, 0.55, light);
   context.stroke(rays);
+}
+
+/** Streamers that end in a bright spot. @param {Brush} context @param {Look} look @param {number} stroke @param {boolean} close */
+function paintPlumes(context, { display }, stroke, close) {
+  const length = mix(0.9, 2.5, display);
+  const spot = mix(0.06, close ? 0.24 : 0.36, display);
+  context.strokeStyle = context.fillStyle = GOLD;
+  context.lineWidth = close ? 0.05 : 0.14;
+  for (const side of SIDES) {
+    const tip = { x: -0.55 - length, y: side * (0.7 + 0.4 * length) + 0.2 * Math.sin(stroke - 2.6) };
+    context.beginPath();
+    context.moveTo(-0.5, side * 0.5);
+    context.quadraticCurveTo(-0.55 - length / 3, tip.y, tip.x, tip.y);
+    context.stroke();
+    context.beginPath();
+    context.arc(tip.x, tip.y, spot, 0, TAU);
+    context.fill();
+  }
 }
 
 /** @param {Brush} context @param {Look} look */

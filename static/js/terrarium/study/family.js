@@ -5,7 +5,7 @@ import { percent, whole } from "../../numbers.js";
 
 /**
  * @typedef {{id: number, generation: number, diet: number, radius: number, alive: boolean}} Ancestor
- * @typedef {{ancestors: Ancestor[], children: number[], childCount: number, species: {name: string, born: number}[]}} Kin
+ * @typedef {{ancestors: Ancestor[], children: number[], childCount: number, sireAlive: boolean, species: {name: string, born: number}[]}} Kin
  */
 
 /** What the line leaves out. @param {Ancestor[]} ancestors @param {number} generation the creature's own */
@@ -42,25 +42,26 @@ export class Family {
     if (state === this.#shown) return;
     this.#shown = state;
 
-    const { ancestors, children, childCount, species } = kin;
+    const { ancestors, children, childCount, sireAlive, species } = kin;
     const founding =
       facts.founder === facts.id
         ? "It is a founder of this world."
         : facts.founder
-          ? `All from founder #${facts.founder}.`
+          ? `${facts.sire ? "That line is" : "All"} from founder #${facts.founder}.`
           : "";
     byId("family").replaceChildren(
-      make("h3", {}, "Parent"),
+      make("h3", {}, facts.sire ? "Mother and sire" : "Parent"),
       make(
         "p",
         {},
         ...(facts.parent
           ? this.#name(facts.parent, ancestors[0]?.id === facts.parent && ancestors[0].alive)
           : ["None on record."]),
+        ...(facts.sire ? [" and ", ...this.#name(facts.sire, sireAlive)] : []),
       ),
       make("h3", {}, `Living children: ${childCount}`),
       make("p", {}, ...children.flatMap((id) => this.#name(id, true))),
-      make("h3", {}, `Line of descent: ${ancestors.length} on record`),
+      make("h3", {}, `Line of descent${facts.sire ? ", by mothers" : ""}: ${ancestors.length} on record`),
       make("p", { className: "quiet" }, gaps(ancestors, facts.generation)),
       make("ol", { id: "ancestors", tabIndex: 0 }, ...ancestors.map((each) => this.#ancestor(each))),
       make("h3", {}, "Species by species"),

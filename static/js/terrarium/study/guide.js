@@ -133,7 +133,11 @@ export class Guide {
     byId("species-find").hidden = !species.count;
     const genes = about?.genes.filter(({ name }) => name !== "hue" && name in species.traits) ?? [];
     const means = Object.fromEntries(genes.map((gene) => [gene.name, geneText(gene, species.traits[gene.name])]));
-    byId("species-genes").replaceChildren(...facts({ ...means, level: species.traits.level?.toFixed(2) ?? "–" }));
+    const { level, wires, crossed } = species.traits;
+    means.level = level?.toFixed(2) ?? "–";
+    if (wires !== undefined) means.wires = whole(wires);
+    if (crossed !== undefined) means["sired by another species"] = percent(crossed);
+    byId("species-genes").replaceChildren(...facts(means));
 
     const surveys = spotlight.taxonomy.surveys.filter(
       ({ tick }) => tick >= species.born && tick <= (species.extinct ?? tick),

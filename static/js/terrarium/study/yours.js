@@ -8,7 +8,7 @@ import { release } from "../creatures.js";
 import { geneText } from "../inspector.js";
 import { Portrait } from "../portrait.js";
 
-/** @typedef {{name: string, genes: import("../looks.js").Genes, weights: number[]}} CreatureFile */
+/** @typedef {{name: string, genes: import("../looks.js").Genes, weights?: number[], wires?: object[]}} CreatureFile */
 
 const FAVOURITES = "terrarium-favourites";
 const MOST_FAVOURITES = 40;
@@ -74,7 +74,8 @@ export class Yours {
   async keep(id) {
     /** @type {CreatureFile} */
     const file = await this.page.link.command("genome", { id });
-    const others = favourites().filter(({ weights }) => String(weights) !== String(file.weights));
+    const genome = (/** @type {CreatureFile} */ { genes, weights, wires }) => JSON.stringify([genes, wires ?? weights]);
+    const others = favourites().filter((other) => genome(other) !== genome(file));
     if (others.length >= MOST_FAVOURITES)
       throw new Error(`You have ${MOST_FAVOURITES} favourites: let one go under Study, Yours.`);
     this.#store([file, ...others]);
