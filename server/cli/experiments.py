@@ -22,12 +22,14 @@ class _Plan(NamedTuple):
 
 
 def _plans() -> dict[str, _Plan]:
-    from ..evidence import lagoon, planted
+    from ..evidence import lagoon, minds, planted
     from ..evidence.reef import experiments as reef
 
     return {
         "lagoon": _Plan(lagoon.ecology, "301-312", 45_000, {}),
         "knockouts": _Plan(lagoon.knockouts, "301-312", 21_000, {"without": list(lagoon.WITHOUT)}),
+        "minds": _Plan(minds.growth, "301-303", 1_000_000, {"hunters": [True, False]}),
+        "sentences": _Plan(minds.sentences, "301-304", 15_000, {"preset": ["lagoon", "reef", "wild"]}),
         "pyramid": _Plan(reef.pyramid, "121-130", 50_000, {}),
         "laws": _Plan(reef.laws, "121-123", 24_000, {"off": list(reef.LAWS_OFF)}),
         "knocks": _Plan(reef.knocks, "121-123", 24_000, {"knock": list(reef.KNOCKS)}),
@@ -41,7 +43,9 @@ def _plans() -> dict[str, _Plan]:
 def experiments(
     only: Annotated[
         list[str] | None,
-        typer.Option(help="Any of lagoon, knockouts, pyramid, laws, knocks, culls, bay, lasting and causes."),
+        typer.Option(
+            help="Any of lagoon, knockouts, minds, sentences, pyramid, laws, knocks, culls, bay, lasting and causes."
+        ),
     ] = None,
     seeds: Annotated[str | None, typer.Option(help="Such as 1-10. Default: those that the docs report.")] = None,
     ticks: Annotated[int | None, typer.Option(min=2000, help="Of each run. Default: as in the docs.")] = None,

@@ -25,6 +25,7 @@ from .genes import GENES
 from .laws import rock, zones
 from .recipe import Recipe
 from .records.census import take_census, write_row
+from .records.minds import survey_minds
 from .records.pedigree import make_room, prune
 from .records.readings import Readings, widened
 from .records.speciation import collect_flows, survey
@@ -61,7 +62,7 @@ class Simulation(Readings):
             sim.add_founders(group)
         sim.edit_log.since = 0 if recipe.founders else None
         take_census(sim.state.rules[0], sim.tally, sim.state.life, sim.state.plants, sim.state.statistics)
-        survey(sim.state, sim.taxonomy, sim.event_log, declared)
+        sim._survey()
         sim.state.statistics.law_history[0] = sim._measures()
         return sim
 
@@ -146,7 +147,7 @@ class Simulation(Readings):
             if self.on_deaths:
                 self.on_deaths()
             if self.tick % SURVEY_EVERY == 0:
-                survey(self.state, self.taxonomy, self.event_log, self.declared)
+                self._survey()
 
             if tally["hunters_established"] > hunters:
                 self.event_log.record(self.tick, "hunters", "Hunters have evolved: they live on other creatures.")
@@ -157,6 +158,11 @@ class Simulation(Readings):
             self._note_extinction(pop)
             if self.laws and self.tick % tally["history_every"] == 0:
                 self._finish_row()
+
+    def _survey(self) -> None:
+        survey(self.state, self.taxonomy, self.event_log, self.declared)
+        if self.brain.wired:
+            survey_minds(self, self.taxonomy, self.event_log)
 
     def _advance_under_orders(self, actions: Actions | None) -> int:
         try:

@@ -96,12 +96,6 @@ class WireRow(TypedDict):
     mirrored: bool  # whether it stands for its mirror image too
 
 
-class SharedWire(WireRow):
-    wire: int  # its identity
-    arose: int
-    share: float
-
-
 class CreatureFile(TypedDict):
     magic: str
     format: int

@@ -199,7 +199,7 @@ def test_a_dead_ancestors_genome_comes_from_the_fossils_even_after_a_save(tmp_pa
 def test_a_wire_keeps_its_identity_as_it_spreads(world):
     species = int(world.species["id"][world.species["count"].argmax()])
     members = world.creatures["id"][world.creatures["species"] == species]
-    shared, wires = world.ask("shared-wires", species=species), world.wires
+    shared, wires = world.ask("mind", species=species)["wires"], world.wires
     assert shared
     for wire in shared:
         holders = wires["creature"][wires["wire"] == wire["wire"]]

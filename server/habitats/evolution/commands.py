@@ -99,6 +99,21 @@ class StartContest(LiveQuery):
         return habitat.trials.start(contests(pack(habitat.sim.parts()), habitat.sim.laws, self.guild))
 
 
+class TryWire(LiveQuery):
+    """What a wire is for, by cutting it in half of a species. Answers with a trial's number."""
+
+    name = "try-wire"
+    wire: Id
+    species: Id
+
+    def answer(self, habitat: "Evolution") -> int:
+        from ...sim.analysis.trials import check_size
+        from ...sim.analysis.wire_trial import try_wire
+
+        check_size(habitat.sim)
+        return habitat.trials.start(try_wire(habitat.sim.copy(), self.species, self.wire))
+
+
 class StartReplay(LiveQuery):
     """The time from an event until `end`, with it and without it. Answers with a trial's number."""
 
@@ -128,4 +143,17 @@ class TrialResults(LiveQuery):
         return habitat.trials.results(self.number)
 
 
-COMMANDS = (Look, Select, Colour, NewWorld, Rewind, Fork, StartContest, StartReplay, TrialResults, *QUERIES, *EDITS)
+COMMANDS = (
+    Look,
+    Select,
+    Colour,
+    NewWorld,
+    Rewind,
+    Fork,
+    StartContest,
+    TryWire,
+    StartReplay,
+    TrialResults,
+    *QUERIES,
+    *EDITS,
+)

@@ -14,7 +14,15 @@ if TYPE_CHECKING:
     from ..engine import Simulation
 
 MOST = 5
-_WEIGHTS: dict[str, float] = {"extinction": 100, "hunters": 50, "no-hunters": 50, "genesis": 20, "hand": 6, "rule": 8}
+_WEIGHTS: dict[str, float] = {
+    "extinction": 100,
+    "hunters": 50,
+    "no-hunters": 50,
+    "genesis": 20,
+    "habit": 15,
+    "hand": 6,
+    "rule": 8,
+}
 
 
 def since(sim: "Simulation", tick: int) -> list[Highlight]:
@@ -26,6 +34,8 @@ def since(sim: "Simulation", tick: int) -> list[Highlight]:
     for event in sorted(latest.values(), key=lambda each: each.number):
         nearest = min(hunters, key=lambda each: abs(each.born - event.tick), default=None)
         about = nearest if event.kind == "hunters" else None
+        if event.kind == "habit":
+            about = taxonomy.species.get(int(event.subject)) if event.subject.isdecimal() else None
         found.append((_WEIGHTS[event.kind], _highlight(event.tick, event.text, about)))
 
     surveys = [(when, counts) for when, counts in taxonomy.surveys if counts]

@@ -21,14 +21,14 @@ RINGS = 8  # distances tried in each sector; within a sector, an eye cannot tell
 STIMULI = ("plant", "prey", "predator")
 _CASES = SECTORS * RINGS
 _COPIES = len(STIMULI) * _CASES + 1  # the last sees nothing
-_ROW, _APART = 13, 500  # further than one copy can see another's stimulus
+_ROW, APART = 13, 500  # further than one copy can see another's stimulus
 _SIZE_RATIO = 1.4
 
 
 def turn_map(sim: Simulation, creature: int) -> TurnMaps:
     slot, life = sim.slot_of(creature), sim.state.life
     me, pop = life.creatures[slot], _COPIES + 2 * _CASES
-    room = {"world.width": _ROW * _APART, "world.height": _ROW * _APART}
+    room = {"world.width": _ROW * APART, "world.height": _ROW * APART}
     state = allocate(
         sim.rules | room | dict.fromkeys(("pop.softCap", "pop.injectFloor", "food.max"), 0),
         pop,
@@ -44,7 +44,7 @@ def turn_map(sim: Simulation, creature: int) -> TurnMaps:
     state.life.hidden[:pop] = life.hidden[slot]
     state.life.brains[:pop] = life.brains[slot]
     copies, prey, predators = np.split(everyone, [_COPIES, _COPIES + _CASES])
-    copies["y"], copies["x"] = (np.array(np.divmod(np.arange(_COPIES), _ROW)) + 0.5) * _APART
+    copies["y"], copies["x"] = (np.array(np.divmod(np.arange(_COPIES), _ROW)) + 0.5) * APART
     copies["heading"] = 0
 
     sector, ring = np.divmod(np.arange(_CASES), RINGS)
@@ -54,7 +54,7 @@ def turn_map(sim: Simulation, creature: int) -> TurnMaps:
     for number, things in enumerate((plants, prey, predators)):
         lookers = copies[number * _CASES :][:_CASES]
         things["x"], things["y"] = lookers["x"] + distance * np.cos(bearing), lookers["y"] + distance * np.sin(bearing)
-    _shape_stimuli(sim.rules, me, plants, prey, predators)
+    shape_stimuli(sim.rules, me, plants, prey, predators)
     develop_all(state.rules[0], state.tally[0], state.life)
 
     minds = Minds(state)
@@ -63,7 +63,7 @@ def turn_map(sim: Simulation, creature: int) -> TurnMaps:
     return {"plant": maps[0], "prey": maps[1], "predator": maps[2], "nothing": float(turns[-1])}
 
 
-def _shape_stimuli(rules: Rules, me: Record, plants: Records, prey: Records, predators: Records) -> None:
+def shape_stimuli(rules: Rules, me: Record, plants: Records, prey: Records, predators: Records) -> None:
     """The plant that it likes best, the grazer that it holds best and the hunter that holds it best, none hidden."""
     sizes = rules["zones.plantSize"] + rules["zones.plantStep"] * np.arange(ZONES)
     plants["zone"], plants["flavour"] = abs(sizes - me["size"]).argmin(), me["taste"]

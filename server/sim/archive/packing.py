@@ -79,7 +79,8 @@ def pack(parts: Parts) -> dict[str, Any]:
         ],
         "next_species": taxonomy.next_id,
         "flows": [[*key, amount] for key, amount in sorted(taxonomy.flows.items())],
-        "accounts": taxonomy.accounts,  # these two are replaced, never changed
+        "accounts": taxonomy.accounts,  # these three are replaced, never changed
+        "spread": taxonomy.spread,
         "fossils": {name: _packed_brains(rows) for name, rows in taxonomy.fossils.items()},
         "names": [{"id": number, "name": name} for number, name in taxonomy.names.items()],
         "ground": maps_of(state.ground),
@@ -117,6 +118,7 @@ def packed_size(parts: Parts) -> int:
     brains += WIRE.itemsize * int(parts.state.life.creatures["wires"][living(parts.state)].sum())
     records = len(parts.event_log.events) + len(parts.taxonomy.species) + len(parts.taxonomy.surveys)
     kept = parts.taxonomy.accounts.nbytes + sum(each.nbytes for each in parts.taxonomy.fossils.values())
+    kept += parts.taxonomy.spread.nbytes
     maps = 4 * parts.state.ground.zones.size
     laws = parts.state.life.traits.nbytes + parts.state.fields[0].nbytes + parts.state.statistics.law_history.nbytes
     return int(columns + brains + maps + laws + kept + 1000 * records + 30_000)

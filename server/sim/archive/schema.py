@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ...common.numbers import MAX_SEED
 from ..core.columns import CREATURES, MOST, PEDIGREE, PLANTS
-from ..core.constants import Flow
+from ..core.constants import MOST_WIRES, Flow
 from ..core.state import FLOW_ROWS
 from ..custom.manifest import LARGEST, MOST_LAWS, MOST_PARTS, Manifest
 from ..fields import PresetName
@@ -56,6 +56,12 @@ class _Species(_Strict):
     traits: Annotated[dict[Word, Annotated[float, Field(ge=-2 * LARGEST, le=2 * LARGEST)]], Field(max_length=100)] = {}
     meals: Annotated[list[Annotated[list[Whole], Field(min_length=2, max_length=2)]], Field(max_length=1000)] = []
     totals: Annotated[list[Serial], Field(min_length=_TOTALS, max_length=_TOTALS + MOST_PARTS["cause"])] = [0] * _TOTALS
+    heritage: Annotated[list[Annotated[int, Field(ge=0, le=2**62)]], Field(max_length=2 * MOST_WIRES)] = []
+    habits: Annotated[list[Word], Field(max_length=100)] | None = None
+    design: Word = ""
+    released: Serial = 0
+    guild: Word = ""
+    natives: Count = 0
 
 
 class _Survey(_Strict):
@@ -114,6 +120,7 @@ class Body(_Strict):
     next_species: Annotated[int, Field(ge=1, le=MOST)]
     flows: Annotated[list[Annotated[list[Whole], Field(min_length=3, max_length=3)]], Field(max_length=FLOW_ROWS)] = []
     accounts: Any = None
+    spread: Any = None
     fossils: dict[str, Any] = {}
     names: Annotated[list[_Name], Field(max_length=MAX_NAMES, fail_fast=True)] = []
     ground: dict[str, Any] = {}

@@ -20,6 +20,7 @@ from ..custom.manifest import BUILT_IN, LARGEST, Declared, step_knob
 from ..records.edit_log import EditLog
 from ..records.events import Event, EventLog
 from ..records.fossils import BODY, GUILDS, MOST_FOSSILS, Fossils
+from ..records.minds import MOST_SPREAD
 from ..records.statistics import OPTIONAL_SUMS, TALLY
 from ..records.taxonomy import ACCOUNTS, MAX_LIVING, MAX_SPECIES, MAX_SURVEYS, Species, Taxonomy
 from ..rules import checked, most_creatures, most_plants
@@ -150,6 +151,10 @@ def _checked_taxonomy(body: Body, law_causes: int) -> Taxonomy:
         rows = min(getattr(body.accounts, "size", 0) // width, MAX_SURVEYS * MAX_SPECIES)
         _check_array("accounts", body.accounts, np.dtype("i8"), (rows, width), 0, MAX_SEED)
         taxonomy.accounts = body.accounts.copy()
+    if body.spread is not None:
+        rows = min(getattr(body.spread, "size", 0) // 4, MOST_SPREAD)
+        _check_array("spread", body.spread, np.dtype("i8"), (rows, 4), 0, 2**62)
+        taxonomy.spread = body.spread.copy()
     return taxonomy
 
 

@@ -212,7 +212,7 @@ class Release(Edit):
 
     def perform(self, sim: "Simulation", source: str) -> Outcome[None]:
         genome, name = from_document(self.creature, sim.declared.genes)
-        interventions.release(sim, genome, name, (self.x, self.y, self.radius), self.count)
+        name = interventions.release(sim, genome, name, (self.x, self.y, self.radius), self.count)
         self.tell(sim, source, f"Copies of {name} were released.")
         return DONE
 

@@ -1,5 +1,7 @@
 """What a person can do to a world between ticks. Each either happens whole or raises `InputError`."""
 
+import hashlib
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -14,9 +16,9 @@ from ..core.constants import NO_CLAN, STOCK, ZONE_NAMES
 from ..core.ground import lay, under, under_stroke
 from ..core.state import living, silence
 from ..founders import Founders
-from ..records.speciation import relabel
+from ..records.speciation import add_species, relabel
 from ..records.taxonomy import MAX_LIVING
-from ..rules import most_plants
+from ..rules import in_guild, most_plants
 
 if TYPE_CHECKING:
     from ..engine import Simulation
@@ -85,7 +87,7 @@ def genome_of(sim: "Simulation", creature: int) -> Genome:
 def clone(sim: "Simulation", creature: int) -> int:
     """An exact copy beside it, which counts as its child. Returns the copy's id."""
     original = sim.state.life.creatures[sim.slot_of(creature)].copy()
-    [slot] = _introduce(sim, genome_of(sim, creature), (original["x"], original["y"], 3 * original["radius"]), 1)
+    [slot] = introduce(sim, genome_of(sim, creature), (original["x"], original["y"], 3 * original["radius"]), 1)
     life = sim.state.life
     parent, copy = life.creatures[sim.slot_of(creature)], life.creatures[slot]
     parent["offspring"] += 1
@@ -98,14 +100,27 @@ def clone(sim: "Simulation", creature: int) -> int:
     return int(copy["id"])
 
 
-def release(sim: "Simulation", genome: Genome, name: str, patch: Patch, count: int) -> None:
-    """Copies of a creature from elsewhere, as founders. They are a species of their own, under its name."""
-    slots, taxonomy = _introduce(sim, genome, patch, count), sim.taxonomy
-    diet, radius = (round(float(sim.state.life.creatures[gene][slots[0]]), 2) for gene in ("diet", "radius"))
-    namesakes = [each for each in taxonomy.living() if each.name == name and not each.founder]
-    if namesakes or len(taxonomy.living()) < MAX_LIVING:
-        species = namesakes[0] if namesakes else taxonomy.add(STOCK, 0, sim.tick, diet, radius, name)
-        relabel(sim.state, slots, species.id)
+def release(sim: "Simulation", genome: Genome, name: str, patch: Patch, count: int, alike: bool = True) -> str:
+    """Copies of a creature from elsewhere, as founders of a species of their own. Returns its name, which is unique.
+
+    They join a living release of the same name and, if they must be `alike`, of the same genome.
+    """
+    likeness = [sorted(genome.genes.items()), genome.weights.tolist()] if alike else []
+    design, taxonomy = hashlib.sha256(repr([name, likeness]).encode()).hexdigest()[:16], sim.taxonomy
+    slots = introduce(sim, genome, patch, count)
+    species = next((each for each in taxonomy.living() if each.design == design), None)
+    if not species and len(taxonomy.living()) >= MAX_LIVING:
+        return name
+    if not species:
+        taken = {each.name for each in taxonomy.species.values()}
+        names = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
+        species = add_species(sim.state, taxonomy, slots, (STOCK, 0), next(each for each in names if each not in taken))
+        species.design, species.traits = design, sim.species_means()[1][species.id]
+        species.guild = "hunters" if species.diet > 0.5 else "grazers"
+        species.natives = int(in_guild(sim.creatures()["diet"][:-count], species.guild).sum())
+    relabel(sim.state, slots, species.id)
+    species.released += count
+    return species.name
 
 
 def edit_genes(sim: "Simulation", ids: Sequence[int], genes: Mapping[str, float | list[float]]) -> bool:
@@ -152,7 +167,7 @@ def within(sim: "Simulation", patch: Patch, things: Records) -> Array:
     return dx * dx + dy * dy <= patch[2] * patch[2]  # type: ignore[no-any-return]
 
 
-def _introduce(sim: "Simulation", genome: Genome, patch: Patch, count: int) -> Array:
+def introduce(sim: "Simulation", genome: Genome, patch: Patch, count: int) -> Array:
     """Like founders, they bring their starting energy with them. Returns their slots."""
     weights = genome.weights_for(sim.brain)
     genes = {

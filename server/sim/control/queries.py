@@ -4,7 +4,7 @@ Nothing is worked out until someone asks, and no answer changes a future. Import
 """
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import numpy as np
@@ -12,16 +12,13 @@ from pydantic import Field
 
 from ...common.commands import Query
 from ...common.errors import InputError, unknown
-from ...common.names import checked_name
 from .. import replies
 from ..analysis import causes, highlights
 from ..brain import genome
 from ..brain.genome import to_document
 from ..brain.wires import described, source_names
-from ..core.constants import NO_CLAN
 from ..custom.manifest import Manifest
-from ..fields import TRAITS, GeneName, Id, Trait
-from ..founders import Founders
+from ..fields import TRAITS, Id, Trait
 from ..genes import GENES
 from ..laws import LAWS
 from ..presets import PRESETS
@@ -31,7 +28,8 @@ from ..records.kinship import family
 from ..records.provenance import in_words, provenance
 from ..rules import in_guild, usual_rules
 from .interventions import genome_of
-from .species_queries import FEW, LISTED, InspectSpecies, ListSpecies, Range, SharedWires, SpeciesRecord, row_of
+from .mind_queries import MIND_QUERIES
+from .species_queries import FEW, LISTED, InspectSpecies, ListSpecies, Range, SpeciesRecord, row_of
 
 if TYPE_CHECKING:
     from ..engine import Simulation
@@ -194,24 +192,6 @@ class Genome(Query):
         return document
 
 
-class Design(Query):
-    """A creature file with these genes, and the brain of the living creature whose body is most like it."""
-
-    name = "design"
-    genes: dict[GeneName, float]
-    called: str
-
-    def answer(self, sim: "Simulation") -> replies.CreatureFile:
-        Founders(0, NO_CLAN, **self.genes).check(sim.rules, 0, sim.declared)
-        if not len(creatures := sim.creatures()):
-            raise InputError("A design borrows its brain from a living creature, and nobody is alive.")
-        diet, radius = self.genes.get("diet", 0), self.genes.get("radius", sim.rules["creature.minRadius"])
-        unlike = 2 * abs(creatures["diet"] - diet) + abs(np.log(creatures["radius"] / radius))
-        proven = creatures["offspring"] > 0
-        donor = genome_of(sim, int(creatures["id"][(unlike - 0.3 * proven).argmin()]))
-        return to_document(replace(donor, genes=donor.genes | self.genes), checked_name(self.called))
-
-
 class Family(Query):
     """A creature's ancestors, living children and line of species."""
 
@@ -220,18 +200,6 @@ class Family(Query):
 
     def answer(self, sim: "Simulation") -> replies.FamilyReport:
         return family(sim, self.id)
-
-
-class Reflexes(Query):
-    """How a creature would turn for one plant, prey or predator at each place in its sight."""
-
-    name = "reflexes"
-    id: Id
-
-    def answer(self, sim: "Simulation") -> replies.TurnMaps:
-        from ..analysis.reflexes import turn_map
-
-        return turn_map(sim, self.id)
 
 
 class Champion(Query):
@@ -319,6 +287,7 @@ class Export(Query):
 
 QUERIES = (
     *(Knobs, Laws, Genes, Presets, LatestEvents, Causes, Why, Highlights, Records, Spectacle, Export),
-    *(ListCreatures, InspectCreature, Genome, Design, Family, Reflexes, Champion),
-    *(ListSpecies, InspectSpecies, SpeciesRecord, SharedWires, Range),
+    *(ListCreatures, InspectCreature, Genome, Family, Champion),
+    *MIND_QUERIES,
+    *(ListSpecies, InspectSpecies, SpeciesRecord, Range),
 )

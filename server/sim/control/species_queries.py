@@ -1,16 +1,13 @@
 """The questions about species. `queries.py` gathers them with the rest."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import numpy as np
-from pydantic import Field
 
 from ...common.commands import Query
-from ...common.errors import InputError
 from ...native.arrays import Record
 from .. import replies
 from ..analysis.descriptions import describe, diet_of, meals_of
-from ..brain.wires import SERIAL_BITS, described, source_names
 from ..fields import Id
 from ..records.taxonomy import Species
 
@@ -80,40 +77,6 @@ class SpeciesRecord(Query):
             ],
             "surveys": [{"tick": tick, "counts": list(counts.items())} for tick, counts in surveys],
         }
-
-
-class SharedWires(Query):
-    """The wires that at least a share of a species has, the commonest first, each with the tick at which it arose."""
-
-    name = "shared-wires"
-    species: Id
-    share: Annotated[float, Field(gt=0, le=1)] = 0.5
-
-    def answer(self, sim: "Simulation") -> list[replies.SharedWire]:
-        sim.taxonomy.on_record(self.species)
-        if not sim.brain.wired:
-            raise InputError("This world's brains are dense, and have no wires.")
-        creatures = sim.creatures()
-        brains = sim.weights_of(creatures["id"][creatures["species"] == self.species])
-        wires = brains[brains["weight"] != 0]
-        origins, first, which, counts = np.unique(
-            wires["origin"], return_index=True, return_inverse=True, return_counts=True
-        )
-        weights = np.bincount(which, wires["weight"]) / counts
-        rows = described(wires[first], sim.brain, source_names(sim.brain, sim.sense_names()))
-        return [
-            {
-                "source": rows[place]["source"],
-                "target": rows[place]["target"],
-                "mirrored": rows[place]["mirrored"],
-                "weight": round(float(weights[place]), 3),
-                "wire": int(origins[place]),
-                "arose": int(origins[place] >> SERIAL_BITS),
-                "share": round(int(counts[place]) / len(brains), 3),
-            }
-            for place in np.argsort(-counts, kind="stable")
-            if counts[place] >= self.share * len(brains)
-        ]
 
 
 class Range(Query):

@@ -48,7 +48,7 @@ def transplant(
     sim.state = with_room(sim.state, sim.rules, sim.declared, len(arrivals))
     first = int(sim.tally["next_id"])
     for genome, name in arrivals:
-        release(sim, genome, name, patch or (0, 0, 1), 1)
+        release(sim, genome, name, patch or (0, 0, 1), 1, alike=False)
     for slot, life in zip(living(sim.state)[sim.pop - len(lives) :], lives, strict=True):
         _go_on(sim, slot, life, in_place=patch is None)
     return list(range(first, first + len(arrivals)))

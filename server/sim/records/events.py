@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 
 MAX_EVENTS = 500
 EPISODE = 250  # ticks; founders that appear again this soon continue one event
-_SORTS = {"speciation": "species", "species-lost": "species", "rule": "edit", "hand": "edit", "genesis": "genesis"}
+_SORTS = {
+    "speciation": "species",
+    "species-lost": "species",
+    "rule": "edit",
+    "hand": "edit",
+    "genesis": "genesis",
+    "habit": "habit",
+}
 
 
 @dataclass(frozen=True)
@@ -13,7 +20,7 @@ class Event:
     number: int
     tick: int
     until: int
-    kind: str  # rule, hand, genesis, extinction, hunters, no-hunters, speciation, species-lost or engine
+    kind: str  # rule, hand, genesis, extinction, hunters, no-hunters, speciation, species-lost, habit or engine
     text: str
     subject: str = ""  # the knob, the hand's verb or the species' number
     source: str = ""  # who did it, if anyone

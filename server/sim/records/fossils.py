@@ -7,12 +7,12 @@ from ..brain.weights import read_weights
 from ..core.state import State, living
 from ..genes import GENES
 from ..rules import in_guild
+from .strata import kept_beside
 
 GUILDS = ("grazers", "hunters")
 BRAINS = 8  # of each guild, at each tick
 MOST_STRATA = 12  # ticks; when there are more, every other one goes
 MOST_FOSSILS = MOST_STRATA * len(GUILDS) * BRAINS
-_EVERY = 1000  # ticks, at first
 
 BODY = {"id": "i8", "species": "i4"} | dict.fromkeys(GENES, "f4")  # a stored record may lack these; the id is then 0
 
@@ -30,8 +30,7 @@ def sample(state: State, guild: str) -> Array:
 def with_stratum(fossils: Fossils, state: State) -> Fossils:
     """The record with the present added, if that is due."""
     tick = int(state.tally["tick"][0])
-    ticks = np.unique(fossils["tick"]) if fossils else np.zeros(0, int)
-    if tick % _EVERY or (len(ticks) and tick - ticks[-1] < (ticks[-1] - ticks[0]) / max(len(ticks) - 1, 1)):
+    if (kept := kept_beside(fossils.get("tick", np.zeros(0, int)), tick, MOST_STRATA)) is None:
         return fossils
     brains = [sample(state, guild) for guild in GUILDS]
     guilds = np.repeat(np.arange(len(GUILDS), dtype="u1"), [len(each) for each in brains])
@@ -40,5 +39,4 @@ def with_stratum(fossils: Fossils, state: State) -> Fossils:
     new |= {name: state.life.creatures[name][slots] for name in BODY}
     if not fossils or not len(guilds):
         return fossils or new
-    kept = np.isin(fossils["tick"], ticks[::2] if len(ticks) >= MOST_STRATA else ticks)
     return {name: np.concatenate([fossils[name][kept], new[name]]) for name in new}

@@ -20,6 +20,7 @@ _MOST_BY_DRIFT = 12
 _MOST_BY_NICHE = 40  # among clones, which can drift into any number of peaks
 _MOST_THAT_MATE = 120
 _MEASURED_UNDER = {"wires": "wires_first", "crossed": "mate_range"}
+_NEIGHBOURHOOD = 256  # units along each side of a cell, whose species should differ in colour
 _TURNS = 4  # surveys, over which every species is tried once for a split by niche
 
 Measured = tuple[dict[int, int], dict[int, dict[str, float]]]
@@ -101,12 +102,27 @@ def relabel(state: State, slots: Array, species: int) -> None:
 
 def _name(state: State, taxonomy: Taxonomy, slots: Array, parent: int) -> Species:
     tally, creatures = state.tally[0], state.life.creatures
-    diet, radius = (round(float(np.median(creatures[gene][slots])), 2) for gene in ("diet", "radius"))
+    diet, radius = _typical(state, slots)
     name = taxonomy.coin_name(int(tally["seed"]), parent, diet, radius if state.rules["species_by_niche"][0] else None)
     founder = taxonomy.species[parent].founder if parent != STOCK else int(creatures["founder"][slots[0]])
-    species = taxonomy.add(parent, founder, int(tally["tick"]), diet, radius, name)
+    return add_species(state, taxonomy, slots, (parent, founder), name)
+
+
+def add_species(state: State, taxonomy: Taxonomy, slots: Array, descent: tuple[int, int], name: str) -> Species:
+    """`descent` is its parent species and its founder."""
+    creatures, everyone = state.life.creatures, living(state)
+    cells = creatures["x"] // _NEIGHBOURHOOD * 4096 + creatures["y"] // _NEIGHBOURHOOD
+    neighbours = creatures["species"][everyone[np.isin(cells[everyone], cells[slots])]]
+    numbers, counts = np.unique(neighbours, return_counts=True)
+    near = dict(zip(numbers.tolist(), (counts / len(neighbours)).tolist(), strict=True))
+    species = taxonomy.add(*descent, int(state.tally["tick"][0]), *_typical(state, slots), name, near)
     relabel(state, slots, species.id)
     return species
+
+
+def _typical(state: State, slots: Array) -> tuple[float, float]:
+    diet, radius = (round(float(np.median(state.life.creatures[gene][slots])), 2) for gene in ("diet", "radius"))
+    return diet, radius
 
 
 def _count(measured: Measured, taxonomy: Taxonomy, event_log: EventLog, tick: int) -> None:

@@ -42,6 +42,14 @@ class Species:
     traits: dict[str, float] = field(default_factory=dict)  # see `speciation.measure`
     meals: list[list[int]] = field(default_factory=list)  # each a species or a `Flow`, and `GRAINS` of it a survey
     totals: list[int] = field(default_factory=lambda: [0] * len(ACCOUNTS[2:]))
+    # Of wired brains; see `minds.py`.
+    heritage: list[int] = field(default_factory=list)  # the wires that most had when it was named
+    habits: list[str] | None = None  # None until they are first looked for
+    # Of those that were released.
+    design: str = ""  # what further copies must match, to join it
+    released: int = 0
+    guild: str = ""
+    natives: int = 0  # of that guild, at its first release
 
 
 Survey = tuple[int, dict[int, int]]  # a tick, and the members of each species alive
@@ -57,6 +65,7 @@ class Taxonomy:
         self.next_id = next_id
         self.flows: Counter[tuple[int, int]] = Counter()  # since the last survey, by species and `Flow`
         self.fossils: dict[str, Array] = {}  # see `fossils.py`
+        self.spread: Array = np.zeros((0, 4), np.int64)  # of wires; see `minds.carriers`
         self.names: dict[int, str] = {}  # that people have given to creatures, by id, the latest last
         self.accounts: Array = np.zeros((0, len(ACCOUNTS) + law_causes), np.int64)  # a row a species and kept survey
 
@@ -79,10 +88,16 @@ class Taxonomy:
             number = line[-1].parent
         return line
 
-    def add(self, parent: int, founder: int, tick: int, diet: float, radius: float, name: str) -> Species:
-        taken = [each.hue for each in self.living()]
-        hues = [(160 + 137 * (self.next_id + step)) % 360 for step in range(12)]
-        hue = max(hues, key=lambda hue: min((abs((hue - other + 180) % 360 - 180) for other in taken), default=0))
+    def add(
+        self, parent: int, founder: int, tick: int, diet: float, radius: float, name: str, near: Mapping[int, float]
+    ) -> Species:
+        """Its hue keeps clear of the living species', and most of those with a large share of its neighbours."""
+        taken = [(each.hue, 0.01 + near.get(each.id, 0)) for each in self.living()]
+
+        def likeness(hue: int) -> float:
+            return sum(weight / (100 + ((hue - other + 180) % 360 - 180) ** 2) for other, weight in taken)
+
+        hue = min(((160 + 137 * (self.next_id + step)) % 360 for step in range(34)), key=likeness)
         species = self.species[self.next_id] = Species(self.next_id, parent, name, founder, tick, diet, radius, hue)
         species.totals += [0] * self.law_causes
         self.next_id += 1
@@ -132,9 +147,8 @@ class Taxonomy:
         trunk = {ancestor.id for each in self.living() for ancestor in self.line(each.id)}
 
         def interest(each: Species) -> float:
-            return (
-                (each.bulk + 1) * (1000 if each.id in trunk else 1) / (abs(tick - (each.extinct or 0)) + SURVEY_EVERY)
-            )
+            dear = 1e6 if each.released else 1000 if each.id in trunk else 1
+            return (each.bulk + 1) * dear / (abs(tick - (each.extinct or 0)) + SURVEY_EVERY)
 
         gone = self.species.pop(
             min((each for each in self.species.values() if each.extinct is not None), key=interest).id
