@@ -30,8 +30,10 @@ from .sim.analysis.wire_trial import WireTrial, try_wire
 from .sim.archive.amending import with_laws
 from .sim.brain.genome import to_document
 from .sim.control.commands import EDITS
+from .sim.control.inquiries import Experiment
 from .sim.control.interventions import genome_of
 from .sim.control.queries import QUERIES
+from .sim.control.timeline import Timeline
 from .sim.control.transplanting import life_of, warn_of_losses
 from .sim.custom.law import Law, checked_laws, manifest_of, settings_of
 from .sim.custom.manifest import Declared
@@ -42,6 +44,8 @@ from .sim.records.provenance import in_words, provenance
 from .sim.records.snapshot import snapshot
 from .sim.replies import Provenance
 from .sim.rules import changed
+
+_PAST_BUDGET = 64 * 2**20  # bytes of keyframes, from which `why` replays
 
 
 class World:
@@ -63,8 +67,9 @@ class World:
     ) -> None:
         self._begin(Simulation.create(make_recipe(preset, seed, scale, rules, laws=laws), threads), threads)
 
-    def _begin(self, sim: Simulation, threads: int | None) -> Self:
+    def _begin(self, sim: Simulation, threads: int | None, past: Timeline | None = None) -> Self:
         self._sim = sim
+        self._timeline = past.copy(sim) if past else Timeline(sim, _PAST_BUDGET)
         self._threads = threads
         return self
 
@@ -106,7 +111,7 @@ class World:
         if laws:
             kept = [law for law in sim.laws if law.name not in {each.name for each in laws}]
             sim.adopt(with_laws(sim.parts(), [*kept, *laws], _warn))
-        twin = type(self).__new__(type(self))._begin(sim, self._threads)
+        twin = type(self).__new__(type(self))._begin(sim, self._threads, None if laws else self._timeline)
         twin.set_rules(settings_of(laws))
         if seed is not None:
             twin.apply("reseed", seed=seed)
@@ -133,7 +138,7 @@ class World:
     def step(self, n: int = 1) -> None:
         if not is_whole(n) or n < 0:
             raise InputError(f"A world steps a whole number of ticks, 0 or more, not {brief(n)}.")
-        self._sim.step(operator.index(n))
+        self._timeline.step(operator.index(n))
 
     def snapshot(self) -> dict[str, Any]:
         return snapshot(self._sim)
@@ -207,13 +212,14 @@ class World:
 
     def ask(self, query: str, **arguments: object) -> Any:
         """Ask anything that the page or an agent could, such as `ask("family", id=12)`."""
-        return parse_command(_plain(arguments) | {"type": query}, QUERIES).answer(self._sim)
+        asked = parse_command(_plain(arguments) | {"type": query}, QUERIES)
+        return asked.answer(self._timeline) if isinstance(asked, Experiment) else asked.answer(self._sim)
 
     # Intervening. Each happens whole and is logged, or raises `InputError` and changes nothing.
 
     def apply(self, command: str, **arguments: object) -> Any:
         """Send any command that the page or an agent could, such as `apply("cull", guild="hunters")`."""
-        return parse_command(_plain(arguments) | {"type": command}, EDITS).apply(self._sim, PROGRAM).result
+        return self._timeline.edit(parse_command(_plain(arguments) | {"type": command}, EDITS), PROGRAM)
 
     def set_rules(self, changes: Mapping[str, float]) -> None:
         """Change knobs from the next tick on: all of them or, after an error, none."""
@@ -293,7 +299,7 @@ class World:
                 raise InputError(f"Each entry of a log needs a tick from {twin.tick} on, and {brief(entry)} has none.")
             twin.step(entry["tick"] - twin.tick)
             twin.apply(entry.get("type", ""), **{key: entry[key] for key in entry.keys() - {"tick", "type"}})
-        self._begin(twin._sim, self._threads)
+        self._begin(twin._sim, self._threads, twin._timeline)
 
     # Recording and seeing.
 

@@ -28,7 +28,10 @@ Trigger = Annotated[TriggerRequest | None, Field(description="For the hinge chal
 Cull = Annotated[int | None, Field(description="In a reef challenge, the species to remove.")]
 Forecast = Annotated[list[list[float]] | None, Field(description="For forecast: [low, high] for each species.")]
 Difficulty = Annotated[float | None, Field(description="From 0.15 to 0.95: the ranked puzzle of that family.")]
-Fields = Annotated[list[str] | None, Field(description='Show only these of each sample, such as ["pop", "food"].')]
+Fields = Annotated[
+    list[str] | None,
+    Field(description='Only these of each sample, such as ["pop"]. The census then comes only if "census" is one.'),
+]
 Every = Annotated[int | None, Field(description="Ticks between samples; by default there are 12 in all.")]
 Wait = Annotated[float, Field(ge=0, le=900, description="Seconds; after them, follow the job with game_job.")]
 
@@ -96,8 +99,10 @@ async def game_experiment(
 ) -> Reply:
     """Run a recipe on one practice seed and see its trajectory. In an attempt it costs its ticks."""
     recipe: dict[str, Any] = {"config": config, "founders": founders, "trigger": trigger, "ticks": ticks, "seed": seed}
-    recipe |= {"fields": fields, "every": every, "cull": cull, "invader": invader}
-    return await _follow(caller, await _ask(caller, "POST /experiment", token, challenge=challenge, **recipe), wait)
+    sampled = fields and ([name for name in fields if name != "census"] or ["tick"])
+    recipe |= {"fields": sampled, "every": every, "cull": cull, "invader": invader}
+    reply = await _follow(caller, await _ask(caller, "POST /experiment", token, challenge=challenge, **recipe), wait)
+    return {key: value for key, value in reply.items() if key != "census" or not fields or "census" in fields}
 
 
 @GAME.changing

@@ -30,9 +30,9 @@ async def play_remotely(game_client: RemoteGameClient) -> None:
     await _serve(mcp_server(GAME, handle))
 
 
-async def relay(find: Callable[[], Whereabouts]) -> None:
+async def relay(find: Callable[[], Whereabouts], toolsets: tuple[str, ...]) -> None:
     """`find` may start a server. It is asked before each call, so a server may come and go meanwhile."""
-    from .everything import EVERYTHING
+    from .everything import toolbox_of
 
     lease = Lease()
 
@@ -47,7 +47,7 @@ async def relay(find: Callable[[], Whereabouts]) -> None:
         try:
             async with (
                 httpx2.AsyncClient(headers=headers, timeout=httpx2.Timeout(30, read=None), trust_env=False) as http,
-                Client(streamable_http_client(f"{url}/mcp", http_client=http)) as client,
+                Client(streamable_http_client(f"{url}/mcp?tools={','.join(toolsets)}", http_client=http)) as client,
             ):
                 return await client.call_tool(name, arguments, progress_callback=context.session.report_progress)
         except* (httpx2.HTTPError, MCPError):
@@ -61,7 +61,7 @@ async def relay(find: Callable[[], Whereabouts]) -> None:
 
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(start_early())
-        await _serve(mcp_server(EVERYTHING, handle))
+        await _serve(mcp_server(toolbox_of(toolsets), handle))
     await lease.close()
 
 

@@ -2,12 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from ..common.commands import Query
 from ..common.errors import InputError
 from ..habitats import HOME
 from ..habitats.evolution.commands import NewWorld
@@ -16,10 +15,10 @@ from ..live.pace import TICKS_A_SECOND, Pause
 from ..research.picture import Scene, paint
 from ..saves.checkpoints import Checkpoints
 from ..sim.control import queries
-from ..sim.control.commands import Cull, Found, Release, SetRules, Sow
-from ..sim.control.species_queries import InspectSpecies, ListSpecies
-from ..sim.fields import Coordinate, GeneName, Id, PresetName, Radius, Trait
+from ..sim.control.commands import EDITS, Cull, Found, Release, SetRules, Sow
+from ..sim.fields import Coordinate, GeneName, Id, PresetName, Radius
 from ..sim.records.snapshot import LAST_BUILT_IN, snapshot
+from .derived import command_of
 from .tool import Caller, Illustrated, Reply, Toolbox
 from .world_client import SOURCE, Meter, WorldClient, legs
 
@@ -30,6 +29,7 @@ TERRARIUM = Toolbox(
 
 MOST_SAMPLES = 100
 _SAMPLED = ("tick", "pop", "food", "grazers", "hunters", "avgDiet", "avgRadius", "species", "hash")
+_EDITS = {each.name: each for each in EDITS}
 _BATCH = 150_000  # creature-ticks of a preview between chances to cancel it
 
 Ticks = Annotated[int, Field(ge=1, le=1_000_000, description="A generation takes about 100.")]
@@ -59,40 +59,6 @@ async def terrarium_picture(
     """A picture of the terrarium, centred on (x, y). Close up, creatures are labelled with their ids."""
     scene = await (await _client(caller)).read(lambda world: Scene.of(world.sim))
     return Illustrated(*await run_in_threadpool(paint, scene, x, y, zoom, pixels))
-
-
-@TERRARIUM.reading
-async def terrarium_list_creatures(
-    caller: Caller,
-    sort: Trait = "age",
-    guild: Literal["grazers", "hunters"] | None = None,
-    species: Id | None = None,
-    limit: queries.Limit = 20,
-) -> Reply:
-    """Living creatures, those with the most of `sort` first. Diet runs from 0 (plants) to 1 (meat)."""
-    return await _ask(caller, queries.ListCreatures(sort=sort, guild=guild, species=species, limit=limit))
-
-
-@TERRARIUM.reading
-async def terrarium_inspect_creature(
-    caller: Caller,
-    id: Id,
-    genome: Annotated[bool, Field(description="Add its creature file: some 700 weights.")] = False,
-) -> Reply:
-    """One living creature: its body, its family, what it senses now and what its muscles are about to do."""
-    return await _ask(caller, queries.InspectCreature(id=id, genome=genome))
-
-
-@TERRARIUM.reading
-async def terrarium_list_species(caller: Caller, extinct: bool = False) -> Reply:
-    """The living species, the most numerous first; with `extinct`, all that are on record."""
-    return await _ask(caller, ListSpecies(extinct=extinct))
-
-
-@TERRARIUM.reading
-async def terrarium_inspect_species(caller: Caller, id: Id) -> Reply:
-    """One species: its descent, its daughters, its numbers over time and its oldest members."""
-    return await _ask(caller, InspectSpecies(id=id))
 
 
 @TERRARIUM.reading
@@ -158,14 +124,24 @@ async def terrarium_advance(caller: Caller, ticks: Ticks, sample_every: Every = 
 
 @TERRARIUM.reading
 async def terrarium_preview(
-    caller: Caller, ticks: Ticks, sample_every: Every = None, knobs: Settings | None = None
+    caller: Caller,
+    ticks: Ticks,
+    sample_every: Every = None,
+    knobs: Settings | None = None,
+    commands: Annotated[
+        list[dict[str, Any]] | None,
+        Field(max_length=100, description='Of terrarium_apply, such as [{"type": "cull", "guild": "hunters"}].'),
+    ] = None,
 ) -> Reply:
     """Exactly what terrarium_advance would return from this tick, worked out on a copy.
-    With `knobs`, what it would return after setting them."""
+    With `knobs` or `commands`, what it would return after those."""
     meter, parts = Meter(caller, ticks, "tick"), _legs(ticks, sample_every)
+    edits = [SetRules(rules=knobs)] if knobs else []
+    for each in commands or ():
+        edits.append(command_of(each.get("type"), {key: each[key] for key in each if key != "type"}, _EDITS))
     timeline = await (await _client(caller)).read(lambda world: world.timeline.rehearsal())
-    if knobs:
-        await run_in_threadpool(timeline.edit, SetRules(rules=knobs), SOURCE)
+    for edit in edits:
+        await run_in_threadpool(timeline.edit, edit, SOURCE)
 
     async def leg(ticks: int) -> Reply:
         await meter.work(timeline.step, ticks, _BATCH // (timeline.sim.pop + 500) + 1)
@@ -263,10 +239,6 @@ async def terrarium_delete_checkpoint(caller: Caller, name: Name) -> Reply:
 
 async def _client(caller: Caller) -> WorldClient:
     return await WorldClient.of(caller, HOME)
-
-
-async def _ask(caller: Caller, query: Query) -> Reply:
-    return dict(await (await _client(caller)).send(query))
 
 
 def _checkpoints(caller: Caller) -> Checkpoints:

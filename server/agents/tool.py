@@ -22,6 +22,7 @@ Progress = Callable[[float, float, str], Awaitable[None]]  # done, of how many, 
 
 _SHOWN = 240  # characters of a call, or of its outcome, in the feed
 _SECRET = ("token", "agentToken", "jobId", "poll")  # a job's id is enough to cancel it
+_NULL = {"type": "null"}
 _JOB = re.compile(r"job_[0-9a-f]{32}")
 _LONG_WORD = re.compile(r"[\w-]{22,}", re.ASCII)  # our shortest token has 24 characters
 
@@ -56,21 +57,27 @@ class Tool:
     reads_only: bool
 
     def schema(self) -> dict[str, Any]:
-        return dict(_untitled(self.arguments.model_json_schema()))
+        return schema_of(self.arguments)
 
-    def parse(self, name: str, given: Mapping[str, Any]) -> BaseModel:
-        fields = self.arguments.model_fields
-        for argument in given:
-            if argument not in fields:
-                raise unknown("argument", argument, fields) if fields else InputError(f"{name} takes no arguments.")
-        try:
-            return self.arguments.model_validate(
-                {key: _whole(value) for key, value in given.items() if value is not None}
-            )
-        except ValidationError as error:
-            culprit = fields.get(str(next(iter(error.errors()[0]["loc"]), "")))
-            advice = f" About that argument: {culprit.description}" if culprit and culprit.description else ""
-            raise InputError(f"The call to {name} is not valid: {first_problem(error).rstrip('.')}.{advice}") from None
+
+def schema_of(arguments: type[BaseModel]) -> dict[str, Any]:
+    return {key: value for key, value in _lean(arguments.model_json_schema()).items() if key != "description"}
+
+
+def parsed(arguments: type[BaseModel], name: str, given: Mapping[str, Any]) -> BaseModel:
+    """A null stands for an argument that was left out, if it may be."""
+    fields = arguments.model_fields
+    for argument in given:
+        if argument not in fields:
+            raise unknown("argument", argument, fields) if fields else InputError(f"{name} takes no arguments.")
+    try:
+        return arguments.model_validate(
+            {key: _whole(value) for key, value in given.items() if value is not None or fields[key].is_required()}
+        )
+    except ValidationError as error:
+        culprit = fields.get(str(next(iter(error.errors()[0]["loc"]), "")))
+        advice = f" About that argument: {culprit.description}" if culprit and culprit.description else ""
+        raise InputError(f"The call to {name} is not valid: {first_problem(error).rstrip('.')}.{advice}") from None
 
 
 @dataclass
@@ -120,7 +127,7 @@ class Toolbox:
                 raise unknown("tool", name, self.tools)
             tool, watched = self.tools[name], replace(caller, progress=progress, stopping=lambda: activity.stopping)
             async with activity.until_stopped():
-                result = await tool.run(watched, tool.parse(name, given))
+                result = await tool.run(watched, parsed(tool.arguments, name, given))
             reply = result.reply if isinstance(result, Illustrated) else result
             entry.state = "failed" if "error" in reply else "done"
             entry.outcome = hide(reply["error"] if "error" in reply else _gist(reply))
@@ -186,10 +193,15 @@ def _whole(value: Any, depth: int = 0) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53 else value
 
 
-def _untitled(schema: Any) -> Any:
-    """Pydantic's titles only repeat the names, and every word of a schema costs an agent tokens."""
-    if isinstance(schema, dict):
-        return {
-            key: _untitled(value) for key, value in schema.items() if not (key == "title" and isinstance(value, str))
-        }
-    return [_untitled(each) for each in schema] if isinstance(schema, list) else schema
+def _lean(schema: Any) -> Any:
+    """Every word of a schema costs an agent tokens, so this drops what says nothing: titles, which repeat the names,
+    null for whatever may be left out, and bounds that only keep a number exact."""
+    if not isinstance(schema, dict):
+        return [_lean(each) for each in schema] if isinstance(schema, list) else schema
+    if schema.get("default", 0) is None and len(sorts := [e for e in schema.get("anyOf", ()) if e != _NULL]) == 1:
+        schema = sorts[0] | {key: value for key, value in schema.items() if key not in ("anyOf", "default")}
+    return {
+        key: _lean(value)
+        for key, value in schema.items()
+        if not (key == "title" and isinstance(value, str)) and (key, value) != ("exclusiveMaximum", 2**53)
+    }

@@ -22,15 +22,16 @@ from ..common.commands import Command, Query
 from ..common.errors import InputError, unknown
 from ..common.names import checked_name, name_key
 from ..common.numbers import chosen_seed
-from ..habitats.evolution.commands import StartContest, StartReplay
 from ..habitats.evolution.measures import MEASURES
 from ..habitats.evolution.served_laws import served
+from ..habitats.evolution.trials import LiveQuery
 from ..lessons.lesson import Group, Lesson
 from ..lessons.pooling import pooled
 from ..live.habitat import Replacement
 from ..live.pace import Pause, RunTo, Step
 from ..live.shares import Cores
 from ..saves.files import discard
+from ..sim.control.inquiries import Experiment
 from .dealing import Deal, file_of, simulation_of
 from .guesses import Guesses
 from .register import EVERYONE, FORMAT, Handout, Pupil, Register, matches, new_code, new_token
@@ -110,7 +111,7 @@ class Room:
         """What a pupil may send to their own world."""
         if self.register.paused and not isinstance(command, Query):
             raise InputError(_PAUSED)
-        if isinstance(command, StartContest | StartReplay):
+        if isinstance(command, LiveQuery | Experiment):
             raise InputError("In a class, only the teacher can run trials on copies: they would slow everyone's world.")
         if isinstance(command, Replacement) and (self.register.handout.number or self.register.locked):
             raise InputError("Your teacher chose this world, so it stays. “Start again” gives it to you afresh.")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..agents.toolsets import chosen_toolsets
 from ..common.errors import InputError
 from .listening import USUAL_PORT, listen_freely
 from .options import say
@@ -26,6 +27,9 @@ def mcp(
         int | None, typer.Option(min=1, max=65535, help="Default: the running server's, or else 8000.")
     ] = None,
     url: Annotated[str | None, typer.Option(help="Play only the game, on the server at this address.")] = None,
+    tools: Annotated[
+        str | None, typer.Option(metavar="SETS", help="Only some of terrarium, game, life and library, with commas.")
+    ] = None,
 ) -> None:
     """Speak MCP on stdin and stdout. It uses the running server, or starts one for as long as it is used."""
     from ..agents import stdio
@@ -33,8 +37,11 @@ def mcp(
 
     if url is not None and port:
         raise InputError("--url names a server elsewhere, so it cannot go with --port.")
+    toolsets = chosen_toolsets(tools)
+    if url is not None and "game" not in toolsets:
+        raise InputError("With --url there are only the game's tools.")
     with contextlib.closing(_Finder(port)) as finder, contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(stdio.relay(finder.find) if url is None else stdio.play_remotely(RemoteGameClient(url)))
+        asyncio.run(stdio.relay(finder.find, toolsets) if url is None else stdio.play_remotely(RemoteGameClient(url)))
 
 
 class _Finder:

@@ -1,45 +1,195 @@
-"""Scoring the account of causes, on worlds whose cause is known because it was planted."""
+"""Scoring `why` on random histories, against the same experiment done apart from it with many more seeds.
 
-from collections.abc import Callable
+The truth knows which edits made each act, and keeps the world as it was before each, so it shares with `why` only the
+rule by which effects name a main cause.
+"""
 
-from ..sim.analysis.causes import explain
-from ..sim.control.commands import Cull, Edit, SetRules
+import random
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..common.errors import InputError
+from ..native.arrays import Array
+from ..sim.analysis.verdict import ITSELF, SPLIT, main_causes
+from ..sim.control.commands import Cull, Edit, Release, SetRules, Sow
+from ..sim.control.inquiries import Why
+from ..sim.control.queries import Genome
+from ..sim.control.timeline import Timeline
 from ..sim.engine import Simulation
 from ..sim.recipe import make_recipe
 
-SPAN = 400  # ticks that are asked about, from a little before the cause
+SCALES = {"reef": 0.35, "lagoon": 0.3}
+HISTORIES = 12  # from each grown world
+LENGTH = 750  # ticks of one history
+TIMES_THE_SEEDS = 6  # that the truth takes
+
+Plan = list[tuple[int, Edit]]  # each edit with its tick
 
 
-def _times(*knobs: str, factor: float) -> Callable[[Simulation], Edit]:
-    return lambda sim: SetRules(rules={knob: sim.rules[knob] * factor for knob in knobs})
+class Planted(NamedTuple):
+    before: Simulation
+    plan: Plan
 
 
-# By the name that the account should give.
-PLANTED: dict[str, Callable[[Simulation], Edit]] = {
-    "plant growth": _times("food.spawnPerTick", factor=0.4),
-    "nourishment": _times("creature.herbDigest", factor=0.5),
-    "upkeep": _times("creature.metabBase", factor=2),
-    "old age": _times("creature.maxAge", "creature.ageVariance", factor=0.04),
-    "cull": lambda sim: Cull(x=0, y=0, radius=sim.rules["world.height"] / 3),
-}
+class Trial(NamedTuple):
+    answer: dict[str, Any]
+    named: int  # the tick of the act that it names, `ITSELF` or `SPLIT`
+    truth: int
+    latest: int  # what blaming the latest act would name
+
+
+def _knob(name: str, factors: Sequence[float]) -> Callable[[Simulation, random.Random], Plan]:
+    def turn(sim: Simulation, dice: random.Random) -> Plan:
+        """At once, or by presses of a key. A knob that was turned before is often put back."""
+        now, first = sim.rules[name], sim.edit_log.first_rules.get(name, sim.rules[name])
+        goal = first if now != first and dice.random() < 0.6 else first * dice.choice(factors)
+        goal = min(goal if goal != now else now * 0.7, sim.declared.knobs[name].high)
+        values = np.linspace(now, goal, dice.choice((1, 1, 9)) + 1)[1:].tolist()
+        return [(sim.tick + 3 * press, SetRules(rules={name: value})) for press, value in enumerate(values)]
+
+    return turn
+
+
+def _somewhere(sim: Simulation, dice: random.Random) -> dict[str, Any]:
+    return {"x": dice.uniform(0, sim.rules["world.width"]), "y": dice.uniform(0, sim.rules["world.height"])}
+
+
+def _cull(sim: Simulation, dice: random.Random) -> Plan:
+    one = dice.choice(sim.creatures())
+    radius = sim.rules["world.height"] * dice.choice((0.05, 0.25, 0.4, 0.55))
+    region = Cull(x=float(one["x"]), y=float(one["y"]), radius=radius)
+    return [(sim.tick, dice.choice((region, region, Cull(guild="hunters"), Cull(species=int(one["species"])))))]
+
+
+def _release(sim: Simulation, dice: random.Random) -> Plan:
+    file = Genome(id=int(dice.choice(sim.creatures())["id"])).answer(sim) | {"name": "Newcomer"}
+    count = dice.choice((1, 12, 60, 150))
+    return [(sim.tick, Release(creature=dict(file), count=count, radius=200, **_somewhere(sim, dice)))]
+
+
+def _sow(sim: Simulation, dice: random.Random) -> Plan:
+    return [(sim.tick, Sow(count=dice.choice((5, 30, 400)), radius=200, **_somewhere(sim, dice)))]
+
+
+_GROWTH = _knob("food.spawnPerTick", (0.1, 0.25, 0.5, 0.8, 0.97, 1.5, 2.5))
+_ACTS = (
+    *(_GROWTH, _GROWTH, _cull, _cull, _release, _sow),
+    _knob("food.energy", (0.4, 0.7, 1.02, 1.6)),
+    _knob("creature.metabBase", (0.5, 1.03, 1.5, 2.5)),
+    _knob("mutation.weightRate", (0.5, 1.5)),
+)
+
+
+def _play(timeline: Timeline, dice: random.Random, end: int) -> list[Planted]:
+    """Up to four acts, far enough apart to be meant apart. A third of them repeat the last one's kind."""
+    sim, planted = timeline.sim, list[Planted]()
+    slots = range(sim.tick, end - 60, 140)
+    kind = dice.choice(_ACTS)
+    for slot in sorted(dice.sample(slots, min(dice.choice((0, 1, 1, 2, 2, 3, 3, 4)), len(slots)))):
+        timeline.step(slot + dice.randrange(12) - sim.tick)
+        if not sim.pop:
+            break
+        kind = kind if dice.random() < 1 / 3 else dice.choice(_ACTS)
+        act, edits = Planted(sim.copy(), kind(sim, dice)), sim.edit_log.count
+        for tick, edit in act.plan:
+            timeline.step(tick - sim.tick)
+            timeline.edit(edit, "")
+        planted += [act] * (sim.edit_log.count > edits)
+    timeline.step(end - sim.tick)
+    return planted
+
+
+def _count(sim: Simulation, species: int | None, newer: int) -> int:
+    """With the daughters that are numbered from `newer`."""
+    if species is None:
+        return sim.pop
+    lines = {each: [kin.id for kin in sim.taxonomy.line(each)] for each in sim.species_counts()}
+    return sim.count_of([each for each, line in lines.items() if [kin for kin in line if kin < newer][:1] == [species]])
+
+
+def _change(before: Simulation, plan: Plan, luck: int, asked: dict[str, Any], species: int | None) -> int:
+    sim, first = before.copy(), asked["population"][0]
+    sim.reads_minds = False
+    sim.reseed(10**9 + luck)
+    if species is not None and species >= sim.taxonomy.next_id and not plan:
+        return 0  # it was never released
+    newer = max(sim.taxonomy.next_id, (species or 0) + 1)
+    looks: list[tuple[int, Edit | None]] = [(asked["start"], None)] * (sim.tick < asked["start"])
+    made = [each for each in plan if each[0] < asked["end"]]
+    for tick, edit in sorted([*looks, *made], key=lambda each: each[0]):
+        sim.step(tick - sim.tick)
+        if edit:
+            edit.apply(sim, "")
+        else:
+            newer = sim.taxonomy.next_id
+            first = _count(sim, species, newer)
+    sim.step(asked["end"] - sim.tick)
+    return int(_count(sim, species, newer) - first)
+
+
+def _truth(timeline: Timeline, planted: list[Planted], asked: dict[str, Any], species: int | None) -> int:
+    """It takes the timeline back to the span's start."""
+    taxonomy, start, lucks = timeline.sim.taxonomy, asked["start"], range(TIMES_THE_SEEDS * asked["seeds"])
+    timeline.seek(asked["end"])
+    daughters = [each for each in taxonomy.species.values() if each.born > start]
+    newer = min((each.id for each in daughters if each.id != species), default=taxonomy.next_id)
+    split = _count(timeline.sim, species, max(newer, species + 1)) - timeline.sim.count_of([species]) if species else 0
+    born = taxonomy.species[species].born if species else 0
+    planted = [act for act in planted if act.before.tick >= born]
+    if not planted and not split:
+        return ITSELF
+
+    def mean(act: Planted, plan: Plan) -> float:
+        return float(np.mean([_change(act.before, plan, luck, asked, species) for luck in lucks]))
+
+    effects: Array = np.array([[mean(act, act.plan) - mean(act, []) for act in planted]])
+    timeline.seek(max(start - 1, timeline.earliest))
+    moment = next((act.before for act in planted if act.before.tick == start), timeline.sim.copy())
+    moment.step(start - moment.tick)
+    rest = [each for act in planted if act.before.tick < start for each in act.plan if each[0] >= start]
+    twins = [_change(moment, rest, luck, asked, species) for luck in lucks]
+    change = asked["population"][1] - asked["population"][0]
+    [main] = main_causes(change, split, effects, np.array([np.std(twins, ddof=1)])).tolist()
+    return int(planted[main].before.tick if main >= 0 else main)
+
+
+def trials(seed: int, ticks: int, preset: str) -> Iterator[Trial]:
+    grown = Simulation.create(make_recipe(preset, seed, SCALES[preset]))
+    grown.step(ticks - ticks % 500)
+    for number in range(HISTORIES):
+        dice, sim = random.Random(f"{preset} {seed} {number}"), grown.copy()
+        sim.reseed(dice.randrange(10**6))
+        sim.edit_log.since = sim.tick
+        timeline, end = Timeline(sim), sim.tick + LENGTH
+        planted = _play(timeline, dice, end)
+        start = end - dice.randrange(100, LENGTH + 1)
+        known = [each for when, counts in sim.taxonomy.surveys if when >= start - 250 for each in counts if each]
+        species = dice.choice(known) if known and dice.random() < 0.5 else None
+        try:
+            answer = dict(Why(start=start, end=end, species=species).answer(timeline))
+        except InputError:  # the species was named only just now, or was gone before the span
+            answer, species = dict(Why(start=start, end=end).answer(timeline)), None
+        planted = [act for act in planted if act.before.tick < answer["end"]]
+        named = answer["acts"][answer["main"]]["tick"] if answer["main"] is not None else ITSELF
+        named = SPLIT if answer["cause"] == "split" else named
+        latest = planted[-1].before.tick if planted else ITSELF
+        yield Trial(answer, named, _truth(timeline, planted, answer, species), latest)
 
 
 def causes(seed: int, ticks: int, preset: str) -> dict[str, float]:
-    """1 for each planted cause that is named rightly, and the share of untouched spans that raise an alarm.
-
-    The event log is wiped first, so that only the flows can tell.
-    """
-    sim = Simulation.create(make_recipe(preset, seed))
-    sim.step(ticks)
-    figures = {}
-    for name, plant in PLANTED.items():
-        twin = sim.copy()
-        twin.step(50)
-        plant(twin).apply(twin, "")
-        twin.step(SPAN - 50)
-        twin.event_log.events.clear()
-        figures[name] = float(explain(twin, ticks, twin.tick, None)["cause"] == name)
-    starts = range(ticks, ticks + len(PLANTED) * SPAN, SPAN)
-    sim.step(len(starts) * SPAN)
-    alarms = sum(explain(sim, start, start + SPAN, None)["onset"] is not None for start in starts)
-    return figures | {"false alarms": alarms / len(starts)}
+    """Counts among the histories of one grown world."""
+    done = list(trials(seed, ticks, preset))
+    acted = [each for each in done if each.truth >= 0]
+    return {
+        "histories": len(done),
+        "about a species": sum(each.answer["who"] != "the population" for each in done),
+        "right": sum(each.named == each.truth for each in done),
+        "sure": sum(each.answer["sure"] for each in done),
+        "sure and wrong": sum(each.answer["sure"] and each.named != each.truth for each in done),
+        "caused by an act": len(acted),
+        "of those, right": sum(each.named == each.truth for each in acted),
+        "right by blaming the latest act": sum(each.latest == each.truth for each in done),
+        "seeds": sum(each.answer["seeds"] for each in done),
+    }

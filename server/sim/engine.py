@@ -42,6 +42,7 @@ class Simulation(Readings):
     def __init__(self, parts: Parts, threads: int | None = 1) -> None:
         self.adopt(parts)
         self.on_deaths: Callable[[], object] | None = None  # called after whatever can kill, while all are remembered
+        self.reads_minds = True  # at surveys; a copy that is only counted can save the time
         self._pool = ThreadPool(threads)
         weakref.finalize(self, self._pool.dismiss)
 
@@ -161,7 +162,7 @@ class Simulation(Readings):
 
     def _survey(self) -> None:
         survey(self.state, self.taxonomy, self.event_log, self.declared)
-        if self.brain.wired:
+        if self.brain.wired and self.reads_minds:
             survey_minds(self, self.taxonomy, self.event_log)
 
     def _advance_under_orders(self, actions: Actions | None) -> int:

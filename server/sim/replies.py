@@ -182,6 +182,28 @@ class SpeciesReport(SpeciesRow):
     oldest: list[CreatureRow]
     traits: dict[str, float]
     eats: dict[str, float]  # the share of its energy from each food, by name
+    eatenBy: dict[str, float]
+
+
+class Link(TypedDict):
+    id: int  # a species or a `Flow`
+    name: str
+    share: float
+    energy: float  # in 100 ticks
+
+
+class WebRow(TypedDict):
+    id: int
+    name: str
+    members: dict[str, int]  # "grazers", "mixed" and "hunters"
+    eats: list[Link]
+    eatenBy: list[Link]
+
+
+class FoodWeb(TypedDict):
+    tick: int
+    species: list[WebRow]
+    unnamed: dict[str, int]  # those in no species
 
 
 class SpeciesEntry(SpeciesRow):
@@ -232,20 +254,72 @@ class Spectacle(TypedDict):
 
 class FlowRow(TypedDict):
     name: str
-    before: float
-    during: float
+    before: int | None  # in as long before, if the record has that
+    during: int
 
 
-class Explanation(TypedDict):
+class Account(TypedDict):
+    who: str
     since: int  # the first tick of the time before
     start: int
     end: int
     population: list[int]  # at the start and at the end
-    flows: list[FlowRow]  # in 100 ticks
-    cause: str  # a name from `causes.DRIVERS`; or "fluctuation", "own dynamics" or "unknown"
-    onset: int | None
+    flows: list[FlowRow]  # in creatures
     story: list[str]
-    suspects: list[int]  # the numbers of events
+
+
+class Effect(TypedDict):
+    effect: int  # creatures that it added to the change
+    margin: int  # half the width of its 95% interval
+    share: float | None  # of the change, if there was one
+    shareMargin: float | None
+
+
+class ActRow(TypedDict):
+    """Once it is tested, it has an `Effect` too."""
+
+    tick: int
+    text: str
+    share: NotRequired[float | None]
+    shareMargin: NotRequired[float | None]
+
+
+class Curves(TypedDict):
+    ticks: list[int]
+    actual: list[list[int]]  # for each seed, the count at each of those ticks
+    without: list[list[int]]
+
+
+class Suspect(TypedDict):
+    species: int
+    name: str
+    role: str  # "hunter" or "rival"
+    share: float
+
+
+class Dealings(TypedDict):
+    ate: dict[str, float]  # shares of energy, by name
+    eatenBy: dict[str, float]
+    rivals: dict[str, float]  # the share that each took of the same foods
+    daughters: dict[str, int]  # their members at the end
+    suspects: list[Suspect]
+
+
+class Explanation(Account, Dealings):
+    """One that could not be replayed lacks the dealings and the twins."""
+
+    progress: float
+    seeds: int
+    cause: str  # "intervention", "split", "own dynamics", "fluctuation" or "unknown"
+    sure: bool
+    main: int | None  # the place in `acts` of the likeliest cause, if that is an act
+    acts: list[ActRow]
+    twins: list[int]  # the least and the greatest change of twins that were left alone
+
+
+class Removal(Account, Effect):
+    progress: float
+    seeds: int
 
 
 class TextFile(TypedDict):

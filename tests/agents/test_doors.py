@@ -27,6 +27,9 @@ def stdio(data, *arguments):
 
 
 async def test_stdio_finds_the_running_server(server, home):
+    async with stdio(home, "--tools", "library") as client:
+        assert [tool.name for tool in (await client.list_tools()).tools] == ["library_list", "library_open"]
+        assert "worlds" in await call(client, "library_list")
     async with stdio(home) as client:
         made = await call(client, "terrarium_new_world", preset="classic", seed=9)
         assert server.status()["hash"] == made["hash"]

@@ -1,13 +1,13 @@
-"""Experiments on copies: replays without an intervention, and contests with the fossil record."""
+"""Experiments on copies: replays that say why, and contests with the fossil record."""
 
 import numpy as np
 import pytest
 
-from terrarium import InputError
 from terrarium.evidence.live import wait_for
-from terrarium.habitats.evolution.commands import StartContest, StartReplay, TrialResults
+from terrarium.habitats.evolution.commands import StartContest, TrialResults
 from terrarium.habitats.evolution.habitat import Evolution
-from terrarium.sim.control.commands import SetRules
+from terrarium.sim.control.commands import Cull, SetRules
+from terrarium.sim.control.inquiries import Why
 from terrarium.sim.records.fossils import MOST_FOSSILS
 from tests.helpers import hash_of, world
 
@@ -19,32 +19,32 @@ def finished(habitat, query):
     return habitat.answer(TrialResults(number=number))
 
 
-def test_a_replay_leaves_out_one_drag_and_keeps_the_other_edits():
-    habitat, untouched = Evolution(world()), world()
+def test_a_trial_answers_as_python_does_and_first_says_only_what_is_known():
+    habitat = Evolution(world("reef", scale=0.3))
     habitat.step(1100)
-    for rate in (6, 2):
+    for rate in (0.8, 0.2):  # one drag, with a long pause in it
         habitat.apply(SetRules(rules={"food.spawnPerTick": rate}, gesture=1), "page")
-        habitat.step(10)
-    habitat.apply(SetRules(rules={"food.energy": 45}), "page")
-    habitat.step(580)
-    drag = next(event for event in habitat.sim.event_log.events if event.gesture)
-    results = finished(habitat, StartReplay(event=drag.number, end=1700))
-
-    untouched.step(1120)
-    untouched.set_rules({"food.energy": 45})
-    untouched.step(580)
-    actual, without = (np.array(results[arm]) for arm in ("actual", "without"))
-    assert (results["ticks"][0], results["ticks"][-1]) == (1100, 1700)
-    assert (actual[0, -1], without[0, -1]) == (habitat.sim.pop, untouched.pop)
-    assert len(set(without[:, -1])) > 1
-    assert actual[:, -1].max() < without[:, -1].min()
+        habitat.step(200)
+    why = Why(start=1100, end=1500, charts=True)
+    *early, last = why.steps(habitat.timeline)
+    assert finished(habitat, why) == last
+    assert (last["cause"], [act["tick"] for act in last["acts"]]) == ("intervention", [1100])
+    assert {(each["cause"], len(each["story"])) for each in early} == {("unknown", 2)}
+    assert not any("share" in act for each in early for act in each["acts"])
+    progress = [each["progress"] for each in early]
+    assert progress == sorted(progress)
+    assert max(progress) < 1
+    [curves] = last["curves"]
+    assert np.max(curves["actual"], axis=0)[-1] < np.min(curves["without"], axis=0)[-1]
 
 
-def test_what_came_before_the_timeline_cannot_be_replayed():
-    sim = world()
-    sim.set_rules({"food.energy": 30})
-    with pytest.raises(InputError, match="before the timeline"):
-        Evolution(sim).answer(StartReplay(event=sim.event_log.events[-1].number, end=100))
+def test_a_rewound_world_is_explained_without_its_later_edits():
+    habitat = Evolution(world("reef", scale=0.3))
+    for tick in (300, 600):
+        habitat.step(tick - habitat.tick)
+        habitat.apply(Cull(x=0, y=0, radius=300), "page")
+    habitat.seek(400)
+    assert [act["tick"] for act in finished(habitat, Why(start=300))["acts"]] == [300]
 
 
 def test_founders_brains_lose_to_evolved_ones_and_a_brain_draws_with_itself(mature):

@@ -13,9 +13,9 @@ from distributed import LocalCluster
 
 from terrarium import World
 from terrarium.evidence.live import TERRARIUM, wait_for
-from terrarium.lab.results import interval
 from terrarium.lab.runner import dispatch
 from terrarium.lab.workers import processes
+from terrarium.sim.analysis.intervals import interval
 from tests.helpers import saved, terrarium
 
 GRID = "--preset classic --vary food.spawnPerTick=5,10 --vary food.energy=40,50 --seeds 1-2,7 --ticks 600".split()  # noqa: SIM905

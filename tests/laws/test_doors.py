@@ -103,9 +103,12 @@ def test_causes_names_a_plague():
     world.set_rules({"plague.spillover": 0.004})
     world.step(700)
     why = world.ask("why", start=5000, end=5700)
-    assert (why["cause"], "deaths from plague" in why["story"][1]) == ("plague", True)
+    assert (why["cause"], "deaths from plague" in why["story"][1]) == ("intervention", True)
+    assert why["acts"][why["main"]]["text"] == "plague.spillover was set from 0 to 0.004."
     largest = world.ask("list-species")["species"][0]["id"]
-    flows = {flow["name"]: flow["during"] for flow in world.ask("why", start=5000, end=5500, species=largest)["flows"]}
+    flows = {
+        flow["name"]: flow["during"] for flow in world.ask("account", start=5000, end=5500, species=largest)["flows"]
+    }
     assert flows["plague"] > 0
 
 

@@ -93,7 +93,7 @@ def test_the_guide_and_the_web_tell_what_was_measured(reef):
     expect(page.locator("#species-list button")).to_have_count(len(living["id"]))
     assert serious_findings(page) == []
     click(page, str(hunter["name"]))
-    expect(page.locator("#species-description")).to_have_text(str(hunter["description"]))
+    expect(page.locator("#species-description")).to_contain_text(str(hunter["description"]))
     food, share = next(iter(world.ask("inspect-species", id=hunter["id"])["eats"].items()))
     expect(page.locator("#species-eats li").first).to_have_text(f"{share:.0%}{food}")
     expect(page.locator("#forebears button").first).to_contain_text(str(world.species["name"][0]))
@@ -108,9 +108,38 @@ def test_the_guide_and_the_web_tell_what_was_measured(reef):
     click(page, "Web")
     page.wait_for_function("T.study.web.arrows.length")
     arrows = page.evaluate("T.study.web.arrows.map(({ from, to, energy }) => [to.id, from.id, energy])")
+    rows = world.ask("food-web")["species"]
+    eaten = [[link["id"], row["id"], link["energy"]] for row in rows for link in row["eatenBy"]]
+    assert sorted(arrow for arrow in arrows if arrow[1] > 0) == sorted(eaten)
+    assert any(eater == food for eater, food, _ in arrows)
     meals = {(each["id"], food): energy for each in world.ask("species")["species"] for food, energy in each["meals"]}
-    assert all(meals[eater, food] == energy for eater, food, energy in arrows)
+    assert all(meals[eater, food] == energy for eater, food, energy in arrows if food != -9)  # "others"
     assert any(food > 0 for _, food, _ in arrows)
+
+
+def test_the_guide_squares_with_the_masthead_and_a_species_asks_its_own_why(reef):
+    _, page, world = reef
+    click(page, "Study", "Causes")
+    page.get_by_label("From tick").fill("7900")
+    page.get_by_label("To tick").fill("8000")
+    page.keyboard.press("Enter")
+    prey = world.ask("list-species")["species"][0]
+    click(page, "Species", prey["name"], "Why did its numbers change?")
+    expect(page.locator("#crash")).to_contain_text(world.ask("account", species=prey["id"])["story"][0])
+    page.get_by_label("From tick").fill("7750")
+    page.get_by_label("To tick").fill("8000")
+    page.keyboard.press("Enter")
+    expect(page.locator("#crash")).to_contain_text(f"Between ticks 7,750 and 8,000 {prey['name']}")
+    page.get_by_role("button", name="Replay without").first.click(timeout=120_000)
+    expect(page.locator("#replay-words")).to_contain_text("if that is culled at tick 7,750", timeout=120_000)
+    expect(page.locator("#dealings")).to_contain_text("It was eaten by")
+    assert serious_findings(page) == []
+
+    command(page, "cull", guild="grazers")
+    click(page, "Species", "The whole guide")
+    hunters = page.locator("#count-hunters").inner_text()
+    expect(page.locator("#species-guilds")).to_contain_text(f"It has no grazers. Of its {hunters} hunters")
+    expect(page.locator("#species-list")).to_contain_text("By their own diets its members are now")
 
 
 def test_a_wall_is_one_event_shows_on_the_page_and_goes_with_a_rewind(reef):
@@ -173,7 +202,7 @@ def test_the_camera_roams_by_itself_and_a_clip_is_a_video(page):
     assert len(clip) > 10_000
 
 
-def test_ancestors_are_tested_and_a_suspect_is_replayed(serve, visit):
+def test_ancestors_are_tested_and_an_act_is_replayed_unasked(serve, visit):
     page = visit(serve(*CLASSIC, "--scale", 0.6, "--paused").url)
     step(page, 1500)
     click(page, "Study", "Ancestors", "Test the grazers")
@@ -184,8 +213,10 @@ def test_ancestors_are_tested_and_a_suspect_is_replayed(serve, visit):
     page.get_by_label("From tick").fill("1500")
     page.get_by_label("To tick").fill("1900")
     page.keyboard.press("Enter")
-    click(page, "Replay without it")
-    expect(page.locator("#replay-words")).to_contain_text("it made the difference", timeout=120_000)
+    expect(page.locator("#crash")).to_contain_text("Between ticks 1,500 and 1,900")
+    expect(page.locator("#crash")).to_contain_text("The main cause is the act of tick 1,500", timeout=120_000)
+    expect(page.locator("#acts li")).to_contain_text(["food.spawnPerTick was set from 3.6 to 0.5."])
+    expect(page.locator("#replay-chart")).to_be_visible()
 
 
 def test_the_plants_built_up_from_changes_are_those_of_a_whole_frame(reef):

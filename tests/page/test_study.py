@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from terrarium.sim.brain.layout import SENSES
 from terrarium.sim.control import interventions
+from terrarium.sim.control.commands import Remove, SetRules
 from terrarium.sim.founders import Founders
 from tests.helpers import CLASSIC, FIXTURES, hash_of, saved, world
 from tests.page.actions import click, command, downloaded, serious_findings, step
@@ -64,23 +65,22 @@ def test_who_descends_from_whom(show):
 def test_why_did_the_population_crash(cause, show, mature):
     sim = mature("classic")
     if cause == "famine":
-        sim.set_rules({"food.spawnPerTick": 0, "pop.injectFloor": 0}, "command line")
+        SetRules(rules={"food.spawnPerTick": 0, "pop.injectFloor": 0}).apply(sim, "command line")
     else:
-        sim.cull(np.arange(sim.pop) > 25)
+        Remove(ids=sim.creatures()["id"][26:].tolist()).apply(sim, "")
     sim.step(600)
     _, page = show(sim)
     click(page, "Study", "Causes")
-    expect(page.locator("#crash")).to_contain_text("What moved first")
+    expect(page.locator("#crash")).to_contain_text("The main cause is the act of tick 4,000", timeout=120_000)
     words = page.locator("#crash").inner_text()
-    assert "by tick 4,020" in words
     rates = page.evaluate("T.study.causes.vital.columns")
     if cause == "famine":
-        assert "the energy that plants grew" in words
+        assert "food.spawnPerTick was set from 10 to 0." in words
         assert (rates["births"][-1], max(rates["culled"])) == (0, 0)
         expect(page.locator("#feed")).to_contain_text("4,000food.spawnPerTick was set to 0. (From: command line.)")
         expect(page.locator("#feed")).to_contain_text("Extinction")
     else:
-        assert "the number culled" in words
+        assert f"{sim.tally['culled']} creatures were culled." in words
         assert max(rates["culled"]) == sim.tally["culled"]
     assert page.locator("#scrub-marks i").count() == sum(event.tick >= sim.tick for event in sim.event_log.events)
 

@@ -1,16 +1,13 @@
-"""The account of why a population changed, and the events and counts that it stands on."""
+"""The events and counts that an account of causes stands on."""
 
 import csv
 import io
 
 import numpy as np
-import pytest
 
-from terrarium import InputError, World
-from terrarium.evidence import planted
+from terrarium import World
 from terrarium.habitats.evolution.commands import Fork, Rewind
 from terrarium.habitats.evolution.habitat import Evolution
-from terrarium.sim.analysis.causes import explain
 from terrarium.sim.control import interventions
 from terrarium.sim.control.commands import Cull, Release, SetRules, Steer
 from terrarium.sim.control.queries import Export, Family, Genome
@@ -19,55 +16,12 @@ from terrarium.sim.records.snapshot import snapshot
 from tests.helpers import hash_of, world
 
 
-def test_a_famine_is_put_down_to_the_plants_and_not_to_the_usual_kills():
-    sim = world("wild")
-    sim.step(8000)
-    sim.set_rules({"food.spawnPerTick": 0})
-    sim.step(500)
-    account = explain(sim, 8000, 8500, None)
-    assert (account["cause"], account["onset"]) == ("plant growth", 8020)
-    assert "changed most was births" in account["story"][1]
-    assert account["suspects"] == [next(event.number for event in sim.event_log.events if event.kind == "rule")]
-    killed = next(flow for flow in account["flows"] if flow["name"] == "killed")
-    assert killed["during"] < killed["before"]
-    assert explain(sim, 7000, 7400, None)["cause"] == "fluctuation"
-
-
-def test_a_cull_made_while_paused_is_seen_at_once(mature):
+def test_a_cull_made_while_paused_is_in_the_history_at_once(mature):
     sim = mature("wild")
-    before, culled = sim.pop, Cull(guild="grazers").apply(sim, "test").result
-    account = explain(sim, None, None, None)
-    assert (account["cause"], account["population"]) == ("cull", [before, before - culled])
+    culled = Cull(guild="grazers").apply(sim, "test").result
     last = list(csv.DictReader(io.StringIO(Export(what="history").answer(sim)["text"])))[-1]
     assert [int(last[name]) for name in ("tick", "pop", "grazers", "culled")] == [8000, sim.pop, 0, culled]
     assert (last["preset"], last["seed"], last["changedKnobs"]) == ("wild", "11", "")
-
-
-def test_a_species_has_its_own_flows(mature):
-    sim = mature("wild")
-    species = int(np.bincount(sim.creatures()["species"]).argmax())
-    members = np.flatnonzero(sim.creatures()["species"] == species)
-    sim.step(200)
-    culled = Cull(species=species, x=0, y=0, radius=1100).apply(sim, "test").result
-    sim.step(50)
-    account = explain(sim, 8000, 8250, species)
-    assert account["population"][0] == len(members)
-    assert {flow["name"]: flow["during"] for flow in account["flows"]}["culled"] == pytest.approx(culled / 2.5, abs=0.1)
-    assert account["story"][0].count(sim.taxonomy.name_of(species)) == 1
-    with pytest.raises(InputError, match="no species 999"):
-        explain(sim, 8000, 8250, 999)
-
-
-def test_a_world_with_no_past_says_so():
-    assert explain(world(), None, None, None)["cause"] == "unknown"
-    with pytest.raises(InputError, match="reaches from tick 0 to 0"):
-        explain(world(), 50, 90, None)
-
-
-def test_planted_causes_are_named_from_the_flows_alone():
-    scores = [planted.causes(seed, 6000, "wild") for seed in (21, 22, 23, 24)]
-    assert np.mean([score[name] for score in scores for name in planted.PLANTED]) >= 0.9
-    assert np.mean([score["false alarms"] for score in scores]) <= 0.1
 
 
 def test_separate_acts_are_separate_events_and_a_drag_is_one():

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field
 
 from ...common.commands import Change
-from ...common.errors import InputError
 from ...live.habitat import Habitat, Replacement, Underway, ViewCommand
 from ...sim.archive import pack
 from ...sim.control.commands import EDITS
@@ -64,6 +63,8 @@ class NewWorld(Replacement):
 
 
 class Rewind(Change):
+    """Goes to a tick of the timeline, or without one to the furthest. A change made there forks the future."""
+
     name = "rewind"
     forks = False
     tick: Id | None = None  # None is the furthest that the world has been
@@ -114,28 +115,9 @@ class TryWire(LiveQuery):
         return habitat.trials.start(try_wire(habitat.sim.copy(), self.species, self.wire))
 
 
-class StartReplay(LiveQuery):
-    """The time from an event until `end`, with it and without it. Answers with a trial's number."""
-
-    name = "replay"
-    event: Id
-    end: Id
-    species: Id | None = None
-
-    def answer(self, habitat: "Evolution") -> int:
-        from ...sim.analysis.trials import check_size, replay_without
-
-        check_size(habitat.sim)
-        for event in habitat.sim.event_log.events:
-            if event.number == self.event and event.kind in ("rule", "hand"):
-                keyframe, edits = habitat.timeline.before(event.number)
-                return habitat.trials.start(
-                    replay_without(keyframe.body, habitat.sim.laws, edits, event, self.end, self.species)
-                )
-        raise InputError(f"There is no intervention numbered {self.event} among the events.")
-
-
 class TrialResults(LiveQuery):
+    """What a trial has found so far. It is done at a `progress` of 1."""
+
     name = "trial"
     number: Id
 
@@ -152,7 +134,6 @@ COMMANDS = (
     Fork,
     StartContest,
     TryWire,
-    StartReplay,
     TrialResults,
     *QUERIES,
     *EDITS,

@@ -13,6 +13,7 @@ from ...saves.worldfile import save_of, to_save
 from ...sim.archive import unpack
 from ...sim.archive.state_hash import state_hash
 from ...sim.control.commands import Edit, Steer
+from ...sim.control.inquiries import Experiment
 from ...sim.control.queries import Family
 from ...sim.control.timeline import Timeline
 from ...sim.custom.errors import LawError
@@ -101,6 +102,8 @@ class Evolution(Habitat):
     def answer(self, query: Query) -> object:
         if isinstance(query, Family):
             return self._views.inspector.family(query.id)
+        if isinstance(query, Experiment):
+            return self.trials.start(query.steps(self.timeline))
         return query.answer(self if isinstance(query, LiveQuery) else self.sim)
 
     def opening_speed(self) -> float | None:

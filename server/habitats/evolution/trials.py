@@ -12,6 +12,7 @@ from ...common.errors import InputError
 
 _PATIENCE = 3  # seconds since it was last asked after, for which a trial goes on
 _MOST = 4  # trials of one world, whose viewers may each have one
+_NUMBERS = itertools.count(1)  # shared, so that a replaced world's trial is not taken for another
 _THREAD = ThreadPoolExecutor(1, "trials")
 
 log = logging.getLogger("terrarium")
@@ -19,6 +20,10 @@ log = logging.getLogger("terrarium")
 
 class LiveQuery(Query):
     """Asks what only a live world knows, so its `answer` takes the habitat and not the simulation."""
+
+
+class TrialNumber(int):
+    """By which to ask after a trial. A door that can wait knows it by its type."""
 
 
 class _Trial:
@@ -54,11 +59,9 @@ class _Trial:
 class Trials:
     def __init__(self) -> None:
         self._trials: dict[int, _Trial] = {}
-        self._numbers = itertools.count(1)
 
-    def start(self, steps: Iterator[Mapping[str, Any]]) -> int:
-        """Returns the number by which to ask after it."""
-        number = next(self._numbers)
+    def start(self, steps: Iterator[Mapping[str, Any]]) -> TrialNumber:
+        number = TrialNumber(next(_NUMBERS))
         self._trials[number] = _Trial(steps)
         self._trials[number].encourage()
         if len(self._trials) > _MOST:

@@ -12,8 +12,8 @@ import numpy as np
 
 from ...native.arrays import Array
 from ...saves import write_atomically
+from ...sim.analysis.intervals import interval
 from ...sim.records.census_row import flattened
-from ..results import interval
 from .folder import Folder
 from .plan import Plan
 

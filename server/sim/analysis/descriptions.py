@@ -14,11 +14,16 @@ FLAVOUR_NAMES = ("green", "jade", "teal", "blue", "violet", "pink", "gold", "lim
 _PLANTS = ("small plants", "middling plants", "large plants")
 
 
-def food_name(taxonomy: Taxonomy, rules: Rules, food: int) -> str:
+def plant_name(rules: Rules, food: int) -> str:
+    """Of a food that is no species."""
     if food == Flow.CARRION:
         return "carrion"
+    return _PLANTS[Flow.SMALL_PLANTS - food] if rules["zones.plantStep"] else "plants"
+
+
+def food_name(taxonomy: Taxonomy, rules: Rules, food: int) -> str:
     if food < 0:
-        return _PLANTS[Flow.SMALL_PLANTS - food] if rules["zones.plantStep"] else "plants"
+        return plant_name(rules, food)
     return taxonomy.name_of(food) if food in taxonomy.species or not food else "a species long gone"
 
 

@@ -13,7 +13,7 @@ from pydantic import Field
 from ...common.commands import Query
 from ...common.errors import InputError, unknown
 from .. import replies
-from ..analysis import causes, highlights
+from ..analysis import highlights
 from ..brain import genome
 from ..brain.genome import to_document
 from ..brain.wires import described, source_names
@@ -27,9 +27,10 @@ from ..records import exports
 from ..records.kinship import family
 from ..records.provenance import in_words, provenance
 from ..rules import in_guild, usual_rules
+from .inquiries import INQUIRIES
 from .interventions import genome_of
 from .mind_queries import MIND_QUERIES
-from .species_queries import FEW, LISTED, InspectSpecies, ListSpecies, Range, SpeciesRecord, row_of
+from .species_queries import FEW, LISTED, FoodWeb, InspectSpecies, ListSpecies, Range, SpeciesRecord, row_of
 
 if TYPE_CHECKING:
     from ..engine import Simulation
@@ -227,18 +228,6 @@ class Causes(Query):
         return {"totals": totals, "diets": rows["diets"].tobytes(), "sizes": rows["sizes"].tobytes()}
 
 
-class Why(Query):
-    """Why the population, or one species, changed between two ticks. Without them, over its sharpest change."""
-
-    name = "why"
-    start: Id | None = None
-    end: Id | None = None
-    species: Id | None = None
-
-    def answer(self, sim: "Simulation") -> replies.Explanation:
-        return causes.explain(sim, self.start, self.end, self.species)
-
-
 class Highlights(Query):
     """The few things most worth telling since a tick."""
 
@@ -286,8 +275,9 @@ class Export(Query):
 
 
 QUERIES = (
-    *(Knobs, Laws, Genes, Presets, LatestEvents, Causes, Why, Highlights, Records, Spectacle, Export),
+    *(Knobs, Laws, Genes, Presets, LatestEvents, Causes, Highlights, Records, Spectacle, Export),
+    *INQUIRIES,
     *(ListCreatures, InspectCreature, Genome, Family, Champion),
     *MIND_QUERIES,
-    *(ListSpecies, InspectSpecies, SpeciesRecord, Range),
+    *(ListSpecies, InspectSpecies, SpeciesRecord, FoodWeb, Range),
 )

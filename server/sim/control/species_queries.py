@@ -8,6 +8,7 @@ from ...common.commands import Query
 from ...native.arrays import Record
 from .. import replies
 from ..analysis.descriptions import describe, diet_of, meals_of
+from ..analysis.food_web import food_web
 from ..fields import Id
 from ..records.taxonomy import Species
 
@@ -26,14 +27,14 @@ class ListSpecies(Query):
     extinct: bool = False
 
     def answer(self, sim: "Simulation") -> replies.SpeciesList:
-        counts = _members(sim)
+        counts = sim.species_counts()
         known = sim.taxonomy.species.values() if self.extinct else sim.taxonomy.living()
         listed = sorted((_summary(sim, each, counts) for each in known), key=lambda each: -each["count"])
         return {"tick": sim.tick, "species": listed, "unclassified": sim.pop - sum(each["count"] for each in listed)}
 
 
 class InspectSpecies(Query):
-    """One species' descent, daughters, numbers over time, mean genes and food."""
+    """One species' descent, daughters, numbers over time, mean genes, food and hunters."""
 
     name = "inspect-species"
     id: Id
@@ -45,13 +46,14 @@ class InspectSpecies(Query):
         daughters = [each for each in taxonomy.species.values() if each.parent == self.id]
         members = (creatures := sim.creatures())[creatures["species"] == self.id]
         return {
-            **_summary(sim, species, _members(sim)),
+            **_summary(sim, species, sim.species_counts()),
             "descent": [{"id": each.id, "name": each.name} for each in taxonomy.line(self.id)[1 : FEW + 1]],
             "daughters": [{"id": each.id, "name": each.name} for each in daughters],
             "countByTick": counts[:: -(len(counts) // 20 + 1)][::-1],
             "oldest": [row_of(each, LISTED) for each in members[np.argsort(members["age"], kind="stable")[::-1][:5]]],
             "traits": species.traits,
             "eats": diet_of(taxonomy, sim.rules, species),
+            "eatenBy": {link["name"]: link["share"] for link in food_web(sim, species)["species"][0]["eatenBy"]},
         }
 
 
@@ -61,7 +63,7 @@ class SpeciesRecord(Query):
     name = "species"
 
     def answer(self, sim: "Simulation") -> replies.SpeciesHistory:
-        now = _members(sim)
+        now = sim.species_counts()
         surveys = [*(survey for survey in sim.taxonomy.surveys if survey[0] < sim.tick), (sim.tick, now)]
         return {
             "species": [
@@ -79,6 +81,16 @@ class SpeciesRecord(Query):
         }
 
 
+class FoodWeb(Query):
+    """What each living species eats and what eats it, by energy, and its members by their own diets."""
+
+    name = "food-web"
+    species: Id | None = None
+
+    def answer(self, sim: "Simulation") -> replies.FoodWeb:
+        return food_web(sim, None if self.species is None else sim.taxonomy.on_record(self.species))
+
+
 class Range(Query):
     """How many of a species are in each cell of a coarse map, a row for each band."""
 
@@ -91,11 +103,6 @@ class Range(Query):
         bands = int(np.clip(round(_RANGE_COLUMNS * height / width), 1, _RANGE_COLUMNS))
         counts, *_ = np.histogram2d(members["y"], members["x"], (bands, _RANGE_COLUMNS), ((0, height), (0, width)))
         return counts.astype(int).tolist()  # type: ignore[no-any-return]
-
-
-def _members(sim: "Simulation") -> dict[int, int]:
-    numbers, sizes = np.unique(sim.creatures()["species"], return_counts=True)
-    return dict(zip(numbers.tolist(), sizes.tolist(), strict=True))
 
 
 def _summary(sim: "Simulation", species: Species, counts: dict[int, int]) -> replies.SpeciesRow:

@@ -120,9 +120,14 @@ class Timeline:
 
     def rehearsal(self) -> "Timeline":
         """A copy with the same future, edits to come included, that keeps no past."""
+        twin = self.copy(self.sim.copy())
+        twin.spill, twin.keyframes, twin.budget = None, [], 0
+        return twin
+
+    def copy(self, sim: Simulation) -> "Timeline":
+        """The same past, for a copy of its world."""
         twin = copy.copy(self)
-        twin.spill = None
-        twin.sim, twin.log, twin.keyframes, twin.budget = self.sim.copy(), self.log.copy(), [], 0
+        twin.sim, twin.log, twin.keyframes = sim, self.log.copy(), self.keyframes.copy()
         return twin
 
     def fork(self) -> None:
@@ -164,12 +169,12 @@ class Timeline:
             self.sim.adopt(unpack(first.body, self.sim.laws))
             self._made = first.edits
 
-    def before(self, event: int) -> tuple[Keyframe, list[Logged]]:
-        """The last keyframe from before an event, by its number, and the edits from there to the present."""
-        earlier = [each for each in self.keyframes if each.last_event < event and each.tick <= self.sim.tick]
-        if not earlier:
-            raise InputError("That happened before the timeline begins, so it cannot be replayed.")
-        return earlier[-1], self.log[earlier[-1].edits - self._forgotten : self._made - self._forgotten]
+    def before(self, tick: int, since: int) -> tuple[Keyframe | None, list[Logged]]:
+        """The last keyframe from before a tick and before every edit `since`, or else the earliest; and its edits."""
+        made = self.log[: self._made - self._forgotten]
+        first = self._forgotten + sum(edit.tick < since for edit in made)
+        earlier = [each for each in self.keyframes if each.tick <= tick and each.edits <= first] or self.keyframes[:1]
+        return (earlier[-1], made[earlier[-1].edits - self._forgotten :]) if earlier else (None, [])
 
     def _next_edit(self) -> Logged | None:
         place = self._made - self._forgotten

@@ -86,6 +86,13 @@ class Readings:
         statistics, count = self.state.statistics, self.tally["history_rows"]
         return widened(statistics.history[:count].copy(), self.declared.measures, statistics.law_history[:count])
 
+    def species_counts(self) -> dict[int, int]:
+        numbers, sizes = np.unique(self.state.life.creatures["species"][living(self.state)], return_counts=True)
+        return dict(zip(numbers.tolist(), sizes.tolist(), strict=True))
+
+    def count_of(self, species: Sequence[int]) -> int:
+        return int(np.isin(self.state.life.creatures["species"][living(self.state)], species).sum())
+
     def species_means(self) -> Measured:
         return measure(self.state, self.declared)
 

@@ -9,6 +9,9 @@ import { Transport } from "../transport.js";
 /** Marks the commands of one drag, which the server then tells as one event. */
 export const newGesture = () => 1 + Math.floor(Math.random() * 2 ** 48);
 
+/** Milliseconds within which another press of an arrow key goes on with the same change. */
+const KEY_PAUSE = 1000;
+
 export class Controls {
   #gesture = newGesture();
 
@@ -50,12 +53,19 @@ export class Controls {
   #slider(id, knobAt) {
     const input = find(id, HTMLInputElement);
     let dragging = false;
+    let byKey = false;
+    let released = -Infinity;
     // Before the slider's own listener, which sends.
     input.addEventListener("input", () => {
-      if (!dragging) this.#gesture = newGesture();
+      if (!dragging && performance.now() - released > KEY_PAUSE) this.#gesture = newGesture();
       dragging = true;
     });
-    input.addEventListener("change", () => (dragging = false));
+    input.addEventListener("change", () => {
+      dragging = false;
+      released = byKey ? performance.now() : -Infinity;
+    });
+    input.addEventListener("keydown", () => (byKey = true));
+    input.addEventListener("pointerdown", () => (byKey = false));
     return new Slider(id, (position) => {
       const [[knob, value]] = Object.entries(knobAt(position));
       return this.link.command("set", { rules: { [knob]: Number(value.toPrecision(6)) }, gesture: this.#gesture });

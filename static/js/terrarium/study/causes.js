@@ -1,7 +1,7 @@
-/** Why the population changed over a span: the server's account, the flows behind it, and what happened. */
+/** Why the population changed over a span: the question, the charts that it is asked on, and what happened. */
 
 import { Chart } from "../../chart.js";
-import { byId, find, make, setText, showText } from "../../dom.js";
+import { byId, find, showText } from "../../dom.js";
 import { short, whole } from "../../numbers.js";
 import { compareFutures, marksOf, populationChart, showCharts } from "../charts.js";
 import { LawChart } from "../law-chart.js";
@@ -10,17 +10,7 @@ import { Feed } from "./feed.js";
 import { PhasePlot, Spread } from "./plots.js";
 import { Replays } from "./replays.js";
 
-/**
- * @typedef {import("../../chart.js").Columns} Columns
- *
- * @typedef {object} Explanation
- * @property {number} since
- * @property {number} start
- * @property {number} end
- * @property {{name: string, before: number, during: number}[]} flows
- * @property {string[]} story
- * @property {number[]} suspects
- */
+/** @typedef {import("../../chart.js").Columns} Columns */
 
 /** Rows over which a rate is taken. */
 const WINDOW = 5;
@@ -71,14 +61,10 @@ export class Causes {
     this.model = page.model;
     this.measures = new LawChart(byId("chart-measures"), page.model);
     this.feed = new Feed(page.model, scrubber);
-    this.replays = new Replays(page);
+    this.renew = renew;
+    this.replays = new Replays(page, (span) => this.#mark(span));
     /** @param {import("../../chart.js").Span | null} span */
-    const pick = (span) => {
-      this.span = span;
-      this.species = Number(this.#who.value);
-      this.replays.clear();
-      renew();
-    };
+    const pick = (span) => this.ask(span, Number(this.#who.value));
     this.population.onDrag = pick;
     this.#who.onchange = () => pick(this.span);
     for (const input of this.#ends) {
@@ -96,6 +82,17 @@ export class Causes {
     };
   }
 
+  /** @param {import("../../chart.js").Span | null} span @param {number} species */
+  ask(span, species) {
+    Object.assign(this, { span, species });
+    this.replays.clear();
+    this.renew();
+  }
+
+  leave() {
+    this.replays.rest();
+  }
+
   /** @param {import("./pages.js").Ask} ask */
   async refresh(ask) {
     const { history, about } = this.model;
@@ -105,14 +102,17 @@ export class Causes {
       this.vital = Object.assign(vitalChart(own), { onDrag: this.population.onDrag });
     }
     this.#world = about?.world ?? "";
-    const [start, end] = this.span ?? [];
     const [{ totals, diets, sizes }, { species }] = await Promise.all([
       ask("causes"),
       ask("list-species", { extinct: true }),
     ]);
     this.#offerSpecies(species);
-    const question = { start, end, species: this.species || null };
-    this.#explain(await ask("why", question).catch((/** @type {Error} */ refusal) => refusal.message));
+    const [span, who] = [this.span, this.species];
+    const question = { start: span?.[0], end: span?.[1], species: who || null };
+    const account = await ask("account", question).catch((/** @type {Error} */ refusal) => refusal.message);
+    // A question that was put meanwhile is asked next.
+    if (span !== this.span || who !== this.species) throw new Error("That is no longer the question.");
+    this.replays.explain(account, question.species);
 
     showCharts([this.population], this.model);
     showText(byId("futures"), compareFutures(this.model));
@@ -139,35 +139,11 @@ export class Causes {
     this.#who.value = String(this.species);
   }
 
-  /** @param {Explanation | string} account or why there is none */
-  #explain(account) {
-    const found = typeof account === "string" ? null : account;
-    setText(byId("crash"), found ? found.story.join(" ") : String(account));
-    this.population.picked = found ? [found.start, found.end] : null;
-    this.vital.picked = this.population.picked;
+  /** @param {import("../../chart.js").Span | null} span that is being explained */
+  #mark(span) {
+    for (const chart of [this.population, this.vital]) Object.assign(chart, { picked: span }).draw();
     for (const [index, input] of this.#ends.entries()) {
-      if (found && document.activeElement !== input) input.valueAsNumber = index ? found.end : found.start;
+      if (span && document.activeElement !== input) input.valueAsNumber = span[index];
     }
-    const flows = found?.flows.filter(({ before, during }) => before || during) ?? [];
-    /** @param {string} title @param {string[]} cells */
-    const row = (title, cells) =>
-      make("tr", {}, make("th", { scope: "row" }, title), ...cells.map((cell) => make("td", {}, cell)));
-    byId("flows").hidden = !flows.length;
-    byId("flows").replaceChildren(
-      make(
-        "tr",
-        {},
-        ...["in 100 ticks", ...flows.map(({ name }) => name)].map((name) => make("th", { scope: "col" }, name)),
-      ),
-      row(
-        "before",
-        flows.map(({ before }) => (found && found.since < found.start ? short(before) : "–")),
-      ),
-      row(
-        "during",
-        flows.map(({ during }) => short(during)),
-      ),
-    );
-    this.replays.offer(found?.suspects ?? [], { end: found?.end ?? 0, species: this.species || null });
   }
 }

@@ -1,22 +1,25 @@
 /** The food web: species by size and trophic level, joined by arrows as thick as the energy that flows. */
 
 import { byId, find, QUIET, Surface, setText } from "../../dom.js";
-import { clamp, mix, percent, short, whole } from "../../numbers.js";
+import { clamp, mix, percent, short, TAU, whole } from "../../numbers.js";
 import { CARRION as BONE, GRAZER, HUNTER } from "../palette.js";
 import { paintBones, paintSprout } from "../plants.js";
 import { paintPortrait } from "../portrait.js";
 import { CARRION, foodName, traitsOf } from "./spotlight.js";
 
 /**
+ * @typedef {{id: number, name: string, share: number, energy: number}} Link
+ * @typedef {Record<"grazers" | "mixed" | "hunters", number>} Members by their own diets
+ * @typedef {{species: {id: number, members: Members, eats: Link[], eatenBy: Link[]}[], unnamed: Members}} Web
  * @typedef {{id: number, x: number, y: number, room: number, species?: import("./spotlight.js").Species}} Knot
  * @typedef {{from: Knot, to: Knot, energy: number}} Arrow
  */
 
 const MARGIN = { left: 34, right: 26, top: 30, bottom: 44 };
 const THICKEST = 11;
-/** An arrow is left out below this share of its eater's food. */
-const LEAST_SHARE = 0.03;
-const HINT = "Choose a species for its page, which lists its links.";
+/** Stands for every prey that has no portrait: the unnamed, and species that have just died out. */
+const OTHERS = -9;
+const HINT = "A loop is a species that eats its own kind. Choose one for its page, which lists the same links.";
 
 export class FoodWeb {
   /** @type {Arrow[]} */
@@ -25,6 +28,8 @@ export class FoodWeb {
   knots = [];
   /** @type {import("./spotlight.js").Species[]} */
   #species = [];
+  /** What each eats. @type {Map<number, Link[]>} */
+  #meals = new Map();
   #pointed = 0;
   #highest = 4;
 
@@ -44,7 +49,10 @@ export class FoodWeb {
   async refresh(ask) {
     /** @type {import("./spotlight.js").Taxonomy} */
     const { species } = await ask("species");
-    this.#species = species.filter(({ count, traits }) => count && traits.level);
+    /** @type {Web} */
+    const web = await ask("food-web");
+    this.#meals = new Map(web.species.map(({ id, eats }) => [id, eats]));
+    this.#species = species.filter(({ id, traits }) => this.#meals.has(id) && traits.level);
     this.#draw();
   }
 
@@ -87,15 +95,12 @@ export class FoodWeb {
       })),
     );
     if (rules["carrion.rot"]) knots.push({ id: CARRION, x: right - 4, y: this.#up(1.5), room: 30 });
-    this.knots = knots;
-    this.arrows = knots.flatMap((to) => {
-      const meals = to.species?.meals ?? [];
-      const total = meals.reduce((sum, [, energy]) => sum + energy, 0);
-      return meals.flatMap(([food, energy]) => {
-        const from = knots.find(({ id }) => id === food);
-        return from && from !== to && energy > LEAST_SHARE * total ? [{ from, to, energy }] : [];
-      });
-    });
+    const known = new Map(knots.map((knot) => [knot.id, knot]));
+    const others = { id: OTHERS, x: left, y: this.#up(1.5), room: 12 };
+    this.arrows = knots.flatMap((to) =>
+      (this.#meals.get(to.id) ?? []).map(({ id, energy }) => ({ from: known.get(id) ?? others, to, energy })),
+    );
+    this.knots = this.arrows.some(({ from }) => from === others) ? [...knots, others] : knots;
   }
 
   #draw() {
@@ -119,7 +124,7 @@ export class FoodWeb {
     const most = Math.max(...this.arrows.map(({ energy }) => energy));
     for (const arrow of this.arrows) {
       context.globalAlpha = !pointed ? (arrow.from.id < 0 ? 0.3 : 0.6) : linked.includes(arrow) ? 0.95 : 0.06;
-      paintArrow(context, arrow, Math.max((THICKEST * arrow.energy) / most, 0.4));
+      paintArrow(context, arrow, Math.max((THICKEST * arrow.energy) / most, 0.7));
     }
     context.textAlign = "center";
     for (const knot of this.knots) {
@@ -137,6 +142,9 @@ export class FoodWeb {
     context.translate(x, y);
     if (species) {
       paintPortrait(context, traitsOf(species), this.model, room * 1.25);
+    } else if (id === OTHERS) {
+      context.fillStyle = QUIET;
+      context.fillText("others", 0, 0);
     } else {
       context.fillStyle = QUIET;
       context.fillText(foodName(id, this.model), 0, 25);
@@ -149,6 +157,7 @@ export class FoodWeb {
 
   /** @param {Knot} knot */
   #describe({ id, species }) {
+    if (id === OTHERS) return "Creatures in no species, and species that have just died out.";
     if (!species) {
       const meals = this.#species.flatMap((each) => each.meals);
       const sum = (/** @type {number[][]} */ some) => some.reduce((total, [, energy]) => total + energy, 0);
@@ -179,6 +188,14 @@ function spread(knots, [left, right]) {
 function paintArrow(context, { from, to }, thickness) {
   const colour = from.id === CARRION ? BONE : from.id < 0 ? GRAZER : HUNTER;
   const head = 3 + thickness;
+  if (from === to) {
+    context.strokeStyle = colour;
+    context.lineWidth = thickness;
+    context.beginPath();
+    context.arc(to.x + to.room / 4, to.y - to.room / 4, 6 + thickness / 2, 0, TAU);
+    context.stroke();
+    return;
+  }
   const length = Math.hypot(to.x - from.x, to.y - from.y) - to.room / 4;
   context.save();
   context.translate(from.x, from.y);

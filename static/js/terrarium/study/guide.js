@@ -7,11 +7,13 @@ import { complain } from "../../toasts.js";
 import { geneText } from "../inspector.js";
 import { GRAZER, HUNTER_ABOVE, WATER } from "../palette.js";
 import { Portrait } from "../portrait.js";
-import { foodName, traitsOf } from "./spotlight.js";
+import { guildsInWords, membersInWords } from "./members.js";
+import { traitsOf } from "./spotlight.js";
 
-/** @typedef {import("./spotlight.js").Species} Species */
-
-const MOST_LINKS = 5;
+/**
+ * @typedef {import("./spotlight.js").Species} Species
+ * @typedef {import("./food-web.js").Web} Web
+ */
 
 /** Buttons with portraits, which are kept from one showing to the next so that focus stays put. */
 class Cards {
@@ -97,32 +99,40 @@ export class Guide {
     const { spotlight } = this;
     await spotlight.refresh(ask);
     const species = spotlight.find(spotlight.chosen);
+    /** @type {Web} */
+    const web = await ask("food-web", { species: species?.id });
     if (species) this.#range = await ask("range", { id: species.id });
     byId("species-index").hidden = Boolean(species);
     byId("species-page").hidden = !species;
-    if (species) this.#showPage(species);
-    else this.#showIndex();
+    if (species) this.#showPage(species, web.species[0]);
+    else this.#showIndex(web);
     spotlight.shine("lineage");
   }
 
-  /** Hunters first, and the oldest first, which is an order that holds still. */
-  #showIndex() {
-    const living = this.spotlight.taxonomy.species.filter(({ count }) => count);
+  /** Hunters first, and the oldest first, which is an order that holds still. @param {Web} web */
+  #showIndex(web) {
+    const members = new Map(web.species.map(({ id, members }) => [id, members]));
+    const living = this.spotlight.taxonomy.species.filter(({ id }) => members.has(id));
     const rank = (/** @type {Species} */ { diet }) => Number(diet <= HUNTER_ABOVE);
     living.sort((a, b) => rank(a) - rank(b) || a.id - b.id);
     const none = "No family is large enough yet to be named a species.";
     setText(byId("species-total"), living.length ? `${living.length} species alive` : none);
-    this.cards.show(living, ({ count, description }) => [whole(count), description]);
+    setText(byId("species-guilds"), guildsInWords(living, web));
+    this.cards.show(living, (each) => {
+      const { grazers = 0, mixed = 0, hunters = 0 } = members.get(each.id) ?? {};
+      const words = membersInWords(each, { grazers, mixed, hunters });
+      return [whole(grazers + mixed + hunters), `${each.description} ${words}`.trim()];
+    });
   }
 
-  /** @param {Species} species */
-  #showPage(species) {
+  /** @param {Species} species @param {Web["species"][number]} row */
+  #showPage(species, row) {
     const { spotlight } = this;
     const { about } = this.page.model;
     const name = find("species-name", HTMLInputElement);
     if (document.activeElement !== name) name.value = species.name;
     this.portrait.show(traitsOf(species));
-    setText(byId("species-description"), species.description);
+    setText(byId("species-description"), `${species.description} ${membersInWords(species, row.members)}`.trim());
     const since = `since tick ${whole(species.born)}`;
     setText(
       byId("species-life"),
@@ -146,7 +156,7 @@ export class Guide {
     Object.assign(this.#numbers, { columns: { tick: surveys.map(({ tick }) => tick), count } });
     this.#numbers.focusOn(this.subject(), null).draw();
     this.#drawRange();
-    this.#showLinks(species);
+    this.#showLinks(row);
 
     const line = [species];
     for (let parent = spotlight.find(species.parent); parent; parent = spotlight.find(parent.parent))
@@ -154,33 +164,26 @@ export class Guide {
     this.forebears.show(line, ({ born }) => ["", `tick ${whole(born)}`]);
   }
 
-  /** @param {Species} species */
-  #showLinks({ id, meals }) {
-    /** @type {[number, number][]} */
-    const eaters = this.spotlight.taxonomy.species
-      .filter(({ count }) => count)
-      .flatMap((eater) =>
-        eater.meals
-          .filter(([food]) => food === id)
-          .map(([, energy]) => /** @type {[number, number]} */ ([eater.id, energy])),
-      );
-    const links = JSON.stringify([meals, eaters]);
+  /** The very links that the web draws. @param {Web["species"][number]} row */
+  #showLinks({ id, eats, eatenBy }) {
+    const links = JSON.stringify([id, eats, eatenBy]);
     if (links === this.#links) return;
     this.#links = links;
-    byId("species-eats").replaceChildren(...this.#shares(meals));
-    byId("species-eaten").replaceChildren(...this.#shares(eaters));
+    byId("species-eats").replaceChildren(...this.#shares(eats, id));
+    byId("species-eaten").replaceChildren(...this.#shares(eatenBy, id));
   }
 
-  /** @param {[number, number][]} flows */
-  #shares(flows) {
-    const total = flows.reduce((sum, [, energy]) => sum + energy, 0);
-    const greatest = flows.filter(([, energy]) => energy > 0.02 * total).sort((a, b) => b[1] - a[1]);
-    if (!greatest.length) return [make("li", { className: "quiet" }, "Nothing, lately")];
-    return greatest.slice(0, MOST_LINKS).map(([id, energy]) => {
-      const other = this.spotlight.find(id);
-      const name = other && make("button", { className: "link", onclick: () => this.go.lookUp(id) }, other.name);
-      const plain = id < 0 ? foodName(id, this.page.model) : "unnamed creatures";
-      return make("li", {}, make("b", {}, percent(energy / total)), name ?? make("span", {}, plain));
+  /** @param {import("./food-web.js").Link[]} links @param {number} own */
+  #shares(links, own) {
+    if (!links.length) return [make("li", { className: "quiet" }, "Nothing, lately")];
+    const rest = 1 - links.reduce((sum, { share }) => sum + share, 0);
+    const others = rest >= 0.01 ? [{ id: 0, name: "others", share: rest }] : [];
+    return [...links, ...others].map(({ id, name, share }) => {
+      const words =
+        id !== own && this.spotlight.find(id)
+          ? make("button", { className: "link", onclick: () => this.go.lookUp(id) }, name)
+          : make("span", {}, id === own ? "its own kind" : name);
+      return make("li", {}, make("b", {}, share < 0.005 ? "<1%" : percent(share)), words);
     });
   }
 

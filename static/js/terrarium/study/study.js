@@ -42,7 +42,7 @@ export class Study {
     };
     /** @param {number} id */
     const explain = (id) => {
-      this.causes.species = id;
+      this.causes.ask(null, id);
       this.open("causes");
     };
     this.guide = new Guide(page, this.spotlight, { lookUp, explain });
