@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..common.errors import InputError
-from ..native.arrays import Array
 from ..sim.analysis.verdict import ITSELF, SPLIT, main_causes
 from ..sim.control.commands import Cull, Edit, Release, SetRules, Sow
 from ..sim.control.inquiries import Why
@@ -144,14 +143,15 @@ def _truth(timeline: Timeline, planted: list[Planted], asked: dict[str, Any], sp
     def mean(act: Planted, plan: Plan) -> float:
         return float(np.mean([_change(act.before, plan, luck, asked, species) for luck in lucks]))
 
-    effects: Array = np.array([[mean(act, act.plan) - mean(act, []) for act in planted]])
+    effects = [mean(act, act.plan) - mean(act, []) for act in planted]
     timeline.seek(max(start - 1, timeline.earliest))
     moment = next((act.before for act in planted if act.before.tick == start), timeline.sim.copy())
     moment.step(start - moment.tick)
     rest = [each for act in planted if act.before.tick < start for each in act.plan if each[0] >= start]
     twins = [_change(moment, rest, luck, asked, species) for luck in lucks]
     change = asked["population"][1] - asked["population"][0]
-    [main] = main_causes(change, split, effects, np.array([np.std(twins, ddof=1)])).tolist()
+    means, deviation = np.array([[np.mean(twins), *effects]]), np.array([np.std(twins, ddof=1)])
+    [main] = main_causes(change, split, means, deviation).tolist()
     return int(planted[main].before.tick if main >= 0 else main)
 
 

@@ -117,21 +117,26 @@ def test_the_guide_and_the_web_tell_what_was_measured(reef):
     assert any(food > 0 for _, food, _ in arrows)
 
 
-def test_the_guide_squares_with_the_masthead_and_a_species_asks_its_own_why(reef):
-    _, page, world = reef
+def test_the_guide_squares_with_the_masthead_and_a_species_asks_its_own_why(serve, visit):
+    page, world = (
+        visit(serve("--preset", "reef", "--seed", 5, "--scale", 0.4, "--paused").url),
+        World("reef", 5, scale=0.4),
+    )
+    step(page, 6000)
+    world.step(6000)
     click(page, "Study", "Causes")
-    page.get_by_label("From tick").fill("7900")
-    page.get_by_label("To tick").fill("8000")
+    page.get_by_label("From tick").fill("5900")
+    page.get_by_label("To tick").fill("6000")
     page.keyboard.press("Enter")
     prey = world.ask("list-species")["species"][0]
     click(page, "Species", prey["name"], "Why did its numbers change?")
     expect(page.locator("#crash")).to_contain_text(world.ask("account", species=prey["id"])["story"][0])
-    page.get_by_label("From tick").fill("7750")
-    page.get_by_label("To tick").fill("8000")
+    page.get_by_label("From tick").fill("5750")
+    page.get_by_label("To tick").fill("6000")
     page.keyboard.press("Enter")
-    expect(page.locator("#crash")).to_contain_text(f"Between ticks 7,750 and 8,000 {prey['name']}")
+    expect(page.locator("#crash")).to_contain_text(f"Between ticks 5,750 and 6,000 {prey['name']}")
     page.get_by_role("button", name="Replay without").first.click(timeout=120_000)
-    expect(page.locator("#replay-words")).to_contain_text("if that is culled at tick 7,750", timeout=120_000)
+    expect(page.locator("#replay-words")).to_contain_text("if that is culled at tick 5,750", timeout=120_000)
     expect(page.locator("#dealings")).to_contain_text("It was eaten by")
     assert serious_findings(page) == []
 
@@ -202,20 +207,25 @@ def test_the_camera_roams_by_itself_and_a_clip_is_a_video(page):
     assert len(clip) > 10_000
 
 
-def test_ancestors_are_tested_and_an_act_is_replayed_unasked(serve, visit):
+def test_ancestors_are_tested(serve, visit):
     page = visit(serve(*CLASSIC, "--scale", 0.6, "--paused").url)
     step(page, 1500)
     click(page, "Study", "Ancestors", "Test the grazers")
     expect(page.locator("#contest-words")).to_contain_text("against themselves", timeout=120_000)
+
+
+def test_an_act_is_replayed_unasked(serve, visit):
+    page = visit(serve("--preset", "reef", "--seed", 1, "--scale", 0.3, "--paused").url)
+    step(page, 1500)
     command(page, "set", rules={"food.spawnPerTick": 0.5})
     step(page, 400)
-    click(page, "Causes")
+    click(page, "Study", "Causes")
     page.get_by_label("From tick").fill("1500")
     page.get_by_label("To tick").fill("1900")
     page.keyboard.press("Enter")
     expect(page.locator("#crash")).to_contain_text("Between ticks 1,500 and 1,900")
     expect(page.locator("#crash")).to_contain_text("The main cause is the act of tick 1,500", timeout=120_000)
-    expect(page.locator("#acts li")).to_contain_text(["food.spawnPerTick was set from 3.6 to 0.5."])
+    expect(page.locator("#acts li")).to_contain_text(["food.spawnPerTick was set from 1.62 to 0.5."])
     expect(page.locator("#replay-chart")).to_be_visible()
 
 

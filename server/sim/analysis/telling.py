@@ -42,7 +42,7 @@ def of_cause(
         + {
             "fluctuation": f"That is ordinary: luck alone swings as much. {alone} {swings}.",
             "own dynamics": f"The {change} was coming anyway: {alone} all {swings}.",
-            "unknown": f"I cannot tell why, beyond unusual luck: {alone} {swings}, and none as much.",
+            "unknown": f"I cannot tell why, beyond unusual luck: {alone} {swings}, which is not what happened.",
         }[verdict.cause]
     ]
 
