@@ -16,7 +16,7 @@ from terrarium.sim.control.queries import QUERIES
 from tests.agents.calls import call, refusal
 
 pytestmark = pytest.mark.anyio
-BUDGET = 30_400  # characters of the listing, which are some 7,700 tokens
+BUDGET = 30_000  # characters of the listing, which are some 7,600 tokens
 
 
 @pytest.fixture
