@@ -1,13 +1,17 @@
-"""What the three example laws do, each beside a twin in which it is switched off: `python law_results.py FOLDER`."""
+"""What the three example laws do, each beside a twin in which it is switched off.
+
+python -m terrarium.examples.law_results FOLDER
+"""
 
 import sys
 
 import numpy as np
 
 from terrarium import World, replicate
-from terrarium.examples.laws.plague import Plague
-from terrarium.examples.laws.reserve import Reserve
-from terrarium.examples.laws.scent import Scent
+
+from .laws.plague import Plague
+from .laws.reserve import Reserve
+from .laws.scent import Scent
 
 SEEDS = range(201, 213)
 BEFORE, AFTER, MEASURED = 5000, 10_000, 3000  # ticks

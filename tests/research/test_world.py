@@ -58,11 +58,11 @@ def test_a_brain_runs_as_the_tick_runs_it(world):
     assert response.hidden == pytest.approx(brain.hidden, abs=1e-4)
     assert response.turn == pytest.approx(np.tanh(brain.outputs[0]), abs=1e-3)
     assert (brain.senses[brain.sense_names.index("energy")], brain.hidden[2]) == (0, 0)
-    assert brain.run({"energy": 1}).turn == brain.run({}).turn != brain.run({"speed": 1}).turn
+    assert brain.run({"energy": 1}).turn == brain.run({}).turn != brain.run(np.linspace(0, 1, len(brain.senses))).turn
 
 
 def test_every_intervention_is_logged_and_the_log_replays_exactly(world):
-    start, other = world.copy(), small("wild", 2)
+    start, other = world.copy(), small("lagoon" if world.rules["wires.first"] else "wild", 2)
     world.cull(world.creatures["id"][::7])
     world.step(30)
     world.sow(100, 100, count=50)
@@ -71,7 +71,7 @@ def test_every_intervention_is_logged_and_the_log_replays_exactly(world):
     assert world.creatures["range"][-4:].tolist() == [55, 60, 65, 70]
     world.step(30)
     world.freeze("range", "brain")
-    world.silence("creature", neurons=[0, 13])
+    world.silence("creature", neurons=[0, 9])
     leaving, pop = other.creatures.where(np.arange(5)), other.snapshot()["pop"]
     arrived = other.transplant(leaving["id"], world)
     assert (other.snapshot()["pop"], world.creatures["id"][-5:].tolist()) == (pop - 5, arrived.tolist())

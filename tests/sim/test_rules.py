@@ -80,7 +80,7 @@ def test_scale_lengthens_sides_and_multiplies_counts_and_settings_come_after():
         ({"rules": {"creature.minRadius": 20}}, "less than creature.maxRadius"),
         ({"rules": {"creature.ageVariance": 4400}}, "less than creature.maxAge"),
         ({"rules": {"pop.softCap": 600_000}}, "at most 40960"),
-        ({"preset": "tame"}, "choose from reef, wild, classic"),
+        ({"preset": "tame"}, "choose from lagoon, reef, wild, classic"),
         ({"seed": -1}, "seed must be"),
         ({"seed": 1.5}, "seed must be"),
         ({"scale": 17}, "at most 16"),
