@@ -14,7 +14,7 @@ from terrarium.lessons.size import check_lesson
 TEXT = (SHIPPED / "variation.toml").read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", ["variation", "predators", "camouflage", "isolation"])
+@pytest.mark.parametrize("name", ["variation", "predators", "camouflage", "isolation", "display", "brain"])
 def test_a_shipped_lesson_fits_a_class_and_shows_its_effect(name, data_folder):
     lesson = lesson_named(data_folder, name)
     check_lesson(lesson)

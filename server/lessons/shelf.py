@@ -9,7 +9,7 @@ from .lesson import Lesson, read_lesson
 from .size import check_lesson
 
 SHIPPED = Path(__file__).parent
-_ORDER = ("variation", "predators", "camouflage", "isolation")
+_ORDER = ("variation", "predators", "camouflage", "isolation", "display", "brain")
 
 
 def lesson_files(data: Path) -> dict[str, Path]:
