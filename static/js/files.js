@@ -75,7 +75,13 @@ export class Files {
   async #showLibrary() {
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     this.#library ??= import("./library.js").then(({ Library }) => new Library(this.world, this.link));
-    await (await this.#library).open();
+    // An Esc that is pressed while its code is on the way is meant for it.
+    const waiting = new AbortController();
+    addEventListener("keydown", ({ key }) => key === "Escape" && waiting.abort(), { signal: waiting.signal });
+    const library = await this.#library;
+    if (waiting.signal.aborted) return;
+    waiting.abort();
+    await library.open();
   }
 
   /** @param {DataTransfer} dropped */
