@@ -17,6 +17,7 @@ from ..sim.records.minds import thinking_alike
 from .reef.experiments import Figures
 
 SCALE = 0.5
+AGES = 10_000, 100_000, 1_000_000  # ticks
 FOLLOWED = 150  # creatures, of which up to a third are meat eaters
 WATCHED = 400  # ticks
 _OCCASIONS = 15  # ticks in a situation, for a creature to be judged on it
@@ -106,12 +107,12 @@ def _effects(sim: Simulation, life: Array) -> dict[str, float]:
 
 
 def growth(seed: int, ticks: int, hunters: bool) -> Figures:
-    """In the most numerous species, at a hundredth, a tenth and the whole of the run."""
+    """In the most numerous species, at each of `AGES` that the run reaches."""
     sim = Simulation.create(make_recipe("lagoon", seed, SCALE, {} if hunters else {"creature.biteDamage": 0}))
     figures: Figures = {}
-    for age, tick in {"early": ticks // 100, "middle": ticks // 10, "late": ticks}.items():
+    for tick in sorted({min(age, ticks) for age in AGES}):
         sim.step(tick - sim.tick)
-        figures |= {f"{age}: {name}": value for name, value in _needed_wires(sim).items()}
+        figures |= {f"tick {tick:,}: {name}": value for name, value in _needed_wires(sim).items()}
     return figures
 
 

@@ -13,7 +13,7 @@ Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 Radius = Annotated[float, Field(ge=1, le=50_000)]
 Length = Annotated[float, Field(ge=1, le=1e7)]
 
-TRAITS = ("age", "energy", "offspring", "kills", "generation", "id")
+TRAITS = ("age", "energy", "offspring", "kills", "generation", "wires", "id")
 # A world checks these itself, since its own laws may add to them.
 GeneName = Annotated[str, Field(max_length=90, description=f"{', '.join(GENES)}, or a gene of the world's own laws.")]
 Trait = Annotated[

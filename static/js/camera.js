@@ -49,10 +49,10 @@ export class Camera {
     return { x: x - worldWidth * Math.floor(x / worldWidth), y: y - worldHeight * Math.floor(y / worldHeight) };
   }
 
-  /** @param {number} worldWidth @param {number} worldHeight */
-  enter(worldWidth, worldHeight) {
+  /** @param {number} worldWidth @param {number} worldHeight @param {number} [least] zoom */
+  enter(worldWidth, worldHeight, least = 0) {
     Object.assign(this, { worldWidth, worldHeight, x: worldWidth / 2, y: worldHeight / 2 });
-    this.zoom = this.fillZoom;
+    this.zoom = Math.max(this.fillZoom, least);
     this.#goal = null;
   }
 

@@ -2,15 +2,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from terrarium.sim.brain.perception import Minds
-from terrarium.sim.core.state import living
+from terrarium.sim.control.mind_queries import ReadMind
 from tests.helpers import CLASSIC
 from tests.page.actions import loner, on_screen, step
-
-LIT = """() => {
-    const { data } = document.querySelector("#net").getContext("2d").getImageData(130, 0, 160, 430);
-    return data.filter((value, index) => index % 4 === 3 && value).length;
-}"""
 
 
 @pytest.fixture
@@ -39,29 +33,32 @@ def test_a_near_miss_picks_the_creature_and_its_card_fits_the_window(page, matur
     assert card.evaluate("(card) => card.scrollHeight <= card.clientHeight")
 
 
-def test_hovering_isolates_a_neuron_and_names_it_by_the_rules(page, mature):
+def test_a_dense_net_shows_its_strongest_paths_and_pointing_reads_a_sense(page, mature):
     sim = mature("wild")
-    page.evaluate("(id) => T.selection.choose(id)", int(sim.creatures()["id"][5]))
-    expect(page.locator("#net-note")).to_contain_text("Pick a neuron")
-    everything = page.evaluate(LIT)
-    page.locator("#net").hover(position={"x": 120, "y": 24 + 3 * 399 / 31})
-    threat = Minds(sim.state).next_thought(living(sim.state)[5]).senses[3]
-    expect(page.locator("#net-note")).to_have_text(f"threat, far left: {threat:.2f}")
-    assert page.evaluate(LIT) < 0.7 * everything
+    creature = int(sim.creatures()["id"][5])
+    page.evaluate("(id) => T.selection.choose(id)", creature)
+    expect(page.locator("#net-note")).to_contain_text("Amber")
+    page.locator("#net").hover(position={"x": 100, "y": 30})
+    expect(page.locator("#net-note")).not_to_contain_text("Amber")
+    senses = dict(zip(sim.sense_names(), sim.thoughts([creature])[0].senses, strict=True))
+    readings = [part.split(": ") for part in page.locator("#net-note").inner_text().split("; ")]
+    assert [value for _, value in readings] == [f"{senses[name]:.2f}" for name, _ in readings]
+    assert {name for name, _ in readings} & {wire["source"] for wire in ReadMind(id=creature).answer(sim)["wires"]}
 
 
 def test_the_keyboard_reaches_every_layer_of_the_net_without_panning(page):
     page.keyboard.press("n")
     note, net = page.locator("#net-note"), page.locator("#net")
-    expect(note).to_contain_text("Pick a neuron")
-    for key, name in (
-        ("Down", "food, far left"),
-        ("Down", "creature, far left"),
-        ("Right", "mind 2"),
-        ("Right", "thrust"),
+    expect(note).to_contain_text("Amber")
+    for key, words in (
+        ("Down", ": "),
+        ("Right", " → "),
+        ("Right", "neuron "),
+        ("Right", "turn: "),
+        ("Down", "thrust: "),
     ):
         net.press(f"Arrow{key}")
-        expect(note).to_contain_text(f"{name}: ")
+        expect(note).to_contain_text(words)
         expect(net).to_have_attribute("aria-valuetext", note.inner_text())
     assert page.evaluate("T.selection.kept")
 

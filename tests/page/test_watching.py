@@ -39,7 +39,7 @@ def test_wheel_zooms_about_the_pointer_drag_pans_and_fit_returns(page):
     page.mouse.up()
     assert page.evaluate("T.camera.toWorld(700, 450)") == pytest.approx(under)
     expect(page.locator("#inspector")).to_be_hidden()
-    click(page, "View", "Fit")
+    click(page, "Map")
     page.wait_for_function("T.camera.zoom === 0.5625 && T.model.flock.count === T.model.counts.pop")
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from terrarium import World
 from terrarium.habitats.evolution.habitat import Evolution
-from terrarium.sim.control.queries import Reflexes
+from terrarium.sim.control.mind_queries import Reflexes
 from terrarium.sim.core.state import living
 from tests.helpers import ROOT, hash_of, saved, terrarium, world
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...native.arrays import Array
+from ...native.arrays import Array, Records
 from ...sim.records.events import Event
 from .colourings import Tint, tinted
 from .messages import About, Frame, Ghost, Map
@@ -19,6 +19,7 @@ from .view import View
 _STEPS = 2**16  # a coordinate is 16 bits across the window
 _MOST_PLANTS = 60_000  # in one frame; beyond it an even sample shows the same meadows
 _MOST_KILLS = 48
+_LATEST_BIRTHS = 256
 _PIXELS_EACH = 48  # for a creature; any more crowded, and they only hide each other
 _ALWAYS_SHOWN = 8000  # creatures, on however small a screen
 _LEEWAY = 1.25
@@ -82,7 +83,13 @@ class EvolutionEncoder:
                 self._has_weights = False
                 self._packed = None
             frame["about"] = self._about = view.about
-        frame |= self._new_scenery(view) | self._new_kills(view) | self._new_history(view) | self._new_events(view)
+        frame |= (
+            self._new_scenery(view)
+            | self._new_births(view)
+            | self._new_kills(view)
+            | self._new_history(view)
+            | self._new_events(view)
+        )
         if view.ghosts is not self._ghosts:
             frame["ghosts"] = self._ghosts = view.ghosts
         if view.ground is not self._ground:
@@ -96,7 +103,6 @@ class EvolutionEncoder:
             frame["selected"] = portrait.facts
             if not self._has_weights:
                 frame["weights"], self._has_weights = portrait.weights, True
-                frame["wires"] = portrait.wires
         return frame
 
     def _new_scenery(self, view: View) -> Frame:
@@ -120,14 +126,27 @@ class EvolutionEncoder:
             scenery.whole.update(_pack(scenery, looks, across, down, window) | sampled)
         return scenery.whole
 
+    def _new_births(self, view: View) -> Frame:
+        """Of children with two parents, and only for a viewer who is close enough to see them."""
+        if not self.window or not self.window.pixels or self.window.width * self.window.height > 2 * self.window.pixels:
+            return {}
+        young = view.scenery.creatures[-_LATEST_BIRTHS:]
+        young = young[(young["age"] < view.counts[0] - self._tick) & (young["sire"] > 0)]
+        young = self._in_window(view, young)
+        ids = np.stack([young[name] & ID_MASK for name in ("id", "parent", "sire")]).astype(np.uint32)
+        return {"births": ids.tobytes()} if len(young) else {}
+
+    def _in_window(self, view: View, things: Records) -> Records:
+        if not self.window or not len(things):
+            return things
+        left, top, width, height, _ = self.window
+        across, down = (things["x"] - left) % view.about["width"], (things["y"] - top) % view.about["height"]
+        return things[(across < width) & (down < height)]
+
     def _new_kills(self, view: View) -> Frame:
         kills = view.kills[view.kills["died"] > self._tick]
         self._tick = view.counts[0]
-        if self.window and len(kills):
-            left, top, width, height, _ = self.window
-            across, down = (kills["x"] - left) % view.about["width"], (kills["y"] - top) % view.about["height"]
-            kills = kills[(across < width) & (down < height)]
-        kills = kills[-_MOST_KILLS:]
+        kills = self._in_window(view, kills)[-_MOST_KILLS:]
         return {"kills": np.stack([kills["x"], kills["y"]]).tobytes()} if len(kills) else {}
 
     def _new_history(self, view: View) -> Frame:

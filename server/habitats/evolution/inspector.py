@@ -7,13 +7,12 @@ import numpy as np
 
 from ...native.arrays import Array, Record, Records
 from ...sim.brain.perception import Thought
-from ...sim.brain.wires import FIRST_NEURON, SERIAL_BITS
 from ...sim.engine import Simulation
 from ...sim.genes import GENES
 from ...sim.records.kinship import Story, family, story
 from ...sim.replies import FamilyReport
 from ...sim.rules import capacity_of, lifespan_of
-from .messages import Death, Kin, Wire
+from .messages import Death, Kin
 from .scenery import ID_MASK
 from .view import Portrait
 
@@ -58,28 +57,7 @@ class Inspector:
 
     def _alive(self, creature: Record, thought: Thought, weights: Array) -> Portrait:
         packed = {name: values.tobytes() for name, values in thought._asdict().items()}
-        return Portrait(
-            self._facts(creature) | {"thought": packed}, self._sim.dense(weights)[1].tobytes(), self._wires(weights)
-        )
-
-    def _wires(self, brain: Array) -> list[Wire] | None:
-        if not self._sim.brain.wired:
-            return None
-
-        def place(source: int) -> int:
-            return source if source < FIRST_NEURON else source - FIRST_NEURON + self._sim.brain.senses
-
-        return [
-            Wire(
-                source=place(source),
-                twin=place(twin),
-                sign=sign,
-                target=target,
-                weight=weight,
-                arose=origin >> SERIAL_BITS,
-            )
-            for source, twin, target, sign, weight, origin in brain[brain["weight"] != 0].tolist()
-        ]
+        return Portrait(self._facts(creature) | {"thought": packed}, self._sim.dense(weights)[1].tobytes())
 
     def _dead(self, number: int, creatures: Records) -> Portrait:
         last = self._portraits.get(number, Portrait({"id": number}))
@@ -95,7 +73,7 @@ class Inspector:
         kin = facts.get("kin")
         if not kin or not (creatures["id"] == kin["id"]).any():
             facts = facts | {"kin": self._closest_kin(facts, np.frombuffer(last.weights, np.float32), creatures)}
-        return Portrait(facts, last.weights, last.wires)
+        return Portrait(facts, last.weights)
 
     def _closest_kin(self, dead: dict[str, Any], weights: Array, creatures: Records) -> Kin | None:
         parent = dead.get("parent") or -1

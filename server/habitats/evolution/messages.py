@@ -48,17 +48,6 @@ class Kin(TypedDict):
     relation: str
 
 
-class Wire(TypedDict):
-    """Its source and twin count the senses and then the neurons, and its target counts the neurons."""
-
-    source: int
-    twin: int
-    sign: int
-    target: int
-    weight: float
-    arose: int
-
-
 class History(TypedDict):
     first: int
     columns: Charted
@@ -80,6 +69,7 @@ class Frame(TypedDict, total=False):
     plantsKept: bytes
     oneIn: int
     kills: bytes
+    births: bytes
     history: History
     events: list[dict[str, Any]]
     ghosts: list[Ghost]
@@ -88,4 +78,3 @@ class Frame(TypedDict, total=False):
     names: list[tuple[int, str]]
     selected: dict[str, Any]  # a creature's columns by name, with its thought or its death
     weights: bytes
-    wires: list[Wire] | None

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...native.arrays import Records
 from ...sim.records.events import Event
-from .messages import About, Ghost, Map, Wire
+from .messages import About, Ghost, Map
 from .scenery import Scenery
 
 
@@ -15,7 +15,6 @@ class Portrait:
 
     facts: dict[str, Any]
     weights: bytes = b""  # of a wired brain, those that think alike
-    wires: list[Wire] | None = None
 
 
 @dataclass(frozen=True)

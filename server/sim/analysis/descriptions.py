@@ -44,7 +44,8 @@ def meals_of(species: Species) -> list[tuple[int, float]]:
 
 def describe(taxonomy: Taxonomy, rules: Rules, species: Species) -> str:
     traits = {"diet": species.diet, "radius": species.radius} | species.traits
-    words = [*_build(traits, rules), _calling(traits)]
+    scavenges = diet_of(taxonomy, rules, species).get("carrion", 0) > 0.5
+    words = [*_build(traits, rules), "scavenger" if scavenges else _calling(traits)]
     sentence = " ".join([", ".join(words[:-1]), words[-1]])
     sentence = f"{'An' if sentence[0] in 'aeiou' else 'A'} {sentence}"
     if rules["zones.width"] and (homes := [name for name in ZONE_NAMES if traits.get(name, 0) >= 0.6]):

@@ -89,7 +89,7 @@ def scenes(sight: Eyesight, added_senses: tuple[str, ...]) -> Array:
     usual = empty
     for sector in range(SECTORS):
         for thing in (sight.other, sight.food):
-            usual = showing(usual, thing, sector, (1.2 * next(dice) - 0.6).clip(0))
+            usual = showing(usual, thing, sector, (2.4 * next(dice) - 1.8).clip(0))
     near, close, found = 0.55 + 0.4 * next(dice), 0.8 + 0.17 * next(dice), []
     for thing in (sight.food, sight.hunter, sight.other):
         found += [showing(usual, thing, sector, near) for sector in (sectors, SECTORS - 1 - sectors)]
@@ -143,7 +143,7 @@ def habits_of(shape: Brain, brains: Matrices, sight: Eyesight) -> dict[str, Arra
 def _clearly(effects: Array, least: float) -> Array:
     """An eye that is not wired leaves some scenes without effect, which does not count against a habit."""
     for_it, against = ((way * effects > least / 4).mean(axis=1) for way in (1, -1))
-    return (effects.mean(axis=1) >= least) & (for_it >= 0.5) & (against <= 1 - _AGREEING)  # type: ignore[no-any-return]
+    return (effects.mean(axis=1) >= least) & (for_it >= 0.3) & (against <= 1 - _AGREEING)  # type: ignore[no-any-return]
 
 
 def in_words(habit: str, sight: Eyesight) -> str:

@@ -92,7 +92,7 @@ def warn_of_losses(sim: "Simulation", files: Sequence[Mapping[str, Any]], warn: 
     here = {*sim.declared.genes, *sim.brain.added_senses, *sim.brain.muscle_names}
     theirs = {name for file in files for kind in ("lawGenes", "senses", "muscles") for name in file.get(kind, ())}
     if lacking := sorted(theirs - here):
-        warn(f"This world has no {'; '.join(lacking)}. The newcomers arrive without.")
+        warn(f"The newcomers arrive without what this world lacks: {', '.join(map(repr, lacking))}.")
     least, most = sim.rules["creature.minRadius"], sim.rules["creature.maxRadius"]
     if any(not least - 1e-4 <= file["genes"]["radius"] <= most + 1e-4 for file in files):
         warn(f"A radius here is from {least:g} to {most:g}, so a newcomer's was changed to fit.")

@@ -16,7 +16,7 @@ const MARK_COLOURS = {
 };
 
 /** @param {{kind: string}} event */
-export const isRoutine = ({ kind }) => kind === "speciation" || kind === "species-lost";
+export const isRoutine = ({ kind }) => ["speciation", "species-lost", "habit"].includes(kind);
 
 /** @param {{kind: string}} event */
 export const colourOf = ({ kind }) => MARK_COLOURS[kind] ?? "#6f8c8e";

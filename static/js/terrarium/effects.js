@@ -1,4 +1,4 @@
-/** What is drawn around the creatures: their trails, kills, and the selected one's ring and cone of vision. */
+/** What is drawn around the creatures: their trails, kills and births, and the selected one's ring and cone of vision. */
 
 import { FONT, stillness } from "../dom.js";
 import { shortWay, TAU } from "../numbers.js";
@@ -6,10 +6,16 @@ import { TRAIL } from "./flock.js";
 import { WARM } from "./light.js";
 import { GRAZER, HUNTER, HUNTER_ABOVE } from "./palette.js";
 
-/** @typedef {import("../camera.js").Camera} Camera */
+/**
+ * @typedef {import("../camera.js").Camera} Camera
+ * @typedef {import("./flock.js").Flock} Flock
+ * @typedef {{sense: string, id: number, x: number, y: number}} Sighting its id is 0 for a plant
+ */
 
 const BURST_TICKS = 26;
 const MOST_BURSTS = 80;
+const BIRTH_TICKS = 30;
+const MOST_BIRTHS = 400;
 const SECTORS = 6;
 /** In a view of more creatures than this, a grazer's wake is too short to see, and would only cost time. */
 const MOST_GRAZER_TRAILS = 1500;
@@ -105,6 +111,66 @@ export class Bursts {
       context.fill();
     }
     context.globalAlpha = 1;
+  }
+}
+
+/** A ring spreads from a newborn, and for a moment a thread joins its mother to the mate that she chose. */
+export class Births {
+  /** @type {{ids: number[], tick: number}[]} */
+  list = [];
+
+  /** @param {Uint32Array} ids every child, then every mother, then every sire @param {number} tick */
+  add(ids, tick) {
+    const count = ids.length / 3;
+    for (let birth = 0; birth < count; birth++)
+      this.list.push({ ids: [0, 1, 2].map((row) => ids[row * count + birth]), tick });
+    this.list = this.list.slice(-MOST_BIRTHS);
+  }
+
+  /** @param {CanvasRenderingContext2D} context @param {Flock} flock @param {Camera} camera */
+  paint(context, flock, camera) {
+    this.list = this.list.filter(({ tick }) => Math.abs(flock.clock - tick) < BIRTH_TICKS);
+    if (camera.zoom < 1) return;
+    Object.assign(context, { strokeStyle: "#ffe9a0", lineWidth: 1 });
+    for (const { ids, tick } of this.list) {
+      const [child, mother, sire] = ids.map((id) => placeOf(flock, camera, id));
+      const age = Math.max(flock.clock - tick, 0) / BIRTH_TICKS;
+      context.globalAlpha = 0.75 * (1 - age) ** 2;
+      context.beginPath();
+      if (child) context.arc(child.x, child.y, camera.zoom * (3 + 8 * age), 0, TAU);
+      if (mother && sire && Math.hypot(sire.x - mother.x, sire.y - mother.y) < camera.zoom * camera.worldHeight * 0.4) {
+        context.moveTo(mother.x, mother.y);
+        context.lineTo(sire.x, sire.y);
+      }
+      context.stroke();
+    }
+    context.globalAlpha = 1;
+  }
+}
+
+/** On screen, if it is in view. @param {Flock} flock @param {Camera} camera @param {number} id */
+function placeOf(flock, camera, id) {
+  const index = id ? flock.find(id) : -1;
+  return index < 0 ? null : { x: camera.screenX(flock.x[index]), y: camera.screenY(flock.y[index]) };
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {{x: number, y: number}} eye on screen
+ * @param {Sighting[]} sightings
+ * @param {Flock} flock
+ * @param {Camera} camera
+ */
+export function paintSightings(context, eye, sightings, flock, camera) {
+  Object.assign(context, { strokeStyle: "#fff", fillStyle: "#ffc76650", lineWidth: 2 });
+  for (const thing of sightings) {
+    const { x, y } = placeOf(flock, camera, thing.id) ?? { x: camera.screenX(thing.x), y: camera.screenY(thing.y) };
+    const [radius, bearing] = [8 + 4 * camera.zoom, Math.atan2(eye.y - y, eye.x - x)];
+    context.beginPath();
+    context.arc(x, y, radius, bearing, bearing + TAU);
+    context.fill();
+    context.lineTo(eye.x, eye.y);
+    context.stroke();
   }
 }
 

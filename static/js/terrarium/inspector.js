@@ -3,7 +3,6 @@
 import { byId, find, make, setText } from "../dom.js";
 import { figure, percent, whole } from "../numbers.js";
 import { Panel } from "../panels.js";
-import { Net } from "./net.js";
 import { guildOf } from "./palette.js";
 import { Portrait } from "./portrait.js";
 
@@ -38,8 +37,8 @@ export const genesOf = (facts, { about }) =>
 const KIN = { child: "its child", parent: "its parent", sibling: "its sibling", likest: "its closest kin" };
 
 /** @param {Facts} facts */
-const descent = ({ parent, generation }) =>
-  parent ? `child of #${parent}` : generation ? "parent unknown" : "a founder";
+const descent = ({ parent, sire, generation }) =>
+  parent ? `child of #${parent}${sire ? ` and #${sire}` : ""}` : generation ? "parent unknown" : "a founder";
 
 /** @param {NonNullable<Facts["death"]>} death */
 function causeOf({ cause, tick = 0, killer = 0 }) {
@@ -54,7 +53,6 @@ function causeOf({ cause, tick = 0, killer = 0 }) {
 
 export class Inspector {
   #card = byId("inspector");
-  #net = new Net(find("net", HTMLCanvasElement), byId("net-note"));
   /** @type {{describe: Fact[1], value: HTMLElement}[]} */
   #rows = [];
   #listed = "";
@@ -63,8 +61,10 @@ export class Inspector {
    * @param {import("./model.js").Model} model
    * @param {import("./selection.js").Selection} selection
    * @param {Panel} drawer Study's, which choosing a creature does not put away
+   * @param {import("./mind-reader.js").MindReader} mind
    */
-  constructor(model, selection, drawer) {
+  constructor(model, selection, drawer, mind) {
+    this.mind = mind;
     this.drawer = drawer;
     this.panel = new Panel(this.#card, { onClose: () => selection.id !== null && selection.choose(null) });
     this.model = model;
@@ -100,6 +100,7 @@ export class Inspector {
   /** Until the server has told of this very creature, the card holds nothing but its number. */
   show() {
     const { id, facts } = this.selection;
+    this.mind.show();
     if (id === null) return this.panel.close();
     if (!this.panel.isOpen) this.panel.open(this.drawer);
     const known = facts?.radius === undefined ? null : facts;
@@ -109,7 +110,8 @@ export class Inspector {
     this.#listFacts();
     for (const { describe, value } of this.#rows) setText(value, known ? describe(known) : "–");
     this.#showDeath(facts?.death, facts?.kin);
-    this.#net.show(this.model.about, this.selection);
+    for (const button of ["show-wires", "rewire"]) byId(button).hidden = !this.model.about?.rules["wires.first"];
+    find("rewire", HTMLButtonElement).disabled = Boolean(facts?.death);
     this.portrait.show(known && genesOf(known, this.model));
   }
 

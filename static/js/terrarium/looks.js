@@ -24,6 +24,7 @@ export const lawsOf = (rules) => ({
   fins: rules["fins.speed"] > 0,
   armour: rules["armour.shield"] > 0,
   display: rules["display.glare"] > 0,
+  mates: rules["mate.range"] > 0,
 });
 
 /** @typedef {ReturnType<typeof lawsOf>} Laws */

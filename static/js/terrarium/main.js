@@ -13,10 +13,12 @@ import { Controls } from "./controls.js";
 import { Director } from "./director.js";
 import { Extinction } from "./extinction.js";
 import { Framing } from "./framing.js";
+import { Glance } from "./glance.js";
 import { Inspector } from "./inspector.js";
 import { LawChart } from "./law-chart.js";
 import { explainMarks } from "./marks.js";
 import { announce, Masthead } from "./masthead.js";
+import { MindReader } from "./mind-reader.js";
 import { Model } from "./model.js";
 import { News } from "./news.js";
 import { Selection } from "./selection.js";
@@ -26,6 +28,8 @@ import { offerWorlds } from "./worlds.js";
 
 /** Milliseconds between updates of figures and charts, which nobody can read any faster. */
 const READING_PACE = 200;
+/** At which bodies can be seen to swim. */
+const NEAR_ZOOM = 2;
 
 export const model = new Model();
 export const camera = new Camera();
@@ -40,7 +44,11 @@ const controls = new Controls(model, link);
 const drawer = new Panel(byId("study"), { left: true, button: byId("show-study"), onClose: () => study?.turnTo() });
 const chartPanel = new Panel(byId("charts"), { left: true, button: byId("show-charts") });
 const viewPanel = new Panel(byId("view"), { button: byId("show-view") });
-const inspector = new Inspector(model, selection, drawer);
+const mind = new MindReader({ model, link, stage, selection }, (wire) =>
+  withBooks(({ dossier }) => dossier.tellOf(wire)),
+);
+const inspector = new Inspector(model, selection, drawer, mind);
+const glance = new Glance(find("glance-chart", HTMLCanvasElement), model);
 const masthead = new Masthead(model, camera);
 const files = offerWorlds(model, link, camera);
 const news = new News(model, link, files);
@@ -74,12 +82,14 @@ function onFrame(frame) {
   const { newWorld, happened } = model.absorb(frame, performance.now());
   if (newWorld && model.about) {
     const { width, height } = model.about;
-    if (width !== camera.worldWidth || height !== camera.worldHeight) camera.enter(width, height);
+    if (width !== camera.worldWidth || height !== camera.worldHeight)
+      camera.enter(width, height, model.about.rules["wires.first"] ? NEAR_ZOOM : 0);
     selection.choose(null);
   }
-  if (frame.history?.first === 0) stage.bursts.list = []; // time has jumped
+  if (frame.history?.first === 0) stage.bursts.list = stage.births.list = []; // time has jumped
   selection.absorb(frame);
   if (frame.kills && model.flock.leap < 8) stage.bursts.add(new Float32Array(frame.kills), model.counts.tick);
+  if (frame.births && model.flock.leap < 8) stage.births.add(new Uint32Array(frame.births), model.counts.tick);
   if (frame.about) controls.showRules(frame.about);
   if (frame.about) explainMarks(frame.about.parts);
   files.absorb(frame.run);
@@ -123,6 +133,7 @@ function animate(now) {
   if (model.about) lookedAt = view;
   if (model.about && (moved || looked || fresh || stage.dirty)) stage.paint(model, selection);
   if (fresh) inspector.show();
+  else if (moved) mind.show();
   if (fresh) study?.onFrame();
   fresh = false;
   if (now - lastReading > READING_PACE) updateReadings(now);
@@ -137,8 +148,10 @@ function updateReadings(now) {
   if (model.counts.rewound) withBooks();
   study?.show();
   controls.show();
+  setText(byId("fit"), camera.goalZoom > camera.fitZoom ? "Map" : "Close up");
   if (!unread) return;
   unread = false;
+  glance.draw();
   showCharts(charts, model);
   lawChart.show();
 }
@@ -201,8 +214,13 @@ byId("clip").onclick = once(async () => {
 });
 byId("fit").addEventListener("click", () => {
   lookElsewhere();
-  camera.fit();
+  if (camera.goalZoom > camera.fitZoom) camera.fit();
+  else camera.glide(camera.x, camera.y, NEAR_ZOOM);
+  lastReading = 0;
 });
+byId("rewire").addEventListener("click", () =>
+  withBooks((books) => books.rewire(selection.facts?.id ?? 0).catch(complain)),
+);
 
 listenForGestures(byId("stage"), {
   pan(dx, dy) {

@@ -60,7 +60,7 @@ import { NO_PLANTS, plantsAfter } from "./plant-list.js";
  * @property {Ghost[]} [ghosts]
  * @property {import("./selection.js").Facts} [selected]
  * @property {ArrayBuffer} [weights]
- * @property {import("./wiring.js").Wire[] | null} [wires] with the weights, of a wired brain
+ * @property {ArrayBuffer} [births] the id of each child, then of its mother, then of its sire
  */
 
 const MAX_EVENTS = 500;

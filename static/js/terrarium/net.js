@@ -1,27 +1,22 @@
-/** A brain at work: senses, mind and muscles, with each link as bright as the signal that it carries. */
+/** A brain at work. A wire is as bold as it matters to the muscles, and its signal runs along it as beads. */
 
-import { QUIET, Surface, setText } from "../dom.js";
+import { QUIET, Surface, setText, stillness } from "../dom.js";
 import { clamp, percent, TAU } from "../numbers.js";
-import { working } from "./wiring.js";
+import { diagramOf, gapTo } from "./diagram.js";
+import { excites, flips, inWords, mirrorOf, SLIGHT } from "./wiring.js";
 
 /**
- * @typedef {{x: number, y: number, name: string, value: number}} Neuron
- * @typedef {{from: Neuron, to: Neuron, signal: number}} Synapse
+ * @typedef {import("./diagram.js").Node} Node
+ * @typedef {import("./diagram.js").Link} Link
  * @typedef {import("./selection.js").Thought} Thought
- * @typedef {import("./wiring.js").Wire} Wire
+ * @typedef {import("./wiring.js").MindWire} MindWire
  */
 
 export const EXCITING = "#ffc766";
 export const INHIBITING = "#5db4ff";
-const LEVELS = 6;
-const EYES = 24;
-const CHANNELS = 4;
-const LABELS = 112;
-const TOP = 24;
-/** Pixels that a label needs. With less for each sense they stand in a grid, a row for each eye, and not in one column. */
-const LINE = 9.5;
-const HINT = "Amber excites, blue inhibits. Pick a neuron.";
-/** @type {Record<string, [layers: number, neurons: number]>} */
+const INK = "#e2f1ee";
+const HINT = "Amber: more, or toward. Blue: less, or away.";
+/** @type {Record<string, [layers: number, parts: number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** @param {Float32Array} outputs @param {string[]} names @returns {[string, number, string][]} each muscle's name, value and doing */
@@ -35,241 +30,179 @@ export function muscles(outputs, names) {
 }
 
 export class Net {
-  /** @type {{x: number, y: number} | null} */
-  #pointer = null;
-  /** The neuron that the keyboard is on. @type {{layer: number, index: number} | null} */
-  #cursor = null;
-  /** As last drawn. @type {Neuron[][]} */
-  #layers = [];
-  #tall = true;
-  /** @type {string[]} */
-  #muscles = [];
-  /** @type {{names: string[], thought: Thought, weights: Float32Array, wires: Wire[] | null} | null} */
+  /** The names of the senses that are being pointed at. @type {string[]} */
+  pointed = [];
+  /** @type {Node | Link | undefined} */
+  #picked;
+  /** @type {import("./diagram.js").Diagram | null} */
+  #diagram = null;
+  /** @type {{about: import("./model.js").About, wires: MindWire[], thought: Thought | null, clock: number} | null} */
   #brain = null;
 
-  /** @param {HTMLCanvasElement} canvas @param {HTMLElement} note */
-  constructor(canvas, note) {
+  /** @param {HTMLCanvasElement} canvas @param {HTMLElement} note @param {(wire: MindWire) => void} onChoose */
+  constructor(canvas, note, onChoose) {
     this.note = note;
-    this.surface = new Surface(canvas, () => this.#draw());
-    for (const type of /** @type {const} */ (["pointermove", "pointerdown", "pointerleave"])) {
-      canvas.addEventListener(type, (event) => {
-        const gone = type === "pointerleave";
-        if (gone && event.pointerType === "touch") return;
-        this.#pointer = gone ? null : { x: event.offsetX, y: event.offsetY };
-        this.#cursor = null;
-        this.#draw();
-      });
+    this.surface = new Surface(canvas, () => this.#layOut());
+    const choose = () => this.#picked && "wire" in this.#picked && onChoose(this.#picked.wire);
+    for (const type of /** @type {const} */ (["pointermove", "pointerdown"])) {
+      canvas.addEventListener(type, ({ offsetX, offsetY }) => this.#pick(this.#partAt(offsetX, offsetY)));
     }
+    canvas.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || this.#pick(undefined));
+    canvas.addEventListener("blur", () => this.#pick(undefined));
+    canvas.addEventListener("click", choose);
     canvas.addEventListener("keydown", (event) => {
-      if (!ARROWS[event.key] || !this.#layers.length) return;
+      if (event.key === "Enter") choose();
+      if (!ARROWS[event.key] || !this.#diagram) return;
       event.preventDefault();
-      this.#moveCursor(...ARROWS[event.key]);
-    });
-    canvas.addEventListener("blur", () => {
-      this.#cursor = null;
-      this.#draw();
+      this.#moveCursor(this.#diagram, ...ARROWS[event.key]);
     });
   }
 
-  /** The first press lands on the first sense. @param {number} across @param {number} down */
-  #moveCursor(across, down) {
-    const layers = this.#layers;
-    const layer = this.#cursor ? clamp(this.#cursor.layer + across, 0, layers.length - 1) : 0;
-    const index = this.#cursor ? clamp(this.#cursor.index + down, 0, layers[layer].length - 1) : 0;
-    this.#cursor = { layer, index };
+  /**
+   * @param {import("./model.js").About | null} about
+   * @param {MindWire[] | undefined} wires
+   * @param {Thought | null} thought null once it is dead
+   * @param {number} clock the world's
+   */
+  show(about, wires, thought, clock) {
+    const same = wires === this.#brain?.wires;
+    this.#brain = about && wires ? { about, wires, thought, clock } : null;
+    if (same) this.#draw();
+    else this.#layOut();
+  }
+
+  #layOut() {
+    this.#diagram = this.#brain && diagramOf(this.#brain.wires, this.#brain.about, this.surface);
+    this.#pick(undefined);
+  }
+
+  /** @param {Node | Link | undefined} part */
+  #pick(part) {
+    this.#picked = part;
+    this.pointed = this.#diagram?.senses.find((node) => node === part)?.names ?? [];
+    this.surface.canvas.style.cursor = part && "wire" in part && "wire" in part.wire ? "pointer" : "";
     this.#draw();
-    const neurons = layers.flat();
+    this.surface.canvas.dispatchEvent(new Event("change"));
+  }
+
+  /** The first press lands on the first sense. @param {import("./diagram.js").Diagram} diagram @param {number} across @param {number} down */
+  #moveCursor({ senses, links, inner, muscles }, across, down) {
+    /** @type {(Node | Link)[][]} */
+    const layers = [senses, links, inner, muscles].filter((layer) => layer.length);
+    const picked = this.#picked;
+    const from = picked ? layers.findIndex((layer) => layer.includes(picked)) : 0;
+    const layer = layers[picked ? clamp(from + across, 0, layers.length - 1) : 0];
+    const part = layer[picked && !across ? clamp(layer.indexOf(picked) + down, 0, layer.length - 1) : 0];
+    this.#pick(part);
     Object.assign(this.surface.canvas, {
-      ariaValueMax: neurons.length,
-      ariaValueNow: neurons.indexOf(layers[layer][index]) + 1,
+      ariaValueMax: layers.flat().length,
+      ariaValueNow: layers.flat().indexOf(part) + 1,
       ariaValueText: this.note.textContent,
     });
   }
 
-  /** @param {import("./model.js").About | null} about @param {import("./selection.js").Selection} selection */
-  show(about, { thought, weights, wires }) {
-    this.#muscles = about?.muscles ?? [];
-    this.#brain = null;
-    if (about && thought && weights.length) {
-      const shown = wires && working(wires, about, thought.hidden.length);
-      this.#brain = { names: about.senses, thought, weights, wires: shown };
-    }
-    this.#draw();
+  /** Pointing at a label counts too. @param {number} x @param {number} y */
+  #partAt(x, y) {
+    if (!this.#diagram) return undefined;
+    const { senses, links, inner, muscles } = this.#diagram;
+    const across = clamp(x, senses[0]?.x ?? 0, muscles[0].x);
+    /** @type {[Node | Link, number][]} */
+    const gaps = [...senses, ...inner, ...muscles].map((node) => [node, Math.hypot(across - node.x, y - node.y) - 12]);
+    for (const link of links) gaps.push([link, gapTo(link, x, y) - 3 * link.wire.influence]);
+    const [part, gap] = gaps.reduce((best, each) => (each[1] < best[1] ? each : best));
+    return gap < 10 ? part : undefined;
   }
 
   #draw() {
     const context = this.surface.begin();
-    if (!this.#brain || !this.surface.width) return;
-    const { names, thought, weights, wires } = this.#brain;
-    const every = this.#layOut(names, thought, Boolean(wires));
-    const all = wires ? wiredSynapses(every.flat(), thought.memory, wires) : synapses(every, thought.memory, weights);
-    const layers = wires ? this.#onlyWired(every, all) : every;
-    const neurons = layers.flat();
-    this.#layers = layers.filter((layer) => layer.length);
-    const cursor = this.#cursor;
-    const alone = cursor ? this.#layers[cursor.layer]?.[cursor.index] : this.#hovered(neurons, this.#layers[0]);
-    const shown = alone ? all.filter(({ from, to }) => from === alone || to === alone) : all;
-    drawSynapses(context, shown, Boolean(alone || wires));
-    for (const neuron of neurons) drawNeuron(context, neuron, layers[0].includes(neuron) ? 3.5 : 5.5, neuron === alone);
-    this.#label(context, layers, thought, alone);
-    setText(this.note, alone ? `${alone.name}: ${alone.value.toFixed(2)}` : HINT);
-  }
-
-  /** Spreads out the senses and inner neurons that a wire touches, and leaves out the rest. @param {Neuron[][]} layers @param {Synapse[]} links */
-  #onlyWired([senses, mind, outputs], links) {
-    const touched = new Set(links.flatMap(({ from, to }) => [from, to]));
-    const span = this.surface.height - TOP - 7;
-    const [heard, used] = [senses, mind].map((layer) => layer.filter((neuron) => touched.has(neuron)));
-    this.#tall = heard.length * LINE <= span;
-    for (const layer of this.#tall ? [heard, used] : [used]) {
-      for (const [index, neuron] of layer.entries()) neuron.y = TOP + (span * (index + 0.5)) / layer.length;
+    if (!this.#brain || !this.#diagram || !this.surface.width) return;
+    const { about, thought, clock } = this.#brain;
+    const { senses, links, inner, muscles: outputs, omitted } = this.#diagram;
+    const picked = this.#picked;
+    const doings = thought ? muscles(thought.outputs, about.muscles) : [];
+    /** @param {string} name */
+    const read = (name) => {
+      const neuron = /^neuron (\d+)$/.exec(name);
+      const muscle = about.muscles.indexOf(name);
+      const others = muscle < 0 ? thought?.hidden[Number(neuron?.[1])] : doings[muscle]?.[1];
+      return thought?.senses[about.senses.indexOf(name)] ?? others ?? 0;
+    };
+    for (const link of [...links].reverse()) {
+      const { source, target, weight, mirrored } = link.wire;
+      // What a muscle's neuron holds is not its effort.
+      const muscle = about.muscles.indexOf(source);
+      const own = muscle < 0 ? read(source) : (thought?.memory.at(muscle - about.muscles.length) ?? 0);
+      const carried = own + (mirrored ? (flips(target) ? -1 : 1) * read(mirrorOf(source)) : 0);
+      const involved = picked && [link, link.from, link.to].includes(picked);
+      drawLink(context, link, weight * carried, picked ? (involved ? 1 : 0.08) : undefined, clock);
     }
-    if (!this.#tall) return [senses, used, outputs];
-    for (const sense of heard) sense.x = LABELS + 8;
-    return [heard, used, outputs];
-  }
-
-  /** @param {string[]} names @param {Thought} thought @param {boolean} wired its last neurons are then its muscles @returns {Neuron[][]} */
-  #layOut(names, { senses, hidden, outputs }, wired) {
-    const inner = wired ? hidden.subarray(0, -outputs.length) : hidden;
-    const { width, height } = this.surface;
-    const [top, span] = [TOP, height - TOP - 7];
-    const column = names.length - 1 + (EYES / CHANNELS) * 0.5;
-    this.#tall = span / column >= LINE;
-    /** In the column, a gap sets each eye apart. @param {number} index */
-    const place = (index) =>
-      !this.#tall
-        ? { x: 62 + 15 * (index % CHANNELS), y: top + (span * (index >> 2)) / ((names.length - 1) >> 2) }
-        : { x: LABELS + 8, y: top + (span * (index + 0.5 * (Math.min(index, EYES) >> 2))) / column };
-    const [x, last] = [(LABELS + width - 54) / 2, width - 62];
-    return [
-      names.map((name, index) => ({ ...place(index), name, value: senses[index] })),
-      Array.from(inner, (value, index) => {
-        const name = wired ? `neuron ${index}` : `mind ${index + 1}`;
-        return { x, y: top + (span * (index + 0.5)) / inner.length, name, value };
-      }),
-      muscles(outputs, this.#muscles).map(([name, value], index) => {
-        return { x: last, y: top + (span * (index + 0.5)) / outputs.length, name, value };
-      }),
-    ];
-  }
-
-  /** @param {Neuron[]} neurons @param {Neuron[]} senses pointing at the name of one counts too */
-  #hovered(neurons, senses) {
-    if (!this.#pointer) return undefined;
-    const { x, y } = this.#pointer;
-    /** @param {Neuron} neuron */
-    const gap = (neuron) => Math.hypot(Math.max(x, senses[0].x) - neuron.x, y - neuron.y);
-    const nearest = neurons.reduce((best, neuron) => (gap(neuron) < gap(best) ? neuron : best));
-    return gap(nearest) < 18 ? nearest : undefined;
-  }
-
-  /**
-   * @param {CanvasRenderingContext2D} context
-   * @param {Neuron[][]} layers
-   * @param {Thought} thought
-   * @param {Neuron | undefined} alone
-   */
-  #label(context, [senses, mind, outputs], thought, alone) {
-    context.textBaseline = "middle";
-    context.textAlign = "right";
-    for (const [index, { name, value, x, y }] of senses.entries()) {
-      context.fillStyle = senses[index] === alone || Math.abs(value) > 0.05 ? "#e2f1ee" : "#7b9699";
-      if (this.#tall) context.fillText(name, x - 8, y);
-      else if (index % CHANNELS === 0)
-        context.fillText(index < EYES ? name.split(", ")[1] : index === EYES ? "itself" : "other", x - 8, y);
-    }
-    context.fillStyle = QUIET;
-    context.fillText("SENSES", LABELS, 7);
-    context.textAlign = "center";
-    if (mind.length) context.fillText("MIND", mind[0].x, 7);
-    context.fillText("MUSCLES", outputs[0].x + 24, 7);
-    context.textAlign = "left";
-    muscles(thought.outputs, this.#muscles).forEach(([name, , doing], index) => {
-      context.fillStyle = "#e2f1ee";
-      context.fillText(name, outputs[index].x + 11, outputs[index].y - 6, 50);
+    Object.assign(context, { font: "12px Inter, system-ui, sans-serif", textBaseline: "middle" });
+    for (const node of [...senses, ...inner, ...outputs]) {
+      const muscle = outputs.indexOf(node);
+      const faint = node.influence < SLIGHT && node !== picked;
+      drawNode(context, node, node.names.map(read), muscle < 0 ? 6 : 9, node === picked);
+      context.fillStyle = faint ? "#7b9699" : INK;
+      context.textAlign = muscle < 0 ? "right" : "left";
+      if (senses.includes(node)) context.fillText(node.label, node.x - 11, node.y, node.x - 12);
+      if (muscle < 0) continue;
+      context.fillText(node.label, node.x + 14, node.y - 7, 57);
       context.fillStyle = QUIET;
-      context.fillText(doing, outputs[index].x + 11, outputs[index].y + 7);
-    });
+      context.fillText(doings[muscle]?.[2] ?? "", node.x + 14, node.y + 7, 57);
+    }
+    const unseen = omitted ? ` ${omitted} left out.` : "";
+    if (!picked) setText(this.note, HINT + unseen);
+    else if ("wire" in picked) setText(this.note, inWords(picked.wire, about.senses));
+    else setText(this.note, picked.names.map((name) => `${name}: ${read(name).toFixed(2)}`).join("; "));
   }
 }
 
 /**
- * Weights run in rows by source: senses, mind and a bias into the mind; then mind and a bias into the muscles.
- * @param {Neuron[][]} layers
- * @param {Float32Array} memory what the mind held a tick ago, which is what its recurrent links carry
- * @param {Float32Array} weights
+ * @param {CanvasRenderingContext2D} context
+ * @param {Link} link
+ * @param {number} signal
+ * @param {number | undefined} emphasis where something is picked
+ * @param {number} clock
  */
-function synapses([senses, mind, outputs], memory, weights) {
-  /** @type {Synapse[]} */
-  const found = [];
-  let next = 0;
-  /** @param {Neuron} from @param {number} value @param {Neuron[]} layer */
-  const connect = (from, value, layer) => {
-    for (const to of layer) found.push({ from, to, signal: value * weights[next++] });
-  };
-  for (const sense of senses) connect(sense, sense.value, mind);
-  for (const [index, neuron] of mind.entries()) connect(neuron, memory[index], mind);
-  next += mind.length;
-  for (const neuron of mind) connect(neuron, neuron.value, outputs);
-  return found;
-}
-
-/** @param {Neuron[]} neurons the senses, then the mind and the muscles @param {Float32Array} memory @param {Wire[]} wires @returns {Synapse[]} */
-function wiredSynapses(neurons, memory, wires) {
-  const senses = neurons.length - memory.length;
-  /** @param {number} source @param {number} target @param {number} weight */
-  const link = (source, target, weight) => {
-    const carried = source < senses ? neurons[source].value : memory[source - senses];
-    // A silent wire keeps the colour of its weight.
-    return { from: neurons[source], to: neurons[senses + target], signal: weight * (carried || 1e-9) };
-  };
-  return wires.flatMap(({ source, twin, sign, target, weight }) => [
-    link(source, target, weight),
-    ...(sign ? [link(twin, target, sign * weight)] : []),
-  ]);
-}
-
-/** @param {CanvasRenderingContext2D} context @param {Synapse[]} shown @param {boolean} isolated */
-function drawSynapses(context, shown, isolated) {
-  const typical = shown.reduce((sum, { signal }) => sum + Math.abs(signal), 0) / (shown.length || 1) + 1e-3;
-  const paths = Array.from({ length: 2 * LEVELS }, () => new Path2D());
-  for (const { from, to, signal } of shown) {
-    const strength = Math.tanh(Math.abs(signal) / (typical * (isolated ? 2 : 6)));
-    if (strength < 0.12 && !isolated) continue;
-    const path = paths[2 * Math.min(Math.floor(strength * LEVELS), LEVELS - 1) + (signal < 0 ? 1 : 0)];
-    path.moveTo(from.x, from.y);
-    if (from.x !== to.x) {
-      path.lineTo(to.x, to.y);
-    } else if (from === to) {
-      path.arc(from.x + 7, from.y, 7, Math.PI, 3 * Math.PI);
-    } else {
-      // Recurrent links bow to the right going down, and to the left going up.
-      const bow = Math.sign(to.y - from.y) * (16 + Math.abs(to.y - from.y) * 0.16);
-      path.quadraticCurveTo(from.x + bow, (from.y + to.y) / 2, to.x, to.y);
-    }
-  }
-  paths.forEach((path, index) => {
-    const strength = (Math.floor(index / 2) + 1) / LEVELS;
-    context.strokeStyle = index % 2 ? INHIBITING : EXCITING;
-    context.globalAlpha = isolated ? 0.1 + 0.9 * strength : 0.75 * strength ** 1.5;
-    context.lineWidth = isolated ? 0.6 + strength : 1;
+function drawLink(context, { wire, curve }, signal, emphasis, clock) {
+  const [x, y, ...rest] = curve;
+  const path = new Path2D(`M${x} ${y}C${rest.join(" ")}`);
+  const boldness = Math.sqrt(Math.min(wire.influence, 1));
+  const width = 0.8 + 5.5 * boldness;
+  context.lineCap = "round";
+  context.strokeStyle = excites(wire) ? EXCITING : INHIBITING;
+  context.globalAlpha = emphasis ?? Math.min(0.14 + 0.75 * boldness, 0.7);
+  context.lineWidth = width;
+  context.stroke(path);
+  if (Math.abs(signal) > 0.02 && wire.influence >= SLIGHT) {
+    context.globalAlpha = (emphasis ?? 1) * Math.tanh(0.15 + Math.abs(signal));
+    context.strokeStyle = "#fffdf4";
+    context.lineWidth = 1.4 + 0.5 * width;
+    context.setLineDash([0, 15]);
+    context.lineDashOffset = stillness.matches ? 0 : -((3 * clock) % 15);
     context.stroke(path);
-  });
+    context.setLineDash([]);
+  }
   context.globalAlpha = 1;
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Neuron} neuron @param {number} radius @param {boolean} alone */
-function drawNeuron(context, { x, y, value }, radius, alone) {
-  context.beginPath();
-  context.arc(x, y, radius, 0, TAU);
-  context.fillStyle = "#0b1a21";
-  context.fill();
-  context.globalAlpha = clamp(Math.abs(value), 0, 1);
-  context.fillStyle = value < 0 ? INHIBITING : EXCITING;
-  context.fill();
-  context.globalAlpha = 1;
-  context.lineWidth = alone ? 2 : 1;
-  context.strokeStyle = alone ? "#fff" : "#4a6a70";
-  context.stroke();
+/**
+ * A sense with two sides has a half for each.
+ * @param {CanvasRenderingContext2D} context @param {Node} node @param {number[]} values @param {number} radius @param {boolean} picked
+ */
+function drawNode(context, { x, y }, values, radius, picked) {
+  for (const [half, value] of values.entries()) {
+    const start = TAU * (0.25 + half / 2);
+    context.beginPath();
+    context.arc(x, y, radius, start, start + TAU / values.length);
+    context.closePath();
+    context.fillStyle = "#0b1a21";
+    context.fill();
+    context.globalAlpha = clamp(Math.abs(value), 0, 1);
+    context.fillStyle = value < 0 ? INHIBITING : EXCITING;
+    context.fill();
+    context.globalAlpha = 1;
+    context.lineWidth = picked ? 2 : 1;
+    context.strokeStyle = picked ? "#fff" : "#5f8288";
+    context.stroke();
+  }
 }

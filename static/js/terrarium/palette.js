@@ -18,9 +18,9 @@ export const HUNTER_ABOVE = 0.6;
 export const ZONES = ["sand", "meadow", "kelp"];
 /** @param {string} list colours in hexadecimal */
 const parse = (list) => list.split(" ").map((hex) => [0, 2, 4].map((at) => Number.parseInt(hex.slice(at, at + 2), 16)));
-export const GROUNDS = parse("3a525c 143a3e 071622");
+export const GROUNDS = parse("227a8c 0d5a6c 083152");
 /** A little lighter than the ground that each hides on. */
-const COATS = parse("688288 265c5a 0c2030");
+const COATS = parse("58b0be 1f8088 0e4068");
 /** Round the circle of flavours, and never the red of a hunter. */
 const FLAVOURS = parse("78dc78 5ae1b4 5ad2e6 6ea5ff af8cff f091d7 f0d278 c3e164 78dc78");
 const DIETS = parse("52e0ac f0d24a ff5642");

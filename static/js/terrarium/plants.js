@@ -14,7 +14,7 @@ const LEAFY_FROM = 0.9;
 /** @param {number} shade below SHADES */
 const flavourOf = (shade) => ((shade + 0.5) * 360) / SHADES;
 export const COLOURS = [
-  ...Array.from({ length: SHADES }, (_, shade) => css(flavourColour(flavourOf(shade)), 1, 0.8)),
+  ...Array.from({ length: SHADES }, (_, shade) => css(flavourColour(flavourOf(shade)), 1, 0.9)),
   CARRION,
   PLANT,
 ];
@@ -30,7 +30,7 @@ export function paintSprout(context, flavour) {
   const leaves = 3 + (eighth % 4);
   const width = 1.5 / leaves;
   for (let leaf = 0; leaf < leaves; leaf++) {
-    context.fillStyle = flavour === undefined ? PLANT : css(flavourColour(flavour), 1, leaf % 2 ? 0.72 : 0.84);
+    context.fillStyle = flavour === undefined ? PLANT : css(flavourColour(flavour), 1, leaf % 2 ? 0.84 : 0.96);
     context.beginPath();
     if (eighth < 4) context.ellipse(0.55, 0, 0.42, 0.72 * width, 0, 0, TAU);
     else {

@@ -3,14 +3,14 @@
 import { contextOf, make } from "../dom.js";
 import { scatter } from "../drawing.js";
 import { clamp, TAU } from "../numbers.js";
-import { along, GROUNDS, WATER } from "./palette.js";
+import { along, GROUNDS } from "./palette.js";
 
 const ROCK = 4;
 /** Pixels of the map that is painted once, and stretched under everything. */
 const MOST_PIXELS = 2_500_000;
 /** The zoom from which marks and boulders are drawn afresh, so that they are sharp. */
 const SHARP_FROM = 1.1;
-const MARKS = ["rgb(200 225 225 / 9%)", "rgb(90 190 150 / 13%)", "rgb(50 125 125 / 17%)"];
+const MARKS = ["rgb(225 250 245 / 16%)", "rgb(110 225 175 / 17%)", "rgb(50 160 160 / 20%)"];
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Cells a box of them, which may cross an edge */
 
@@ -96,14 +96,13 @@ export class Seabed {
   /** @param {CanvasRenderingContext2D} context with a cell as its unit @param {Cells} box */
   #paintDetail(context, { left, top, right, bottom }) {
     const marks = MARKS.map(() => new Path2D());
-    /** @type {[number, number, number][]} */
+    /** Each has a place, a key and a radius. @type {number[][]} */
     const boulders = [];
     for (let row = top; row < bottom; row++) {
       for (let column = left; column < right; column++) {
         const place = this.#place(column, row);
         const cell = this.#cells[place];
-        if (cell & ROCK)
-          boulders.push([column + 0.3 + 0.4 * scatter(place), row + 0.3 + 0.4 * scatter(place + 0.3), place]);
+        if (cell & ROCK) boulders.push(...this.#boulders(column, row));
         else if (this.#zoned) traceMark(marks[cell], cell, column + scatter(place), row + scatter(place + 0.3), place);
       }
     }
@@ -113,18 +112,27 @@ export class Seabed {
       context.strokeStyle = MARKS[zone];
       context.stroke(path);
     }
-    context.fillStyle = `${WATER}b0`;
-    context.beginPath();
-    for (const [x, y, key] of boulders) traceBoulder(context, x + 0.1, y + 0.14, 0.85, key);
-    context.fill();
     // The large lie on top, and in no order of rows, or they would look laid by a mason.
-    boulders.sort((a, b) => heftOf(a[2]) - heftOf(b[2]));
-    for (const [x, y, key] of boulders) paintBoulder(context, x, y, key);
+    boulders.sort((a, b) => a[3] - b[3]);
+    for (const [x, y, key, radius] of boulders) paintBoulder(context, x, y, key, radius);
+  }
+
+  /** None reaches beyond the rock, since plants grow right up to its edge. @param {number} column @param {number} row */
+  #boulders(column, row) {
+    const key = this.#place(column, row);
+    /** @param {number} across @param {number} down */
+    const isRock = (across, down) => this.#cells[this.#place(column + across, row + down)] & ROCK;
+    const found = [[column + 0.5, row + 0.5, key, 0.5]];
+    if (isRock(1, 0)) found.push([column + 1, row + 0.5, key + 0.1, 0.4 + 0.08 * scatter(key)]);
+    if (isRock(0, 1)) found.push([column + 0.5, row + 1, key + 0.2, 0.4 + 0.08 * scatter(key + 0.3)]);
+    if (isRock(1, 0) && isRock(0, 1) && isRock(1, 1)) {
+      const radius = 0.55 + 0.4 * scatter(key + 0.45);
+      const [x, y] = [0.7, 0.8].map((salt) => 1 + (1 - radius) * (2 * scatter(key + salt) - 1));
+      found.push([column + x, row + y, key + 0.4, radius]);
+    }
+    return found;
   }
 }
-
-/** A few boulders are much larger than the rest. @param {number} key */
-const heftOf = (key) => 0.72 + 0.6 * scatter(key + 0.45) ** 2;
 
 /** A ripple, a tuft or a frond. @param {Path2D} path @param {number} zone @param {number} x @param {number} y @param {number} key */
 function traceMark(path, zone, x, y, key) {
@@ -147,22 +155,22 @@ function traceMark(path, zone, x, y, key) {
 function traceBoulder(context, x, y, radius, key) {
   for (let corner = 0; corner < 7; corner++) {
     const angle = key + (corner * TAU) / 7;
-    const reach = radius * (0.82 + 0.3 * scatter(key + corner * 0.11));
+    const reach = radius * (0.85 + 0.2 * scatter(key + corner * 0.11));
     context[corner ? "lineTo" : "moveTo"](x + reach * Math.cos(angle), y + reach * Math.sin(angle));
   }
   context.closePath();
 }
 
-/** @param {CanvasRenderingContext2D} context @param {number} x @param {number} y @param {number} key */
-function paintBoulder(context, x, y, key) {
+/** @param {CanvasRenderingContext2D} context @param {number} x @param {number} y @param {number} key @param {number} radius */
+function paintBoulder(context, x, y, key, radius) {
   const tone = scatter(key + 0.9);
-  for (const [radius, lift, lightness] of [
-    [0.74, 0, 17],
-    [0.52, 0.1, 24],
+  for (const [share, lift, lightness] of [
+    [1, 0, 22],
+    [0.72, 0.13, 33],
   ]) {
-    context.fillStyle = `hsl(${225 + 50 * tone} 12% ${lightness - 8 + 9 * heftOf(key) + 3 * tone}%)`;
+    context.fillStyle = `hsl(${235 + 70 * tone} 15% ${lightness + 8 * radius + 4 * tone}%)`;
     context.beginPath();
-    traceBoulder(context, x - lift, y - lift, radius * heftOf(key), key);
+    traceBoulder(context, x - lift * radius, y - lift * radius, radius * share, key);
     context.fill();
   }
 }
@@ -184,7 +192,7 @@ export function paintSeason(context, camera, model) {
     const warmth = Math.sqrt(strength) * warmthAt(model, camera.toWorld(0, (camera.height * stop) / 24).y);
     light.addColorStop(
       stop / 24,
-      warmth > 0 ? `rgb(255 226 140 / ${0.13 * warmth})` : `rgb(0 6 40 / ${-0.5 * warmth})`,
+      warmth > 0 ? `rgb(255 226 140 / ${0.13 * warmth})` : `rgb(0 14 64 / ${-0.32 * warmth})`,
     );
   }
   context.fillStyle = light;

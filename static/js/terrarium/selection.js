@@ -43,8 +43,6 @@ export class Selection extends EventTarget {
   /** @type {Thought | null} */
   thought = null;
   weights = new Float32Array(0);
-  /** Null for a dense brain. @type {import("./wiring.js").Wire[] | null} */
-  wires = null;
   slow = true;
   bloodline = false;
   /** Whether the camera goes with it. */
@@ -68,7 +66,7 @@ export class Selection extends EventTarget {
 
   /** @param {number | null} id */
   choose(id) {
-    Object.assign(this, { id, kept: true, facts: null, thought: null, weights: new Float32Array(0), wires: null });
+    Object.assign(this, { id, kept: true, facts: null, thought: null, weights: new Float32Array(0) });
     this.following &&= id !== null;
     this.announce();
   }
@@ -84,15 +82,16 @@ export class Selection extends EventTarget {
    * @param {number} x
    * @param {number} y
    * @param {number} reach in CSS pixels, beyond its body
+   * @param {(index: number) => boolean} [counts] by its place in the flock
    */
-  nearest(x, y, reach) {
+  nearest(x, y, reach, counts) {
     const { camera, model } = this;
     const { flock } = model;
     let [found, best] = [-1, reach];
     for (let index = 0; index < flock.count; index++) {
       const distance = Math.hypot(camera.screenX(flock.x[index]) - x, camera.screenY(flock.y[index]) - y);
       const gap = distance - flock.radius[index] * flock.radiusUnit * camera.zoom;
-      if (gap < best) [found, best] = [index, gap];
+      if (gap < best && (!counts || counts(index))) [found, best] = [index, gap];
     }
     return found < 0 ? null : flock.ids[found];
   }
@@ -139,11 +138,11 @@ export class Selection extends EventTarget {
   }
 
   /** @param {import("./model.js").Frame} frame */
-  absorb({ selected, weights, wires }) {
+  absorb({ selected, weights }) {
     if (!selected || this.id === null || selected.id >>> 0 !== this.id >>> 0) return;
     const turned = Boolean(selected.death) !== Boolean(this.facts?.death);
     this.facts = selected;
-    if (weights) Object.assign(this, { weights: new Float32Array(weights), wires: wires ?? null });
+    if (weights) this.weights = new Float32Array(weights);
     const { thought } = selected;
     this.thought = thought
       ? {

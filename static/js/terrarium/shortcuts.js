@@ -26,7 +26,7 @@ export function shortcuts(transport, camera, selection) {
     { label: "F", does: "Follow the selected creature", keys: { f: press("follow") } },
     { label: "Arrows", does: "Pan (or drag)", keys: arrows },
     { label: "+ −", does: "Zoom (or wheel, or pinch)", keys: { "+": zoom(1.5), "=": zoom(1.5), "-": zoom(1 / 1.5) } },
-    { label: "0", does: "Fit the whole world", keys: { 0: press("fit") } },
+    { label: "0", does: "The whole world, or close up", keys: { 0: press("fit") } },
     { label: "A", does: "Let the camera find what is worth watching", keys: { a: press("roam") } },
     { label: "T", does: "Trails", keys: { t: press("trails") } },
     { label: "V", does: "The selected creature's cone of vision", keys: { v: press("cone") } },

@@ -2,7 +2,7 @@
 
 import { make } from "../dom.js";
 import { TAU } from "../numbers.js";
-import { lookOf } from "./looks.js";
+import { lawsOf, lookOf } from "./looks.js";
 import { fierceness } from "./palette.js";
 import { EXTENT, paintSwimmer } from "./swimmer.js";
 
@@ -44,7 +44,7 @@ export class SpriteCache {
   #style = "";
   #painted = 0;
   #tinted = false;
-  #laws = { taste: false, coat: false, fins: false, armour: false, display: false };
+  #laws = lawsOf({});
 
   /** Call it before each frame. @param {import("./looks.js").Laws} laws @param {boolean} tinted */
   open(laws, tinted) {
@@ -64,8 +64,8 @@ export class SpriteCache {
     const coat = THIRD[flock.coatFins[index] >> 4];
     const fins = THIRD[flock.coatFins[index] & 15];
     const armour = THIRD[flock.armourEyes[index] >> 4];
-    const showy = Number(flock.display[index] > 127);
-    const key = (((((cut.unit * HUES + hue) * 4 + diet) * 3 + coat) * 3 + fins) * 3 + armour) * 2 + showy;
+    const showy = THIRD[flock.display[index] >> 4];
+    const key = (((((cut.unit * HUES + hue) * 4 + diet) * 3 + coat) * 3 + fins) * 3 + armour) * 3 + showy;
     let strokes = this.#sprites.get(key);
     if (!strokes) {
       strokes = [];
@@ -76,7 +76,7 @@ export class SpriteCache {
 
     const degrees = ((hue + 0.5) * 360) / HUES;
     const genes = { diet: 0.1 + (0.7 * diet) / 3, hue: degrees, taste: degrees, coat: 0.1 + 0.4 * coat };
-    const build = { fins: 0.17 + fins / 3, armour: armour && 0.17 + armour / 3, display: 0.75 * showy };
+    const build = { fins: 0.17 + fins / 3, armour: armour && 0.17 + armour / 3, display: showy && 0.17 + showy / 3 };
     const look = lookOf({ ...genes, ...build }, this.#laws, this.#tinted ? degrees : undefined);
     this.#painted++;
     strokes[stroke] = bitmap(cut.x + Math.ceil(EXTENT.ahead * cut.unit), 2 * cut.y, (context) => {
@@ -84,7 +84,7 @@ export class SpriteCache {
       paintSwimmer(context, look, {
         stroke: (stroke * TAU) / STROKES,
         close: cut.unit > UNITS[0],
-        rim: 0.85 / cut.unit,
+        rim: 1.15 / cut.unit,
       });
     });
     return strokes[stroke];

@@ -3,7 +3,7 @@
 import { Surface, stillness } from "../dom.js";
 import { TAU } from "../numbers.js";
 import { paintCrowd } from "./crowd.js";
-import { Bursts, paintCone, paintNames, paintRing, paintTrails } from "./effects.js";
+import { Births, Bursts, paintCone, paintNames, paintRing, paintSightings, paintTrails } from "./effects.js";
 import { Layer } from "./layer.js";
 import { COOL, Light, MEADOW, WARM } from "./light.js";
 import { genesInView, lookOf } from "./looks.js";
@@ -15,8 +15,9 @@ import { cutFor, FLASH, LARGEST_UNIT, SpriteCache, STROKES } from "./sprites.js"
 import { stamp } from "./stamps.js";
 import { paintSwimmer } from "./swimmer.js";
 
-const MOST_SPRITES = 3600;
-const MOST_PLANT_SPRITES = 8000;
+/** As many as a lagoon of the usual size can hold. */
+const MOST_SPRITES = 8000;
+const MOST_PLANT_SPRITES = 24_000;
 const MOST_CLOSE_UPS = 120;
 /** Stamping costs by the pixel and saves by the creature, so it pays only for many small ones. In device pixels. */
 const STAMPED = { screenToEach: 1500, bodySize: 1 };
@@ -28,6 +29,9 @@ const TICKS_A_STROKE = 14;
 
 export class Stage {
   bursts = new Bursts();
+  births = new Births();
+  /** What the sense that is pointed at sees. @type {import("./effects.js").Sighting[]} */
+  sighted = [];
   seabed = new Seabed();
   showTrails = true;
   showCone = true;
@@ -70,7 +74,7 @@ export class Stage {
     const context = this.surface.context;
     this.#inCssPixels();
     const grounded = this.seabed.take(model.ground);
-    const crowded = flock.count > MOST_SPRITES || plants.length > 2 * MOST_PLANT_SPRITES || camera.zoom < 0.17;
+    const crowded = flock.count > MOST_SPRITES || plants.length > 2 * MOST_PLANT_SPRITES;
     if (grounded) this.seabed.paint(context, camera);
     else if (!crowded) this.#paintLight(context, model);
     if (grounded || !crowded) paintSeason(context, camera, model);
@@ -83,6 +87,7 @@ export class Stage {
       this.#inCssPixels();
       if (this.showTrails && !this.tinted) paintTrails(context, flock, camera, this.surface.density);
       this.bursts.paint(context, camera, flock.clock, bodySize);
+      this.births.paint(context, flock, camera);
       this.#paintCreatures(context, model);
     }
     paintMarks(context, model, camera, (radius) => this.#shownRadius(radius));
@@ -162,7 +167,7 @@ export class Stage {
         const look = lookOf(genes, laws, tinted ? genes.hue : undefined);
         this.place(x, y, heading, radius);
         context.globalAlpha = faded ? FADED : 1;
-        paintSwimmer(context, look, { stroke: beat * TAU, energy, close, biting });
+        paintSwimmer(context, look, { stroke: beat * TAU, energy, close, biting, rim: Math.max(0.075, 1.1 / radius) });
         continue;
       }
       const cut = cutFor(radius * density);
@@ -217,6 +222,7 @@ export class Stage {
         thought?.senses,
       );
     }
+    paintSightings(context, { x, y }, this.sighted, selection.model.flock, camera);
     paintRing(context, { x, y, radius: this.#shownRadius(facts?.radius ?? TYPICAL_RADIUS) * 1.9 + 6, dead });
   }
 

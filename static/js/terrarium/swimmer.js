@@ -51,7 +51,7 @@ export function paintSwimmer(
   context.restore();
 
   context.lineWidth = rim * mix(1, 1.35, look.fierce);
-  context.strokeStyle = css(look.accent, close ? 0.85 : 1, light);
+  context.strokeStyle = css(look.accent, 1, 1.15 * light);
   context.stroke(body);
   if (close) paintEyes(context, look);
 }

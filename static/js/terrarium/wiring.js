@@ -1,43 +1,53 @@
-/** A wired brain as a person reads it: only the wires that can reach a muscle, and each in words. */
-
-import { whole } from "../numbers.js";
+/** Wires in words. */
 
 /**
- * Its source and twin count the senses and then the neurons. Its target counts the neurons, of which the last are the muscles.
- * @typedef {{source: number, twin: number, sign: number, target: number, weight: number, arose: number}} Wire
- * @typedef {Pick<import("./model.js").About, "senses" | "muscles">} Names
+ * @typedef {{source: string, target: string, weight: number, mirrored?: boolean}} Wire
+ * @typedef {Wire & {influence: number, wire?: number, arose?: number, share?: number, new?: boolean}} MindWire
+ * @typedef {{does: string[], wires: MindWire[]}} Mind
  */
 
-/** @param {Wire[]} wires @param {Names} names @param {number} neurons @returns {Wire[]} those on a way from a sense to a muscle */
-export function working(wires, { senses, muscles }, neurons) {
-  const heard = new Set(muscles.map((_, muscle) => neurons - 1 - muscle));
-  // A set's loop also visits what is added to it meanwhile.
-  for (const neuron of heard) {
-    for (const { source, target } of wires) {
-      if (target === neuron && source >= senses.length) heard.add(source - senses.length);
-    }
-  }
-  const fed = new Set(senses.keys());
-  for (const from of fed) {
-    for (const { source, target } of wires) if (source === from) fed.add(senses.length + target);
-  }
-  return wires.filter(({ source, target }) => fed.has(source) && heard.has(target));
+/** The influence below which a wire is junk. */
+export const SLIGHT = 0.02;
+const SIDE = /\b(far |near )?(left|right)\b/;
+/** @type {Record<string, string>} */
+const PLACES = { "far ": "at the edge", "near ": "ahead" };
+/** What more and less of a muscle does. @type {Record<string, string[]>} */
+const DEEDS = {
+  turn: ["turn right", "turn left"],
+  thrust: ["speed up", "slow down"],
+  bite: ["open jaws", "shut jaws"],
+};
+
+/** @param {string} name of a sense @returns {number} -1 for the left, 1 for the right, and 0 for neither */
+export const sideOf = (name) => ({ left: -1, right: 1 })[SIDE.exec(name)?.[2] ?? ""] ?? 0;
+
+/** @param {string} name */
+export const mirrorOf = (name) => name.replace(/\b(left|right)\b/, (side) => (side === "left" ? "right" : "left"));
+
+/** One name for a sense and its mirror image. @param {string} name */
+export const pairName = (name) => name.replace(SIDE, (_, how) => PLACES[how] ?? "aside");
+
+/** The turn, and every other inner neuron, change sign in a mirror. @param {string} target */
+export const flips = (target) => target === "turn" || /^neuron \d*[13579]$/.test(target);
+
+/** Whether it does more of its target, or turns toward what it senses. @param {Wire} wire */
+export const excites = ({ source, target, weight }) => weight * ((target === "turn" && sideOf(source)) || 1) > 0;
+
+/** @param {Wire} wire */
+export function deedOf(wire) {
+  const { source, target } = wire;
+  const aimed = target === "turn" && sideOf(source) ? ["turn toward it", "turn away from it"] : null;
+  return (aimed ?? DEEDS[target] ?? [`raise ${target}`, `lower ${target}`])[excites(wire) ? 0 : 1];
 }
 
-/** @param {Names} names @param {number} neurons @returns {string[]} the senses and then the neurons */
-function sourceNames({ senses, muscles }, neurons) {
-  return [...senses, ...Array.from({ length: neurons - muscles.length }, (_, index) => `neuron ${index}`), ...muscles];
+/** @param {Pick<Wire, "source" | "mirrored">} wire @param {string[]} senses */
+export function causeOf({ source, mirrored }, senses) {
+  if (!senses.includes(source)) return `${source}, a tick ago`;
+  return source === "constant" ? "always" : mirrored ? pairName(source) : source;
 }
 
-/** @param {Wire} wire @param {Names} names @param {number} neurons @returns {[string, string]} what it does, and its past */
-export function inWords({ source, twin, sign, target, weight, arose }, names, neurons) {
-  const all = sourceNames(names, neurons);
-  const into = all[names.senses.length + target];
-  const from = source < names.senses.length ? all[source] : `${all[source]}, a tick ago`;
-  const effect = (/** @type {number} */ push) =>
-    into === "turn" ? `turn ${push < 0 ? "left" : "right"}` : `${push < 0 ? "less" : "more"} ${into}`;
-  const mirror = sign < 0 ? `; ${all[twin]} → ${effect(-weight)}` : "";
-  const cause = sign > 0 ? `${from} or ${all[twin].split(", ").at(-1)}` : from;
-  const past = `weight ${Math.abs(weight).toFixed(2)}, ${arose ? `since tick ${whole(arose)}` : "from a founder"}`;
-  return [`${cause} → ${effect(weight)}${mirror}`, past];
-}
+/** @param {Wire} wire @param {string[]} senses */
+export const inWords = (wire, senses) => `${causeOf(wire, senses)} → ${deedOf(wire)}`;
+
+/** @param {Mind} mind */
+export const habitsOf = ({ does }) => does.join(" ") || "It shows no clear habit.";

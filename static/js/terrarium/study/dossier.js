@@ -7,19 +7,37 @@ import { Family } from "./family.js";
 import { Helm } from "./helm.js";
 import { Pages } from "./pages.js";
 import { exportFile } from "./tools.js";
+import { WireList } from "./wire-list.js";
 
 export class Dossier {
+  /** The creature whose wires are listed. @type {number | null} */
+  #read = null;
+
   /**
    * @param {import("./study.js").Page} page
    * @param {import("./brush.js").Brush} brush
-   * @param {{lookUp: (species: number) => void, keep: (id: number) => Promise<void>}} go
+   * @param {{lookUp: (species: number) => void, rewind: (tick: number) => Promise<void>, keep: (id: number) => Promise<void>}} go
    */
   constructor(page, brush, go) {
     const { link, selection } = page;
     this.selection = selection;
     this.helm = new Helm(page);
     this.explanation = new Explanation(page);
-    this.pages = new Pages("dossier", { why: this.explanation, family: new Family(page), handle: {} }, page);
+    this.wires = new WireList(byId("wiring-alive"), page, { renew: () => this.pages.renew(), rewind: go.rewind });
+    const wiring = {
+      subject: () => this.explanation.subject(),
+      refresh: async (/** @type {import("./pages.js").Ask} */ ask) => {
+        const { facts } = selection;
+        const alive = facts && !facts.death;
+        if (alive) await this.wires.refresh(ask, { id: facts.id }, facts.speciesId);
+        // A story that is being read, or a trial under way, outlasts the creature.
+        byId("wiring-alive").hidden = !alive && this.#read !== selection.id;
+        byId("wiring-gone").hidden = !byId("wiring-alive").hidden;
+        if (alive) this.#read = selection.id;
+      },
+    };
+    /** @type {Pages} */
+    this.pages = new Pages("dossier", { why: this.explanation, wiring, family: new Family(page), handle: {} }, page);
     selection.addEventListener("change", () => {
       if (selection.id === null) this.pages.open("");
       this.show();
@@ -46,6 +64,12 @@ export class Dossier {
         () => selection.facts && Promise.resolve(act(selection.facts.id)).catch(complain),
       );
     }
+  }
+
+  /** @param {number} wire */
+  tellOf(wire) {
+    this.wires.chosen = wire;
+    this.pages.open("wiring");
   }
 
   /** @param {string} name */

@@ -3,7 +3,6 @@
 import { byId, make, Surface, setText } from "../../dom.js";
 import { TAU } from "../../numbers.js";
 import { EXCITING, INHIBITING, muscles } from "../net.js";
-import { inWords, working } from "../wiring.js";
 
 const SECTORS = 6;
 const CHANNELS = 4;
@@ -78,8 +77,6 @@ export class Explanation {
   );
   /** @type {HTMLElement[][]} */
   #muscles = [];
-  /** @type {import("../wiring.js").Wire[] | null} */
-  #listed = null;
 
   /** @param {import("./study.js").Page} page */
   constructor(page) {
@@ -105,25 +102,7 @@ export class Explanation {
     byId("why-alive").hidden = !alive;
     byId("why-gone").hidden = Boolean(alive);
     this.showThought();
-    this.#listWires();
     this.#drawMaps();
-  }
-
-  /** The strongest first. */
-  #listWires() {
-    const { selection, model } = this.page;
-    const { wires, thought } = selection;
-    byId("wiring").hidden = !wires;
-    if (!wires || !thought || !model.about || wires === this.#listed) return;
-    this.#listed = wires;
-    const [names, neurons] = [model.about, thought.hidden.length];
-    const shown = working(wires, names, neurons).sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight));
-    const lines = shown.map((wire) => inWords(wire, names, neurons));
-    if (shown.length < wires.length)
-      lines.push([`${wires.length - shown.length} more`, "which carry nothing from a sense to a muscle"]);
-    byId("wires").replaceChildren(
-      ...lines.map(([does, past]) => make("li", {}, does, make("div", { className: "quiet" }, past))),
-    );
   }
 
   showThought() {

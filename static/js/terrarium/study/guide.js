@@ -63,8 +63,10 @@ export class Guide {
    * @param {import("./study.js").Page} page
    * @param {import("./spotlight.js").Spotlight} spotlight
    * @param {Record<"lookUp" | "explain", (id: number) => void>} go
+   * @param {import("./wire-list.js").WireList} mind
    */
-  constructor(page, spotlight, go) {
+  constructor(page, spotlight, go, mind) {
+    this.mind = mind;
     const { model, link, selection } = page;
     this.page = page;
     this.spotlight = spotlight;
@@ -102,6 +104,8 @@ export class Guide {
     /** @type {Web} */
     const web = await ask("food-web", { species: species?.id });
     if (species) this.#range = await ask("range", { id: species.id });
+    if (species?.count) await this.mind.refresh(ask, { species: species.id }, species.id);
+    byId("species-mind").hidden = !species?.count;
     byId("species-index").hidden = Boolean(species);
     byId("species-page").hidden = !species;
     if (species) this.#showPage(species, web.species[0]);

@@ -1,5 +1,6 @@
 /** The study drawer, and everything else that goes deeper than watching. */
 
+import { byId } from "../../dom.js";
 import { Ancestors } from "./ancestors.js";
 import { Brush } from "./brush.js";
 import { Causes } from "./causes.js";
@@ -12,6 +13,7 @@ import { Pages } from "./pages.js";
 import { Scrubber } from "./scrubber.js";
 import { Spotlight } from "./spotlight.js";
 import { wireTools } from "./tools.js";
+import { WireList } from "./wire-list.js";
 import { Yours } from "./yours.js";
 
 /**
@@ -34,6 +36,7 @@ export class Study {
     this.scrubber = new Scrubber(page);
     this.spotlight = new Spotlight(page);
     const renew = () => this.pages.renew();
+    const rewind = (/** @type {number} */ tick) => this.scrubber.rewind(tick);
     /** @param {number} id */
     const lookUp = (id) => {
       this.spotlight.chosen = id;
@@ -45,13 +48,18 @@ export class Study {
       this.causes.ask(null, id);
       this.open("causes");
     };
-    this.guide = new Guide(page, this.spotlight, { lookUp, explain });
+    this.guide = new Guide(
+      page,
+      this.spotlight,
+      { lookUp, explain },
+      new WireList(byId("species-mind"), page, { renew, rewind }),
+    );
     this.web = new FoodWeb(page, lookUp);
     this.descent = new Descent(page, this.spotlight);
     this.causes = new Causes(page, this.scrubber, renew);
     this.ancestors = new Ancestors(page);
-    this.yours = new Yours(page);
-    this.dossier = new Dossier(page, this.brush, { lookUp, keep: (id) => this.yours.keep(id) });
+    this.yours = new Yours(page, lookUp);
+    this.dossier = new Dossier(page, this.brush, { lookUp, rewind, keep: (id) => this.yours.keep(id) });
     const { guide, web, descent, causes, ancestors: contests, yours } = this;
     const tools = { leave: () => this.brush.choose("") };
     /** @type {Pages} */
@@ -67,6 +75,12 @@ export class Study {
   open(topic) {
     this.drawer.open();
     this.turnTo(topic);
+  }
+
+  /** @param {number} id of a creature, to copy for surgery */
+  async rewire(id) {
+    await this.yours.designer.copy(id);
+    this.open("yours");
   }
 
   /** A closed drawer has no page open. */

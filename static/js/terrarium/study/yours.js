@@ -1,18 +1,17 @@
 /** What is the viewer's own: favourites, which this browser keeps from world to world; records; and designs. */
 
-import { byId, find, make, once, setText } from "../../dom.js";
+import { byId, make } from "../../dom.js";
 import { download } from "../../files.js";
 import { whole } from "../../numbers.js";
 import { complain, toast } from "../../toasts.js";
 import { release } from "../creatures.js";
-import { geneText } from "../inspector.js";
 import { Portrait } from "../portrait.js";
+import { COPIES, Designer } from "./designer.js";
 
 /** @typedef {{name: string, genes: import("../looks.js").Genes, weights?: number[], wires?: object[]}} CreatureFile */
 
 const FAVOURITES = "terrarium-favourites";
 const MOST_FAVOURITES = 40;
-const COPIES = 12;
 /** @type {Record<string, (most: number) => string>} */
 const RECORDS = {
   age: (most) => `Longest life: ${whole(most)} ticks`,
@@ -31,20 +30,12 @@ function favourites() {
 }
 
 export class Yours {
-  /** @type {import("../looks.js").Genes} */
-  design = {};
-  #world = "";
   #records = "";
 
-  /** @param {import("./study.js").Page} page */
-  constructor(page) {
+  /** @param {import("./study.js").Page} page @param {(species: number) => void} lookUp */
+  constructor(page, lookUp) {
     this.page = page;
-    this.portrait = new Portrait(page.model, find("design-portrait", HTMLCanvasElement));
-    byId("release-design").onclick = once(async () => {
-      const called = find("design-name", HTMLInputElement).value.trim() || "My creature";
-      const asked = page.link.command("design", { genes: this.design, called });
-      await asked.then((file) => release(page.link, page.camera, file, COPIES)).catch(complain);
-    });
+    this.designer = new Designer(page, lookUp);
     addEventListener("storage", () => this.#listFavourites());
   }
 
@@ -66,8 +57,7 @@ export class Yours {
         }),
       );
     }
-    const { about } = this.page.model;
-    if (about && about.world !== this.#world) this.#offerGenes(about);
+    await this.designer.refresh(ask);
   }
 
   /** @param {number} id of a living creature */
@@ -116,31 +106,5 @@ export class Yours {
     });
     const none = "Select a creature, and keep it under Handle. You can then release it in any world.";
     byId("favourites").replaceChildren(...(items.length ? items : [make("li", { className: "quiet" }, none)]));
-  }
-
-  /** @param {import("../model.js").About} about */
-  #offerGenes({ world, genes, rules }) {
-    this.#world = world;
-    const visible = genes.filter(({ name }) => name !== "hue" || !this.page.model.laws.coat);
-    const sliders = visible.map((gene) => {
-      const { name, low, high } = gene;
-      const text = make("span");
-      const input = make("input", { type: "range", id: `design-${name}`, title: gene.meaning, step: "any" });
-      Object.assign(input, { min: low, max: high });
-      input.valueAsNumber = { radius: 1.5 * rules["creature.minRadius"], diet: 0, armour: 0 }[name] ?? (low + high) / 2;
-      const take = () => {
-        this.design = { ...this.design, [name]: input.valueAsNumber };
-        setText(text, geneText(gene, input.valueAsNumber));
-        this.portrait.show(this.design);
-      };
-      input.oninput = take;
-      return {
-        take,
-        slider: make("div", { className: "slider" }, make("label", { htmlFor: input.id }, name), text, input),
-      };
-    });
-    this.design = { radius: rules["creature.minRadius"], diet: 0 };
-    for (const { take } of sliders) take();
-    byId("design-genes").replaceChildren(...sliders.map(({ slider }) => slider));
   }
 }
