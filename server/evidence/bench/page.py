@@ -20,7 +20,7 @@ def measure(trial: Trial) -> Figures:
         return
     from playwright.sync_api import sync_playwright
 
-    worlds = {preset: trial.mature_file(preset) for preset in ("reef", "wild")}
+    worlds = {preset: trial.mature_file(preset) for preset in ("lagoon", "reef", "wild")}
     worlds[f"scale {trial.large}"] = trial.mature_file("classic", trial.large)
     worlds[f"reef, scale {trial.large_reef}"] = trial.mature_file("reef", trial.large_reef)
     for name, path in worlds.items():

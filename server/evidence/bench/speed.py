@@ -38,11 +38,11 @@ def rates(sims: Sequence[Simulation], seconds: float) -> list[tuple[float, float
 
 
 def measure(trial: Trial) -> Figures:
-    worlds = {}
-    for preset in ("classic", "wild", "reef"):
+    worlds, costs = {}, {}
+    for preset in ("classic", "wild", "reef", "lagoon"):
         sims = [trial.mature(preset, 1, threads) for threads in (1, 2, None)]
         ticks, (one, two, chosen) = zip(*rates(sims, trial.seconds), strict=True)
-        worlds[preset] = sims[:2]
+        worlds[preset], costs[preset] = sims[:2], 1 / one
         # Vivarium's laws are compared by the work done, and the others by how fast they look.
         unit, speeds = ("creature-ticks/s", (one, two)) if preset == "classic" else ("ticks/s", ticks)
         yield f"{preset}, one thread", unit, speeds[0]
@@ -51,6 +51,7 @@ def measure(trial: Trial) -> Figures:
         yield f"{preset}, two threads over one", "ratio", two / one
         yield f"{preset}, default threads over one", "ratio", chosen / one
         yield f"{preset}, default threads over the better fixed", "ratio", chosen / max(one, two)
+    yield "a reef creature-tick, over a lagoon's", "ratio", costs["reef"] / costs["lagoon"]
     yield "limit: two reefs side by side, over one", "ratio", _side_by_side(trial)
     for name, command in trial.peers.items():
         preset = name.split()[0] if name.split()[0] in worlds else "classic"

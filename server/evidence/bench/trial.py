@@ -14,7 +14,7 @@ from ...sim.recipe import make_recipe
 Figures = Iterator[tuple[str, str, float]]  # what was measured, its unit, and one seed's value
 
 
-_MATURE = {"classic": 4000, "wild": 8000, "reef": 8000}  # ticks
+_MATURE = {"classic": 4000, "wild": 8000, "reef": 8000, "lagoon": 15_000}  # ticks
 _FULL = 1000  # ticks, by which a large reef has filled up
 
 
