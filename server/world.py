@@ -5,7 +5,6 @@ import operator
 import os
 import warnings
 import webbrowser
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
@@ -26,7 +25,6 @@ from .research.lives import Lives
 from .research.recorder import recording
 from .research.showing import LivePage
 from .saves.worldfile import from_save, to_save
-from .sim.analysis.wire_trial import WireTrial, try_wire
 from .sim.archive.amending import with_laws
 from .sim.brain.genome import to_document
 from .sim.control.commands import EDITS
@@ -205,10 +203,6 @@ class World:
     def genome(self, id: int) -> dict[str, Any]:
         """A creature, living or fossil, as a creature file for `release`."""
         return dict(self.ask("genome", id=id))
-
-    def try_wire(self, wire: int, species: int) -> WireTrial:
-        """What a wire is for: on copies, it is cut in half of the species' carriers, and their descendants counted."""
-        return deque(try_wire(self._sim.copy(), _ids(species)[0], _ids(wire)[0]), maxlen=1).pop()
 
     def ask(self, query: str, **arguments: object) -> Any:
         """Ask anything that the page or an agent could, such as `ask("family", id=12)`."""

@@ -92,7 +92,7 @@ def test_it_opens_close_up_with_the_map_one_press_away_and_shows_births(lagoon):
     assert page.evaluate("T.stage.births.list.length") > 0
     click(page, "Map")
     page.wait_for_function("T.camera.zoom === T.camera.fitZoom")
-    click(page, "Close up")
+    click(page, "Dive in")
     page.wait_for_function("T.camera.zoom === 2")
 
 

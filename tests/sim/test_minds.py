@@ -96,13 +96,13 @@ def test_a_trial_tells_a_wire_that_feeds_from_one_that_does_nothing():
     before = world.snapshot()
     species = largest(world)
     wires = {wire["source"]: wire["wire"] for wire in world.ask("mind", species=species)["wires"]}
-    feeding, idle = (world.try_wire(wires[source], species) for source in ("food, left", "age"))
+    feeding, idle = (world.ask("try-wire", wire=wires[source], species=species) for source in ("food, left", "age"))
     assert feeding["verdict"].startswith("It helps.")
     assert feeding["ratio"][2] < 0.7
     assert idle["ratio"][1] < 1 < idle["ratio"][2]
     assert world.snapshot() == before
     with pytest.raises(InputError, match="0 of Mine do"):
-        world.try_wire(2**40, species)
+        world.ask("try-wire", wire=2**40, species=species)
 
 
 def test_a_wires_story_is_what_a_count_at_the_time_gave_and_survives_a_save(world, tmp_path):

@@ -100,21 +100,6 @@ class StartContest(LiveQuery):
         return habitat.trials.start(contests(pack(habitat.sim.parts()), habitat.sim.laws, self.guild))
 
 
-class TryWire(LiveQuery):
-    """What a wire is for, by cutting it in half of a species. Answers with a trial's number."""
-
-    name = "try-wire"
-    wire: Id
-    species: Id
-
-    def answer(self, habitat: "Evolution") -> int:
-        from ...sim.analysis.trials import check_size
-        from ...sim.analysis.wire_trial import try_wire
-
-        check_size(habitat.sim)
-        return habitat.trials.start(try_wire(habitat.sim.copy(), self.species, self.wire))
-
-
 class TrialResults(LiveQuery):
     """What a trial has found so far. It is done at a `progress` of 1."""
 
@@ -133,7 +118,6 @@ COMMANDS = (
     Rewind,
     Fork,
     StartContest,
-    TryWire,
     TrialResults,
     *QUERIES,
     *EDITS,

@@ -30,12 +30,8 @@ class WireTrial(TypedDict):
     verdict: str
 
 
-def try_wire(sim: Simulation, species: int, wire: int) -> Iterator[WireTrial]:
-    """`sim` is a copy, which it keeps. A refusal comes at once, and not at the first step."""
-    return try_cutting(sim, species, lambda wires: wires["origin"] == wire)
-
-
 def try_cutting(sim: Simulation, species: int, cut: Cut) -> Iterator[WireTrial]:
+    """`sim` must not change meanwhile. A refusal comes at once, and not at the first step."""
     if not sim.brain.wired:
         raise InputError("This world's brains are dense, and have no wires.")
     slots = living(sim.state)

@@ -1,5 +1,6 @@
 """The questions about brains and designs. `queries.py` gathers them with the rest."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,11 +16,13 @@ from ..brain.genome import from_document, to_document
 from ..core.constants import NO_CLAN
 from ..fields import GeneName, Id
 from ..founders import Founders
+from .inquiries import Experiment
 from .interventions import genome_of
 
 if TYPE_CHECKING:
     from ..analysis.rehearsal import Swim
     from ..engine import Simulation
+    from .timeline import Timeline
 
 
 class ReadMind(Query):
@@ -55,6 +58,21 @@ class Wire(Query):
 
     def answer(self, sim: "Simulation") -> mind.WireStory:
         return mind.wire_story(sim, self.wire, self.species)
+
+
+class TryWire(Experiment):
+    """What a wire is for: on copies it is cut in half of a species' carriers, and their descendants are counted."""
+
+    name = "try-wire"
+    wire: Id
+    species: Id
+
+    def steps(self, timeline: "Timeline") -> Iterator[Mapping[str, Any]]:
+        from ..analysis.trials import check_size
+        from ..analysis.wire_trial import try_cutting
+
+        check_size(timeline.sim)
+        return try_cutting(timeline.sim.copy(), self.species, lambda wires: wires["origin"] == self.wire)
 
 
 class Sightings(Query):
@@ -130,4 +148,4 @@ class Designs(Query):
         return fates.fates(sim)
 
 
-MIND_QUERIES = ReadMind, Wire, Sightings, Reflexes, Rehearse, Design, Designs
+MIND_QUERIES = ReadMind, Wire, TryWire, Sightings, Reflexes, Rehearse, Design, Designs

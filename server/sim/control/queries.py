@@ -186,9 +186,7 @@ class Genome(Query):
             genes, species = {name: float(fossils[name][row]) for name in GENES}, int(fossils["species"][row])
             found = genome.Genome(genes, sim.brain, fossils["weights"][row])
         elif self.id not in sim.creatures()["id"]:
-            raise InputError(
-                f"Creature #{self.id} is not alive, and no fossil keeps its genome."
-            )
+            raise InputError(f"Creature #{self.id} is not alive, and no fossil keeps its genome.")
         else:
             found, species = genome_of(sim, self.id), int(sim.creature(self.id)["species"])
         name = f"Creature {self.id}" if species not in sim.taxonomy.species else sim.taxonomy.name_of(species)

@@ -148,7 +148,7 @@ function updateReadings(now) {
   if (model.counts.rewound) withBooks();
   study?.show();
   controls.show();
-  setText(byId("fit"), camera.goalZoom > camera.fitZoom ? "Map" : "Close up");
+  setText(byId("fit"), camera.goalZoom > camera.fitZoom ? "Map" : "Dive in");
   if (!unread) return;
   unread = false;
   glance.draw();
