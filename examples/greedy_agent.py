@@ -3,6 +3,7 @@
 terrarium agent --env island-v1 --agent examples/greedy_agent.py
 """
 
+import math
 import random
 import re
 from collections import Counter
@@ -92,10 +93,40 @@ class Swimmer(Agent):
         return [SECTORS[food.index(max(food))], 2, 1] if max(food) else [0.1, 0, 1]
 
 
+class Chaser(Agent):
+    """For lagoon-v1, in either guild. Open jaws are costly there, so it bites only what is both food and a creature."""
+
+    def act(self, observation: Any, reward: float, tick: int) -> Any:
+        food, creature, threat = observation[0:24:4], observation[1:24:4], observation[3:24:4]
+        rock_left, rock_ahead, rock_right = observation[29:32]
+        best = food.index(max(food))
+        bite = 3 if best in (2, 3) and food[best] > 5 and creature[best] > 0.7 else -3
+        if max(threat) > 6:
+            return [-3 if threat.index(max(threat)) >= 3 else 3, 3, -3]
+        if food[best]:
+            return [SECTORS[best] / 3, 2, bite]
+        return [math.copysign(rock_ahead, rock_left - rock_right), 0, -3]
+
+
+class Line(Chaser):
+    """For its mode "line", where an observation has a row for each member."""
+
+    def act(self, observation: Any, reward: float, tick: int) -> Any:
+        return [Chaser.act(self, senses, reward, tick) for senses in observation]
+
+
 def named(text: str) -> list[int]:
     return [int(number) for number in re.findall("[0-9]+", text)]
 
 
 def create_agent(id: int, seed: int, observation_shape: tuple[int, ...] | None) -> Agent:
-    kind = Plotter if observation_shape is None else Swimmer if len(observation_shape) == 1 else Forager
-    return kind(id, seed)
+    match observation_shape:
+        case None:
+            return Plotter(id, seed)
+        case (29,):
+            return Swimmer(id, seed)
+        case (_,):
+            return Chaser(id, seed)
+        case (_, _):
+            return Line(id, seed)
+    return Forager(id, seed)

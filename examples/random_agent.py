@@ -15,8 +15,10 @@ class RandomAgent:
     def act(self, observation: Any, reward: float, tick: int) -> Any:
         if self.shape is None:  # social-v1
             return self.random.choice(observation["legal_actions"])
-        if len(self.shape) == 1:  # terrarium-v1: turn, thrust, bite
+        if len(self.shape) == 1:  # a creature: turn, thrust, bite
             return [self.random.uniform(-3, 3) for _ in range(3)]
+        if len(self.shape) == 2:  # a line of them
+            return [[self.random.uniform(-3, 3) for _ in range(3)] for _ in observation]
         return self.random.randrange(5)  # wait, north, east, south, west
 
     def vote(self, candidates: list[int], councils: list[dict[str, Any]]) -> int:

@@ -7,7 +7,7 @@ from ..common.errors import InputError
 from ..common.numbers import checked_seed, chosen_seed
 from ..habitats.survival.game import Choices, Game, Transition, derived
 from ..habitats.survival.games import new_game, shape_of
-from ..habitats.survival.settings import config_of, make_settings
+from ..habitats.survival.settings import Lagoon, config_of, make_settings
 
 
 class Environment:
@@ -18,6 +18,9 @@ class Environment:
         self.id = self._settings.env
         self.agent_count = self._settings.players
         self.observation_shape = shape_of(self._settings)
+        anatomy = self._settings.anatomy if isinstance(self._settings, Lagoon) else None
+        self.senses: list[str] | None = list(anatomy.senses) if anatomy else None
+        self.muscles: list[str] | None = list(anatomy.muscles) if anatomy else None
         self._next_seed = None if seed is None else checked_seed(seed)
         self._game: Game | None = None
         self._closed = False
@@ -52,6 +55,12 @@ class Environment:
         game = self._episode()
         game.vote(targets)
         return game.transition()
+
+    def score(self) -> dict[str, Any]:
+        """Of an episode of lagoon-v1 that is over, against a twin in which the seats keep their own brains."""
+        if not (score := self._episode().score()):
+            raise InputError(f"Only lagoon-v1 has a score; in {self.id}, add up the rewards.")
+        return score
 
     def frame(self) -> dict[str, Any]:
         """The whole world, secrets included: for drawing, and not for agents."""

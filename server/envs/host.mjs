@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { seat, watchSeats } from "./watchdog.mjs";
 
-const LONGEST_ANSWER = 2 ** 16; // characters of JSON
+const LONGEST_ANSWER = 2 ** 19; // characters of JSON
 
 const [path] = process.argv.splice(2);
 const address = pathToFileURL(path).href;

@@ -21,7 +21,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TextIO
 
-LONGEST_ANSWER = 2**16  # characters of JSON
+LONGEST_ANSWER = 2**19  # characters of JSON
 _GLANCE = 0.1  # seconds between looks at who holds the event loop
 
 _seat = contextvars.ContextVar[int | None]("seat", default=None)

@@ -48,6 +48,9 @@ class _Table:
     def render(self) -> str | None:
         return picture(self._env.frame()) if self.render_mode else None
 
+    def score(self) -> dict[str, Any]:
+        return self._env.score()
+
     def close(self) -> None:
         """It holds nothing but memory, and trainers reset what they have closed."""
 

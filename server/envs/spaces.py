@@ -16,13 +16,15 @@ from ..common.errors import InputError, brief
 from ..habitats.survival.game import COUNCIL, Transition, whole
 from ..habitats.survival.games import shape_of
 from ..habitats.survival.kernel import MOVES
-from ..habitats.survival.settings import Island, Settings, Social, Terrarium
+from ..habitats.survival.settings import Island, Lagoon, Settings, Social, Terrarium
 from ..habitats.survival.social import TARGETED
 from ..sim.brain.layout import MUSCLES, SENSES
 from ..sim.knobs import KNOBS
 
 Space = gymnasium.spaces.Space[Any]
 Box, Discrete = gymnasium.spaces.Box, gymnasium.spaces.Discrete
+
+_LOUDEST = max(KNOBS["senses.foodGain"].high, KNOBS["senses.threatGain"].high)  # a law's senses reach as far
 
 
 class Codec:
@@ -41,7 +43,7 @@ class Codec:
         return np.array(state["observations"][player], np.float32)
 
     def info(self, state: Transition, player: int) -> dict[str, Any]:
-        return {"phase": state["phase"], "tick": state["tick"]}
+        return {"phase": state["phase"], "tick": state["tick"]} | (state["infos"][player] if "infos" in state else {})
 
     def choice(self, state: Transition, player: int, action: Any) -> tuple[Any, bool]:
         """What to play, and whether that is a stand-in."""
@@ -50,12 +52,40 @@ class Codec:
 
 class TerrariumCodec(Codec):
     def observation_space(self) -> Space:
-        return Box(-1.01, KNOBS["senses.foodGain"].high, (SENSES,), np.float32)  # the clock overshoots by a hair
+        return Box(-1.01, _LOUDEST, (SENSES,), np.float32)  # the clock overshoots by a hair
 
     def action_space(self) -> Space:
-        from ..habitats.survival.seats import STRONGEST
+        return Box(-Terrarium.strongest, Terrarium.strongest, (MUSCLES,), np.float32)
 
-        return Box(-STRONGEST, STRONGEST, (MUSCLES,), np.float32)
+
+class LagoonCodec(Codec):
+    settings: Lagoon
+
+    def observation_space(self) -> Space:
+        return Box(-_LOUDEST, _LOUDEST, (*self._rows(), len(self.settings.anatomy.senses)), np.float32)
+
+    def action_space(self) -> Space:
+        return Box(-Lagoon.strongest, Lagoon.strongest, (*self._rows(), len(self.settings.anatomy.muscles)), np.float32)
+
+    def _rows(self) -> tuple[int, ...]:
+        return ()
+
+
+class LineCodec(LagoonCodec):
+    """A row for as many creatures as the world has room for. The members come first, and the rest is zeros."""
+
+    def observation(self, state: Transition, player: int) -> Any:
+        rows = np.zeros((*self._rows(), len(self.settings.anatomy.senses)), np.float32)
+        if members := state["observations"][player]:
+            rows[: len(members)] = members
+        return rows
+
+    def choice(self, state: Transition, player: int, action: Any) -> tuple[Any, bool]:
+        is_rows = isinstance(action, list | tuple) or np.ndim(action) > 0
+        return action[: state["infos"][player]["members"]] if is_rows else action, False
+
+    def _rows(self) -> tuple[int, ...]:
+        return (self.settings.anatomy.most_members,)
 
 
 class IslandCodec(Codec):
@@ -175,5 +205,7 @@ class SocialCodec(IslandCodec):
 
 
 def codec_for(settings: Settings) -> Codec:
+    if isinstance(settings, Lagoon):
+        return LineCodec(settings) if settings.mode == "line" else LagoonCodec(settings)
     special: dict[type, type[Codec]] = {Island: IslandCodec, Social: SocialCodec, Terrarium: TerrariumCodec}
     return special.get(type(settings), Codec)(settings)

@@ -2,13 +2,14 @@
 
 import contextlib
 import weakref
-from collections.abc import Callable, Mapping, Sequence
-from typing import Self
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ..native.arrays import Array, Records, zeros
 from .archive import Parts, pack, unpack
+from .brain.layout import MUSCLES
 from .brain.perception import Minds, Thought
 from .core.breeding import develop_all, found, settle_from
 from .core.constants import Cause
@@ -35,7 +36,12 @@ from .rules import changed
 
 _BATCH = 60_000  # creature-ticks a kernel call: some 15 ms, so that Ctrl-C is felt
 
-Actions = Mapping[int, Sequence[float]]  # by a creature's id, raw outputs to stand in for its brain's
+
+class Steering(NamedTuple):
+    """Raw outputs that stand in for those of some brains."""
+
+    slots: Array
+    outputs: Array  # a row for each slot
 
 
 class Simulation(Readings):
@@ -116,11 +122,19 @@ class Simulation(Readings):
     def thoughts(self, creatures: Sequence[int]) -> list[Thought]:
         """What each will sense and think in the coming tick."""
         slots = [self.slot_of(creature) for creature in creatures]
+        if not slots:
+            return []
+        with self.about_to_tick():
+            return list(map(Minds(self.state).next_thought, slots))
+
+    @contextlib.contextmanager
+    def about_to_tick(self) -> Iterator[None]:
+        """Within it, the senses of users' laws read as they will in the coming tick."""
         try:
-            if self.laws and slots:
+            if self.laws:
                 with contextlib.suppress(LawError):  # the step will tell of it
                     self._running.give_orders(self.state, self.rules)
-            return list(map(Minds(self.state).next_thought, slots))
+            yield
         finally:
             self._running.withdraw(self.state, self.rules)
 
@@ -134,7 +148,7 @@ class Simulation(Readings):
         settle_from(self.state.rules[0], self.tally, self.state.life, first)
         develop_all(self.state.rules[0], self.tally, self.state.life)
 
-    def step(self, ticks: int, until: Callable[[], bool] = lambda: False, actions: Actions | None = None) -> None:
+    def step(self, ticks: int, until: Callable[[], bool] = lambda: False, steering: Steering | None = None) -> None:
         """After a `LawError` the world is whole, at the last tick that it reached."""
         tally = self.tally
         while ticks > 0 and not until():
@@ -143,7 +157,7 @@ class Simulation(Readings):
             batch = min(ticks, _BATCH // load + 1, SURVEY_EVERY - self.tick % SURVEY_EVERY)
             self._make_room_for_deaths()
             ticks -= (
-                self._advance_under_orders(actions) if self.laws or actions else self._pool.advance(self.state, batch)
+                self._advance_under_orders(steering) if self.laws or steering else self._pool.advance(self.state, batch)
             )
             if self.on_deaths:
                 self.on_deaths()
@@ -165,13 +179,22 @@ class Simulation(Readings):
         if self.brain.wired and self.reads_minds:
             survey_minds(self, self.taxonomy, self.event_log)
 
-    def _advance_under_orders(self, actions: Actions | None) -> int:
+    def _advance_under_orders(self, steering: Steering | None) -> int:
         try:
-            self._running.give_orders(self.state, self.rules)
-            if actions:
-                orders, ranks = self.state.life.orders, self.places_of(list(actions))
-                orders[Order.STEERED, ranks] = 1
-                orders[Order.TURN : Order.BITE + 1, ranks] = np.transpose(list(actions.values()))
+            orders, ranks = self.state.life.orders, self.state.life.ranks
+            if steering and not self.laws and len(steering.slots) < len(ranks):
+                # Everyone else can share one empty column, which saves a pass over the world.
+                columns: Array | slice = slice(1, len(steering.slots) + 1)
+                ranks.fill(0)
+                ranks[steering.slots] = np.arange(1, len(steering.slots) + 1)
+                orders[Order.STEERED, 0] = 0
+                self.state.rules["ordered"] = 1
+            else:
+                self._running.give_orders(self.state, self.rules)
+                columns = ranks[steering.slots] if steering else slice(0)
+            if steering:
+                orders[Order.STEERED, columns] = 1
+                orders[Order.TURN : Order.BITE + 1, columns] = steering.outputs[:, :MUSCLES].T
             return self._pool.advance(self.state, 1)
         finally:
             self._running.withdraw(self.state, self.rules)

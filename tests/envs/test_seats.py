@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from terrarium import InputError
-from terrarium.envs import Environment
+from terrarium.envs import Environment, gym_env
 from terrarium.sim.brain.perception import Minds
+from terrarium.sim.presets import PRESETS
 from tests.helpers import hash_of, saved, world
 
 SMALL = {"scale": 0.4, "warm_up": 600}
@@ -22,11 +23,29 @@ def test_an_agent_that_answers_as_the_brain_would_leaves_the_world_the_same_to_t
         free.step(1)
         alive = np.isin(creatures, free.creatures()["id"]).tolist()
         assert state["rewards"] == [not ended for ended in state["terminated"]] == alive
-    seated, players = env._game.sim, env.frame()["players"]
+    seated, players = env._game.seating.sim, env.frame()["players"]
     assert hash_of(seated) == hash_of(free) == hash_of(seated.copy())  # a copy digests every brain afresh
     assert any(player["offspring"] for player in players)
     assert {"eaten", "starved"} & {player["fate"] for player in players}
     assert not any(any(state["observations"][seat]) for seat in range(16) if not alive[seat])
+
+
+@pytest.mark.parametrize("from_file", [False, True])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_has_the_documented_shapes_and_reward(preset, from_file, tmp_path):
+    scale = max(PRESETS[preset].smallest_scale, 0.3)
+    origin = {"preset": preset, "scale": scale, "warm_up": 30}
+    if from_file:
+        origin = {"world": saved(world(preset, 1, scale=scale), tmp_path / "mine.terrarium")}
+    env, total, ended = gym_env("terrarium-v1", seed=1, players=4, horizon=40, **origin), 0, False
+    env.reset()
+    while not ended:
+        senses, reward, died, timed_out, info = env.step(np.array([0.5, 1, -1], np.float32))
+        assert senses.shape == (29,)
+        assert senses in env.observation_space
+        assert reward == senses[28] == (info["energy"] > 0) == (not died)
+        total, ended = total + reward, died or timed_out
+    assert total == info["tick"] - died > 0
 
 
 def test_the_muscles_obey_and_a_foul_changes_nothing():

@@ -19,22 +19,26 @@ SETTINGS = {
     "island-v1": {},
     "social-v1": {"players": 5},
     "terrarium-v1": {"scale": 0.3, "warm_up": 20, "horizon": 30, "players": 3},
+    "lagoon-v1": {"scale": 0.25, "opponents": 20, "horizon": 30, "players": 3},
 }
+FORMS = [*SETTINGS.items(), ("lagoon-v1", SETTINGS["lagoon-v1"] | {"mode": "line", "horizon": 60})]
 
-# The libraries' advice that does not apply: masked observations are dicts, the dead see zeros, and muscles are raw.
+# The libraries' advice that does not apply: masked observations are dicts, the dead see zeros, muscles are raw,
+# and a line's rows are no picture.
 pytestmark = pytest.mark.filterwarnings(
     "error",
     "ignore:Observation is not a NumPy array",
     "ignore:Observation space for each agent probably should be",
+    "ignore:The observation contains negative numbers and is in the shape of a graphical",
     "ignore:Observation numpy array is all zeros",
     "ignore:.*we recommend using a symmetric and normalized space",
 )
 
 
-@pytest.mark.parametrize("id", SETTINGS)
-def test_pettingzoo_s_own_tests_pass(id):
+@pytest.mark.parametrize(("id", "settings"), FORMS)
+def test_pettingzoo_s_own_tests_pass(id, settings):
     def make():
-        return parallel_env(id, seed=0, **SETTINGS[id])
+        return parallel_env(id, seed=0, **settings)
 
     if id == "social-v1":
         api_test(make())
@@ -45,9 +49,9 @@ def test_pettingzoo_s_own_tests_pass(id):
         api_test(parallel_to_aec(make()))
 
 
-@pytest.mark.parametrize("id", SETTINGS)
-def test_gymnasium_s_own_test_passes_and_an_episode_ends(id):
-    env = gym_env(id, seat=1, **SETTINGS[id])
+@pytest.mark.parametrize(("id", "settings"), FORMS)
+def test_gymnasium_s_own_test_passes_and_an_episode_ends(id, settings):
+    env = gym_env(id, seat=1, **settings)
     check_env(env)
     env.reset(seed=1)
     ended = False

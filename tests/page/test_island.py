@@ -140,17 +140,3 @@ def test_watch_shows_your_agents_and_leaves_your_saves_alone(visit, tmp_path, da
         results = [json.loads(line) for line in process.communicate()[0].splitlines()]
     assert (process.returncode, len(results), caption) == (0, 2, f"Player {results[1]['winner']} wins")
     assert not data_folder.exists()
-
-
-def test_watch_shows_seats_in_the_terrarium_and_an_agent_s_failure(visit, tmp_path):
-    (tmp_path / "brief.py").write_text(
-        "class Agent:\n    act = lambda self, senses, reward, tick: [0, 1 / (5 - tick), 0]\n"
-        "create_agent = lambda *_: Agent()"
-    )
-    with watching("--env terrarium-v1 --agent brief.py --seed 1 --set warm_up=0", tmp_path) as (process, url):
-        page = visit(url, module="island")
-        expect(page.locator("#ending")).to_contain_text("brief.py, as player 0, failed in act() at tick 5")
-        expect(page.locator("#caption")).to_have_text("Step 5")
-        out, errors = process.communicate()
-    assert (process.returncode, out) == (2, "")
-    assert errors.startswith("terrarium: brief.py, as player 0, failed")

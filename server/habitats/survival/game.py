@@ -126,6 +126,10 @@ class Game:
             ],
         }
 
+    def score(self) -> dict[str, Any]:
+        """Beyond the returns, where an environment has a yardstick."""
+        return {}
+
     def _choices(self, given: Choices, what: str) -> dict[int, Any]:
         """The active players' choices. Those of players who are out are ignored, and one who waits must have None."""
         count, active = len(self.players), self.active

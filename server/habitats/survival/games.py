@@ -2,7 +2,7 @@
 
 from ...sim.brain.layout import SENSES
 from .game import Game
-from .settings import Legacy, Settings, Social, Survival, Terrarium
+from .settings import Lagoon, Legacy, Settings, Social, Survival, Terrarium
 
 
 def new_game(settings: Settings, seed: int) -> Game:
@@ -14,6 +14,10 @@ def new_game(settings: Settings, seed: int) -> Game:
         from .seats import TerrariumGame
 
         return TerrariumGame(settings, seed)
+    if isinstance(settings, Lagoon):
+        from .lagoon import LagoonGame
+
+        return LagoonGame(settings, seed)
     from .grid import GridGame
 
     assert isinstance(settings, Legacy)
@@ -21,7 +25,10 @@ def new_game(settings: Settings, seed: int) -> Game:
 
 
 def shape_of(settings: Settings) -> tuple[int, ...] | None:
-    """Of an observation before it is flattened; None where it is a dict."""
+    """Of an observation before it is flattened; None where it is a dict. A line has -1 rows: one for each member."""
     if isinstance(settings, Legacy):
         return 8 if isinstance(settings, Survival) else 5, 5, 5
+    if isinstance(settings, Lagoon):
+        senses = len(settings.anatomy.senses)
+        return (-1, senses) if settings.mode == "line" else (senses,)
     return (SENSES,) if isinstance(settings, Terrarium) else None

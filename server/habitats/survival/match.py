@@ -100,11 +100,13 @@ class Match:
         self._teach()
 
     def result(self) -> dict[str, Any]:
-        game = self.game
+        game, config = self.game, config_of(self.game.settings)
+        if "laws" in config:
+            config["laws"] = [law.name for law in config["laws"]]
         return {
             "env": game.settings.env,
             "version": int(game.settings.env.rpartition("-v")[2]),
-            "config": config_of(game.settings),
+            "config": config,
             "seed": game.seed,
             "agentSeed": self.agent_seed,
             "agents": self.names,
@@ -113,7 +115,7 @@ class Match:
             "winner": game.winner,
             "fates": [fate or ("won" if one == game.winner else "survived") for one, fate in enumerate(game.fates)],
             "councils": game.councils(),
-        }
+        } | game.score()
 
     def _teach(self) -> None:
         """A choice's outcome is known when its player must choose again, or has finished."""
@@ -123,6 +125,7 @@ class Match:
             ends = {name: state[name][player] for name in ("terminated", "truncated")}
             if (done := any(ends.values())) or player in state["active"]:
                 outcome = {"next_observation": state["observations"][player], **ends, "done": done}
+                outcome |= {"info": state["infos"][player]} if "infos" in state else {}
                 calls[player] = {"transition": self._lessons.pop(player) | outcome}
         self._call("learn", calls)
 

@@ -1,71 +1,81 @@
-"""terrarium-v1: agents in the bodies of evolved creatures.
-
-The tick takes an agent's action in place of its brain's raw outputs, and moves it by the same arithmetic as any
-other. The creature keeps its own brain, which is what its children inherit. An agent that answers just as that
-brain would leaves the world the same, bit for bit.
-"""
+"""Agents in the bodies of evolved creatures: what such environments share, and terrarium-v1."""
 
 import warnings
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from ... import saves
-from ...common.errors import InputError, brief
-from ...native.arrays import Records
+from ...common.errors import brief
+from ...native.arrays import Array
 from ...saves.worldfile import from_save
 from ...sim.brain.layout import MUSCLES, SENSES
 from ...sim.control.commands import Reseed, SetRules, Steer
-from ...sim.core.constants import Cause
 from ...sim.engine import Simulation
 from ...sim.recipe import make_recipe
-from ...sim.rules import capacity_of, in_guild
-from .game import DONE, Game, IllegalMove
-from .settings import Terrarium
+from ...sim.rules import capacity_of
+from ...sim.seats.kernels import Account
+from ...sim.seats.seating import Seating
+from .game import DONE, Game, IllegalMove, Transition
+from .settings import Seated, Terrarium
 
-STRONGEST = 16  # every muscle is saturated short of this
-_FATES = {Cause.STARVED: "starved", Cause.PREYED: "eaten", Cause.AGED: "worn out"}
+_FATES = {"preyed": "eaten", "aged": "worn out"}
+INFO = {"energy": Account.ENERGY, "meals": Account.MEALS, "children": Account.CHILDREN, "members": Account.MEMBERS}
 
 
-class TerrariumGame(Game):
-    settings: Terrarium
+class SeatedGame(Game):
+    settings: Seated
 
-    def __init__(self, settings: Terrarium, seed: int) -> None:
+    def __init__(self, settings: Seated, seed: int, seating: Seating) -> None:
         super().__init__(settings, seed)
-        self.sim = sim = _world(settings, seed)
-        self._bodies = _youngest(sim, settings)  # as last seen
+        self.seating = seating
+        self.last_actions: Array | None = None  # a row for each who was a member then
+        self._bodies = [seating.sim.creature(each) for each in seating.members["id"].tolist()]  # as last drawn
+        self._eldest = seating.members["id"].tolist()
 
     def observations(self) -> list[Any]:
-        thoughts = iter(self.sim.thoughts(self._bodies["id"][[not fate for fate in self.fates]].tolist()))
-        return [[0.0] * SENSES if fate else next(thoughts).senses[:SENSES].tolist() for fate in self.fates]
+        senses = np.zeros((len(self.players), self.seating.sim.brain.senses), np.float32)
+        senses[self.seating.members["seat"]] = self.seating.senses()
+        return list(senses.tolist())
 
-    def checked(self, player: int, action: Any) -> list[float]:
-        values = action.tolist() if isinstance(action, np.ndarray) else action
-        if not (isinstance(values, list | tuple) and len(values) == MUSCLES and all(map(_is_finite, values))):
-            raise IllegalMove(player, f"must choose three finite numbers, [turn, thrust, bite], not {brief(action)}")
-        return [float(min(max(value, -STRONGEST), STRONGEST)) for value in values]
+    def transition(self) -> Transition:
+        seats = self.seating.accounts[list(INFO.values())].T.tolist()
+        infos = [dict(zip(INFO, (energy, *map(int, counts)), strict=True)) for energy, *counts in seats]
+        return super().transition() | {"infos": infos}
 
     def _move(self, actions: dict[int, Any]) -> None:
-        sim, ids = self.sim, self._bodies["id"].tolist()
-        buried = sim.totals()["obituary_count"]
-        sim.step(1, actions={ids[seat]: action for seat, action in actions.items()})
-        dead = sim.obituaries(buried)
+        seating, sim = self.seating, self.seating.sim
+        buried, rows = sim.buried, self._rows(actions)
+        seating.step(rows)
+        self.last_actions = rows
         for seat in actions:
-            try:
-                self._bodies[seat] = sim.creature(ids[seat])
-            except InputError:
-                for body in dead[dead["id"] == ids[seat]]:  # none, if thousands died after it
-                    self._bodies[seat] = body
-                self.fates[seat] = _FATES.get(self._bodies["cause"][seat], "died")
+            if not seating.accounts[Account.MEMBERS, seat]:
+                self.fates[seat], dead = "died", sim.obituaries(buried)
+                for body in dead[dead["id"] == self._eldest[seat]]:  # none, if thousands died after it
+                    cause = sim.declared.cause_names()[body["cause"]]
+                    self._bodies[seat], self.fates[seat] = body, _FATES.get(cause, cause)
+        seats, firsts = np.unique(seating.members["seat"], return_index=True)
+        for seat, creature in zip(seats.tolist(), seating.members["id"][firsts].tolist(), strict=True):
+            self._eldest[seat] = creature
 
         self.tick += 1
-        self.rewards = [float(fate is None) for fate in self.fates]
+        self.rewards = self._rewards()
         if self.tick == self.settings.horizon or not self.living:
             self.phase = DONE
 
+    def _rows(self, actions: dict[int, Any]) -> Array:
+        return np.array([actions[seat] for seat in self.seating.members["seat"].tolist()])
+
+    def _rewards(self) -> list[float]:
+        raise NotImplementedError
+
     def _picture(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-        sim, traits = self.sim, ("x", "y", "heading", "radius", "diet")
+        """A line is drawn as its eldest."""
+        sim, traits = self.seating.sim, ("x", "y", "heading", "radius", "diet")
+        for seat in self.living:
+            self._bodies[seat] = sim.creature(self._eldest[seat])
         creatures, plants = sim.creatures(), sim.plants()
         scenery = {
             "width": sim.rules["world.width"],
@@ -80,27 +90,40 @@ class TerrariumGame(Game):
         ]
 
 
+class TerrariumGame(SeatedGame):
+    settings: Terrarium
+
+    def __init__(self, settings: Terrarium, seed: int) -> None:
+        super().__init__(settings, seed, Seating(_world(settings, seed), settings.players, settings.guild))
+
+    def observations(self) -> list[Any]:
+        return [senses[:SENSES] for senses in super().observations()]
+
+    def checked(self, player: int, action: Any) -> list[float]:
+        values, limit = action.tolist() if isinstance(action, np.ndarray) else action, self.settings.strongest
+        if not (isinstance(values, list | tuple) and len(values) == MUSCLES and all(map(is_finite, values))):
+            raise IllegalMove(player, f"must choose three finite numbers, [turn, thrust, bite], not {brief(action)}")
+        return [float(min(max(value, -limit), limit)) for value in values]
+
+    def _rewards(self) -> list[float]:
+        return [float(fate is None) for fate in self.fates]
+
+
 def _world(settings: Terrarium, seed: int) -> Simulation:
     if settings.world is None:
         sim = Simulation.create(make_recipe(settings.preset, seed, settings.scale, settings.rules))
         sim.step(settings.warm_up)
-        return sim
-    sim = Simulation(from_save(saves.read(settings.world), warnings.warn))
-    for edit in (SetRules(rules=settings.rules), Steer(id=None), Reseed(seed=seed)):
-        edit.apply(sim, "environment")
+    else:
+        sim = Simulation(from_save(saves.read(settings.world), warnings.warn))
+        taken_over(sim, settings.rules, seed)
     return sim
 
 
-def _youngest(sim: Simulation, settings: Terrarium) -> Records:
-    """Of the guild, who have their lives ahead of them."""
-    guild = (creatures := sim.creatures())[in_guild(creatures["diet"], settings.guild)]
-    if len(guild) < settings.players:
-        raise InputError(
-            f"The world of seed {sim.seed} has {len(guild)} {settings.guild} at tick {sim.tick}, too few for"
-            f" {settings.players} players; try fewer players, or another seed, warm_up or guild."
-        )
-    return guild[::-1][: settings.players].copy()
+def taken_over(sim: Simulation, rules: Mapping[str, float], seed: int) -> None:
+    """Make a stored world an episode's."""
+    for edit in (SetRules(rules=dict(rules)), Steer(id=None), Reseed(seed=seed)):
+        edit.apply(sim, "environment")
 
 
-def _is_finite(value: Any) -> bool:
+def is_finite(value: Any) -> bool:
     return isinstance(value, Real | np.bool_) and bool(-np.inf < value < np.inf)  # type: ignore[operator]

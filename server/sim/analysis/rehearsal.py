@@ -7,7 +7,7 @@ import numpy as np
 from ..brain.genome import Genome
 from ..control.interventions import introduce
 from ..core.state import living
-from ..engine import Simulation
+from ..engine import Simulation, Steering
 from ..knobs import KNOBS
 from ..recipe import Recipe
 from .reflexes import APART, STIMULI, shape_stimuli
@@ -51,7 +51,8 @@ def rehearse(sim: Simulation, genome: Genome) -> list[Swim]:
     now = bodies
     for _ in range(TICKS):
         before = dict(now[["id", "energy"]].tolist())
-        sea.step(1, actions=dict.fromkeys(before.keys() & set(bodies["id"][_COPIES:].tolist()), (0, -40, -1)))
+        others = [sea.slot_of(each) for each in bodies["id"][_COPIES:].tolist() if each in before]
+        sea.step(1, steering=Steering(np.array(others, int), np.tile([0, -40, -1], (len(others), 1))))
         now = sea.creatures()
         for number, x, y, energy, offspring in now[["id", "x", "y", "energy", "offspring"]].tolist():
             if (swim := swims.get(number)) and not swim["ate"]:

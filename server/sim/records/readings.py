@@ -41,6 +41,11 @@ class Readings:
         return int(self.tally["seed"])
 
     @property
+    def buried(self) -> int:
+        """How many have died so far."""
+        return int(self.tally["obituary_count"])
+
+    @property
     def steered(self) -> int:
         """The id of the creature that a person has taken over, or 0."""
         return int(self.state.life.helm["id"][0])

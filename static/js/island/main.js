@@ -9,7 +9,6 @@ import { Episodes } from "./episodes.js";
 import { Figures } from "./figures.js";
 import { Readings } from "./readings.js";
 import { paintShore } from "./shore.js";
-import { paintWaters } from "./waters.js";
 
 const SETTLING = 1500; // milliseconds after a change in which figures may still be gliding
 
@@ -49,7 +48,7 @@ export const page = new Page("island", {
     if (!width || now > changed + SETTLING) return;
     figures.begin(now, `${show.episode} ${width} ${height}`);
     const time = stillness.matches ? 0 : now / 1000;
-    const paint = show.world.deeds ? paintCamp : show.world.creatures ? paintWaters : paintShore;
+    const paint = show.world.deeds ? paintCamp : paintShore;
     paint({ context: surface.begin(), width, height, time, show, figures, chosen });
     if (!page.run.paused && !stillness.matches) changed = Math.max(changed, now - SETTLING / 2);
   },

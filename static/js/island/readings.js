@@ -18,7 +18,6 @@ const RULES = {
   "social-v1":
     "Players take turns to invite, talk and exclude; only those in a conversation hear it. Dashed arrows are" +
     " invitations and requests. A secret vote, which only you see, ends each day. The last player wins.",
-  "terrarium-v1": "The agents steer the ringed creatures, among evolved ones. Every step alive earns 1.",
 };
 
 /** @type {Record<string, string>} */
@@ -146,7 +145,7 @@ export class Readings {
       else if (world.deeds)
         state.replaceChildren(company ? `with ${company.toSpliced(company.indexOf(id), 1).join(", ")}` : "alone");
       else {
-        state.replaceChildren(bar("energy", player.energy / (player.capacity ?? world.config.energy), "var(--accent)"));
+        state.replaceChildren(bar("energy", player.energy / world.config.energy, "var(--accent)"));
         if (world.config.health) state.append(bar("health", player.health / world.config.health, "var(--warm)"));
       }
     }

@@ -85,7 +85,7 @@ export function explainMarks(parts) {
   for (const { kind, name, meaning, colour } of parts.filter((part) => part.colour)) {
     const term = make("dt", {}, kind === "field" ? "■ Wash" : "◯ Ring");
     term.style.color = colour;
-    const words = kind === "field" ? `${name}. ${meaning}` : `${name} is above 0. ${meaning}`;
+    const words = kind === "column" ? `${name} is above 0. ${meaning}` : `${name}. ${meaning}`;
     legend.append(make("div", { className: "mark" }, term, make("dd", {}, words)));
   }
 }

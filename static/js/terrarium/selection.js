@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Facts
  * @property {number} id
+ * @property {boolean} [seated] whether an agent drives it
  * @property {number} x
  * @property {number} y
  * @property {number} heading

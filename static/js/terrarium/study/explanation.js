@@ -98,8 +98,11 @@ export class Explanation {
   async refresh(ask) {
     const { facts } = this.page.selection;
     const alive = facts && !facts.death;
-    this.reflexes = alive ? { ...(await ask("reflexes", { id: facts.id })), fov: facts.fov } : null;
+    const seated = Boolean(facts?.seated);
+    this.reflexes = alive && !seated ? { ...(await ask("reflexes", { id: facts.id })), fov: facts.fov } : null;
     byId("why-alive").hidden = !alive;
+    byId("why-brain").hidden = seated;
+    byId("other-senses").hidden = !seated;
     byId("why-gone").hidden = Boolean(alive);
     this.showThought();
     this.#drawMaps();
@@ -116,6 +119,10 @@ export class Explanation {
       setText(row.cells[0], channel);
       setText(row.cells[sector + 1], value ? value.toFixed(Math.abs(value) < 10 ? 2 : 1) : "·");
       row.cells[sector + 1].style.background = signed(value, 0.4 * Math.tanh(Math.abs(value)));
+    }
+    if (this.page.selection.facts?.seated) {
+      const readings = names.map((name, index) => `${name}: ${thought.senses[index].toFixed(2)}`);
+      return setText(byId("other-senses"), readings.slice(SECTORS * CHANNELS).join(" · "));
     }
     const doings = muscles(thought.outputs, this.page.model.about?.muscles ?? []);
     if (doings.length !== this.#muscles.length) {

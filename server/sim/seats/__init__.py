@@ -1,0 +1,1 @@
+"""Creatures that agents drive in place of their brains."""
