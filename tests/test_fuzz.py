@@ -84,6 +84,8 @@ def test_commands(name, monkeypatch):
         message = {key: plausible(field, chance) for key, field in fields.items()}
         if sort.name == "new":
             message |= {key: value for key, value in SMALL.items() if key in sort.model_fields}
+        while sort.name == "ending" and sort not in obeyed and not habitat.results:  # there must be one to reopen
+            habitat.step(100)
         if "creature" in message and habitat.sim.pop:
             genome = interventions.genome_of(habitat.sim, int(habitat.sim.creatures()["id"][0]))
             message["creature"] = damaged(to_document(genome, "Name"), chance)

@@ -56,7 +56,6 @@ export function showRun(run, offline, seen, { starting, banner }) {
   showName(run.entry);
   byId("visit").hidden = !run.visiting || Boolean(offline);
   setText(byId("visit-text"), `This is ${run.visiting}. Your own world is waiting.`);
-  document.getElementById("save")?.toggleAttribute("disabled", Boolean(offline));
   for (const control of document.querySelectorAll("[data-control]")) {
     control.toggleAttribute("disabled", !run.inControl || control.hasAttribute("data-idle"));
   }

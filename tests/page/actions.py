@@ -1,10 +1,13 @@
 """What the browser tests do over and over."""
 
+import asyncio
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from mcp import Client
 
 from tests.helpers import ROOT
 
@@ -14,6 +17,15 @@ SIZES = [*PHONES, (768, 1024), (860, 560), (1024, 768), (1200, 600), (1280, 800)
 
 def command(page, kind, **details):
     return page.evaluate("([kind, details]) => T.link.command(kind, details)", [kind, details])
+
+
+def tool(server, name, **arguments):
+    async def once():
+        async with Client(f"{server.url}/mcp") as client:
+            return (await client.call_tool(name, arguments)).structured_content
+
+    with ThreadPoolExecutor() as apart:  # Playwright has this thread's event loop
+        return apart.submit(asyncio.run, once()).result()
 
 
 def click(page, *names):

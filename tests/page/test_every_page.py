@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from terrarium.evidence.live import serving
-from tests.page.actions import SIZES, layout_faults, serious_findings
+from tests.page.actions import SIZES, layout_faults, serious_findings, tool
 
 PAGES = {
     "/": "terrarium",
@@ -24,7 +24,8 @@ def home(tmp_path_factory):
 @pytest.fixture(scope="module")
 def server(home):
     with serving(home, "--scale", 0.5) as server:
-        yield server.ready()
+        tool(server.ready(), "terrarium_status")  # so that every page has the agents' feed
+        yield server
 
 
 @pytest.mark.parametrize("path", PAGES)
@@ -37,7 +38,7 @@ def test_it_fits_is_accessible_and_leads_to_the_others(path, server, home, visit
     assert serious_findings(page) == []
     page.keyboard.press("Escape")
     expect(page.locator("#worlds")).to_be_hidden()
-    page.locator("#activity").evaluate("(feed) => { feed.hidden = false; }")
+    expect(page.locator("#activity")).to_be_visible()
     assert layout_faults(page, SIZES) == {}
     page.click("#activity summary")
     assert layout_faults(page, reversed(SIZES)) == {}

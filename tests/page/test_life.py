@@ -1,11 +1,9 @@
-import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from mcp import Client
 from playwright.sync_api import expect
 
-from tests.page.actions import serious_findings
+from tests.page.actions import serious_findings, tool
 from tests.page.test_controls import DROP
 
 LIT = """([x, y]) => {
@@ -25,15 +23,6 @@ def page(visit, server):
     page = visit(f"{server.url}/life", module="life")
     expect(page.locator("#population")).to_have_text("0")
     return page
-
-
-def tool(server, name, **arguments):
-    async def once():
-        async with Client(f"{server.url}/mcp") as client:
-            return (await client.call_tool(name, arguments)).structured_content
-
-    with ThreadPoolExecutor() as apart:  # Playwright has this thread's event loop
-        return apart.submit(asyncio.run, once()).result()
 
 
 def at(page, x, y):

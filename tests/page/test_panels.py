@@ -2,19 +2,21 @@
 
 from playwright.sync_api import expect
 
-from tests.page.actions import PHONES, SIZES, click, command, layout_faults, learn_layout_rule, serious_findings
+from tests.page.actions import PHONES, SIZES, click, command, layout_faults, learn_layout_rule, serious_findings, tool
 
 PHONE = {"has_touch": True, "is_mobile": True}
 
 
 def test_no_choice_of_panels_covers_anything_in_a_running_world(serve, visit):
-    page = visit(serve("--scale", 0.5, "--seed", 1).url + "/?lesson=predators", reduced_motion="reduce")
+    server = serve("--scale", 0.5, "--seed", 1)
+    tool(server, "terrarium_status")
+    page = visit(server.url + "/?lesson=predators", reduced_motion="reduce")
     expect(page.locator("#lesson")).to_contain_text("Confirm my prediction")
     click(page, "Study")
     expect(page.locator("#guide")).to_be_visible()
     page.keyboard.press("Escape")
     page.keyboard.press("Escape")
-    page.locator("#activity").evaluate("(feed) => { feed.hidden = false; }")
+    expect(page.locator("#activity")).to_be_visible()
     assert layout_faults(page, SIZES, "L.faultsOfPanels(T)") == {}
     assert not page.evaluate("T.model.run.paused")
 
