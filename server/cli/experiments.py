@@ -29,7 +29,7 @@ def _plans() -> dict[str, _Plan]:
         "lagoon": _Plan(lagoon.ecology, "301-312", 45_000, {}),
         "knockouts": _Plan(lagoon.knockouts, "301-312", 21_000, {"without": list(lagoon.WITHOUT)}),
         "minds": _Plan(minds.growth, "301-303", 1_000_000, {"hunters": [True, False]}),
-        "sentences": _Plan(minds.sentences, "301-304", 15_000, {"preset": ["lagoon", "reef", "wild"]}),
+        "sentences": _Plan(minds.sentences, "305-308", 15_000, {"preset": ["lagoon", "reef", "wild"]}),
         "pyramid": _Plan(reef.pyramid, "121-130", 50_000, {}),
         "laws": _Plan(reef.laws, "121-123", 24_000, {"off": list(reef.LAWS_OFF)}),
         "knocks": _Plan(reef.knocks, "121-123", 24_000, {"knock": list(reef.KNOCKS)}),

@@ -21,6 +21,7 @@ AGES = 10_000, 100_000, 1_000_000  # ticks
 FOLLOWED = 150  # creatures, of which up to a third are meat eaters
 WATCHED = 400  # ticks
 _OCCASIONS = 15  # ticks in a situation, for a creature to be judged on it
+_STRIKES = 4  # the same for prey just in front, which does not stay there
 _LEAST_INFLUENCE = 0.02  # a wire that moves the muscles less is not put to a trial
 
 
@@ -84,11 +85,11 @@ def _effects(sim: Simulation, life: Array) -> dict[str, float]:
     rock = senses[:, SENSES : SENSES + 3 : 2] if sim.rules["senses.rock"] else np.zeros((len(life), 2))
     hunted, ahead = threat.max(axis=1) > 0.2, slice(SECTORS // 2 - 1, SECTORS // 2 + 1)
 
-    def mean(values: Array, when: Array | np.bool_) -> float:
-        return float(values[when].mean()) if when.sum() >= _OCCASIONS else np.nan
+    def mean(values: Array, when: Array | np.bool_, fewest: int = _OCCASIONS) -> float:
+        return float(values[when].mean()) if when.sum() >= fewest else np.nan
 
     effects = {}
-    for thing, seen, least in (("food", food, 0.3), ("hunters", threat, 0.2), ("others", body, 0.5), ("rock", rock, 0)):
+    for thing, seen, least in (("food", food, 0.3), ("hunters", threat, 0.2), ("rock", rock, 0)):
         sides = np.sign(seen.argmax(axis=1) + 0.5 - seen.shape[1] / 2)
         when = (seen.max(axis=1) > least) & (hunted == (thing == "hunters")) & (np.ptp(seen, axis=1) > 0)
         effects[f"toward {thing}"] = mean(turn * sides, when)
@@ -98,7 +99,8 @@ def _effects(sim: Simulation, life: Array) -> dict[str, float]:
         effects[f"faster at {thing}"] = mean(thrust, when) - mean(thrust, otherwise)
         effects[f"slower at {thing}"] = -effects[f"faster at {thing}"]
     prey = ((body > 0.75) & (size < 0) & (food > 0.3))[:, ahead].any(axis=1)
-    effects["bites prey"] = min(mean(bite, prey) - 0.5, mean(bite, prey) - mean(bite, ~prey))
+    striking = mean(bite, prey, _STRIKES)
+    effects["bites prey"] = min(striking - 0.5, striking - mean(bite, ~prey))
     effects["gapes"] = mean(bite, bite >= 0) - 0.9
     blank = ~senses[:, :EYES].any(axis=1) & ~rock.any(axis=1)
     effects["circles"] = abs(mean(turn, blank)) - 0.25

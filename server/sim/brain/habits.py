@@ -12,32 +12,28 @@ import numpy as np
 from ...native.arrays import Array
 from .layout import ADDED_SENSES, CHANNELS, EYES, SECTORS, SENSES, Brain, Matrices
 
-# Each follows a name or "It". `{food}` is "food" or "prey".
+# Each follows a name or "It". `{food}` is "food" or "prey". Habits that creatures did not bear out in the world, such as
+# turning toward rock, are not among them.
 HABITS = {
     "toward food": "turns toward {food}",
-    "from food": "turns away from {food}",
     "faster at food": "speeds up when {food} is close ahead",
-    "slower at food": "slows down when {food} is close ahead",
     "bites prey": "opens its jaws at prey just in front",
     "gapes": "keeps its jaws open",
     "from hunters": "turns away from hunters",
     "toward hunters": "turns toward hunters",
     "faster at hunters": "speeds up when a hunter is near",
     "slower at hunters": "slows down when a hunter is near",
-    "from others": "turns away from other creatures",
-    "toward others": "turns toward other creatures",
     "from rock": "turns away from rock",
-    "toward rock": "turns toward rock",
     "circles": "circles when nothing is in sight",
     "straight": "swims straight on when nothing is in sight",
 }
 SCENES = 36  # of each sort
 SPEED = EYES + 1  # the sense
 _TICKS = 5  # in a scene, so that inner neurons have their say
-_LEAST_TURN, _LEAST_THRUST = 0.2, 0.12  # mean effects, of a full turn and a full thrust
+_LEAST_TURN, _LEAST_THRUST = 0.2, 0.15  # mean effects, of a full turn and a full thrust
 _AGREEING = 0.85  # of the scenes
 _HOLD = 0.7  # of a usual hunter on its usual prey
-_THINGS = "food", "hunters", "others", "rock"
+_THINGS = "food", "hunters", "rock"
 _SORTS = (*(f"{thing} {side}" for thing in _THINGS for side in ("left", "right")), "usual", "meal", "prey", "empty")
 
 
@@ -75,7 +71,7 @@ def scenes(sight: Eyesight, added_senses: tuple[str, ...]) -> Array:
     rows, sectors = np.arange(SCENES), np.arange(SCENES) % (SECTORS // 2)
     empty = np.zeros((SCENES, SENSES + len(added_senses)), "f4")
     empty[:, EYES:SENSES] = np.transpose(
-        [0.2 + 0.7 * next(dice), next(dice), 0.5 * next(dice), np.sin(7 * next(dice)), np.ones(SCENES)]
+        [next(dice), next(dice), 0.5 * next(dice), np.sin(7 * next(dice)), np.ones(SCENES)]
     )
     for place, name in enumerate(added_senses, SENSES):
         empty[:, place] = 0 if name in ADDED_SENSES else next(dice)
@@ -91,7 +87,7 @@ def scenes(sight: Eyesight, added_senses: tuple[str, ...]) -> Array:
         for thing in (sight.other, sight.food):
             usual = showing(usual, thing, sector, (2.4 * next(dice) - 1.8).clip(0))
     near, close, found = 0.55 + 0.4 * next(dice), 0.8 + 0.17 * next(dice), []
-    for thing in (sight.food, sight.hunter, sight.other):
+    for thing in (sight.food, sight.hunter):
         found += [showing(usual, thing, sector, near) for sector in (sectors, SECTORS - 1 - sectors)]
     for side in ("left", "right"):
         found.append(usual.copy())
@@ -131,12 +127,9 @@ def habits_of(shape: Brain, brains: Matrices, sight: Eyesight) -> dict[str, Arra
         found[f"slower at {thing}"] = _clearly(-gain, _LEAST_THRUST)
     at_prey, otherwise = ((bite[sort] > 0.5).mean(axis=1) * sight.can_bite for sort in ("prey", "usual"))
     found["bites prey"] = (at_prey >= _AGREEING) & (otherwise < 0.6)
-    found["gapes"] = (at_prey == 1) & (otherwise == 1) & (bite["empty"] > 0.5).all(axis=1)
-    found["circles"] = _clearly(turn["empty"], 2 * _LEAST_TURN) | _clearly(-turn["empty"], 2 * _LEAST_TURN)
+    found["gapes"] = (muscles[..., 2] > 0.6).all(axis=(1, 2)) & sight.can_bite
+    found["circles"] = (turn["empty"] > 2 * _LEAST_TURN).all(axis=1) | (turn["empty"] < -2 * _LEAST_TURN).all(axis=1)
     found["straight"] = (abs(turn["empty"]) < 0.05).all(axis=1) & (thrust["empty"] > 0.25).all(axis=1)
-    # The others that a hunter sees are mostly its prey.
-    for way in ("toward", "from"):
-        found[f"{way} others"] &= not sight.hunts
     return {habit: found[habit] for habit in HABITS}
 
 

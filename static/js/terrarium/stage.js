@@ -144,7 +144,7 @@ export class Stage {
     const layer = many && bodySize * density < STAMPED.bodySize ? this.#layer : null;
     /** @type {[number, number, number, number][]} */
     const biters = [];
-    let closeUps = 0;
+    let [closeUps, giants] = [0, 0];
     this.#sprites.open(laws, tinted);
     layer?.clear(canvas.width, canvas.height);
     for (let index = 0; index < flock.count; index++) {
@@ -157,7 +157,8 @@ export class Stage {
       const faded = flock.radius[index] & 1;
       const biting = flock.vigour[index] > 127 && !faded;
       const beat = (beats + flock.ids[index] * 0.618) % 1;
-      const close = (radius * density > LARGEST_UNIT || bodySize > 2) && closeUps++ < MOST_CLOSE_UPS;
+      const large = radius * density > LARGEST_UNIT; // its sprite would blur
+      const close = large ? giants++ < MOST_CLOSE_UPS : bodySize > 2 && closeUps++ < MOST_CLOSE_UPS / 2;
       if (biting) {
         const ahead = (close ? 2.2 : 1.5) * radius;
         biters.push([x + ahead * Math.cos(heading), y + ahead * Math.sin(heading), radius, flock.diet[index]]);
