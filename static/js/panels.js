@@ -6,7 +6,7 @@
 import { byId } from "./dom.js";
 import "./focus.js";
 
-const twoRails = matchMedia("(min-width: 1200px) and (min-height: 560px)");
+export const twoRails = matchMedia("(min-width: 1200px) and (min-height: 560px)");
 /** @type {Panel[]} */
 const all = [];
 /** The open ones, the topmost last. @type {Panel[]} */

@@ -1,6 +1,7 @@
 /** The small chart of the populations that is always in sight. */
 
-import { Surface } from "../dom.js";
+import { byId, Surface } from "../dom.js";
+import { twoRails } from "../panels.js";
 import { GRAZER, HUNTER, PLANT } from "./palette.js";
 
 const LINES = { food: `${PLANT}a0`, grazers: GRAZER, hunters: HUNTER };
@@ -10,6 +11,13 @@ export class Glance {
   constructor(canvas, model) {
     this.model = model;
     this.surface = new Surface(canvas, () => this.draw());
+    // Where there is a left rail, it would be pushed about in the middle.
+    const place = () =>
+      twoRails.matches
+        ? byId("show-study").parentElement?.before(byId("glance"))
+        : byId("middle").append(byId("glance"));
+    twoRails.addEventListener("change", place);
+    place();
   }
 
   /** The world's whole life. Height goes with the square root of a count, so that a few hunters show beside the rest. */

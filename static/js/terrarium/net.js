@@ -134,7 +134,7 @@ export class Net {
       const own = muscle < 0 ? read(source) : (thought?.memory.at(muscle - about.muscles.length) ?? 0);
       const carried = own + (mirrored ? (flips(target) ? -1 : 1) * read(mirrorOf(source)) : 0);
       const involved = picked && [link, link.from, link.to].includes(picked);
-      drawLink(context, link, weight * carried, picked ? (involved ? 1 : 0.08) : undefined, clock);
+      drawLink(context, link, weight * carried, picked ? (involved ? 1 : 0.22) : undefined, clock);
     }
     Object.assign(context, { font: "12px Inter, system-ui, sans-serif", textBaseline: "middle" });
     for (const node of [...senses, ...inner, ...outputs]) {
