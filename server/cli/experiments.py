@@ -36,7 +36,7 @@ def _plans() -> dict[str, _Plan]:
         "culls": _Plan(reef.culls, "121-123", 24_000, {}),
         "bay": _Plan(reef.bay, "121-123", 18_000, {}),
         "lasting": _Plan(reef.lasting, "121-123", 1_000_000, {"preset": ["reef", "wild"]}),
-        "causes": _Plan(planted.causes, "101-109", 6000, {"preset": list(planted.SCALES)}),
+        "causes": _Plan(planted.causes, "101-110", 10_000, {"preset": list(planted.SCALES)}),
     }
 
 

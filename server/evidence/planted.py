@@ -6,12 +6,13 @@ rule by which effects name a main cause.
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..common.errors import InputError
-from ..sim.analysis.verdict import ITSELF, SPLIT, main_causes
+from ..sim.analysis.verdict import ITSELF, SPLIT, judge
 from ..sim.control.commands import Cull, Edit, Release, SetRules, Sow
 from ..sim.control.inquiries import Why
 from ..sim.control.queries import Genome
@@ -19,10 +20,10 @@ from ..sim.control.timeline import Timeline
 from ..sim.engine import Simulation
 from ..sim.recipe import make_recipe
 
-SCALES = {"reef": 0.35, "lagoon": 0.3}
-HISTORIES = 12  # from each grown world
-LENGTH = 750  # ticks of one history
-TIMES_THE_SEEDS = 6  # that the truth takes
+SCALES = {"reef": 0.3, "lagoon": 0.25}
+HISTORIES = 10  # from each grown world
+LENGTH = 500  # ticks of one history
+TRUE_SEEDS = (24, 72)  # that the truth takes: the first, or the second if those leave it open
 
 Plan = list[tuple[int, Edit]]  # each edit with its tick
 
@@ -46,7 +47,7 @@ def _knob(name: str, factors: Sequence[float]) -> Callable[[Simulation, random.R
         goal = first if now != first and dice.random() < 0.6 else first * dice.choice(factors)
         goal = min(goal if goal != now else now * 0.7, sim.declared.knobs[name].high)
         values = np.linspace(now, goal, dice.choice((1, 1, 9)) + 1)[1:].tolist()
-        return [(sim.tick + 3 * press, SetRules(rules={name: value})) for press, value in enumerate(values)]
+        return [(sim.tick + 2 * press, SetRules(rules={name: value})) for press, value in enumerate(values)]
 
     return turn
 
@@ -84,10 +85,10 @@ _ACTS = (
 def _play(timeline: Timeline, dice: random.Random, end: int) -> list[Planted]:
     """Up to four acts, far enough apart to be meant apart. A third of them repeat the last one's kind."""
     sim, planted = timeline.sim, list[Planted]()
-    slots = range(sim.tick, end - 60, 140)
+    slots = range(sim.tick, end - 60, 125)
     kind = dice.choice(_ACTS)
     for slot in sorted(dice.sample(slots, min(dice.choice((0, 1, 1, 2, 2, 3, 3, 4)), len(slots)))):
-        timeline.step(slot + dice.randrange(12) - sim.tick)
+        timeline.step(slot + dice.randrange(7) - sim.tick)
         if not sim.pop:
             break
         kind = kind if dice.random() < 1 / 3 else dice.choice(_ACTS)
@@ -130,7 +131,7 @@ def _change(before: Simulation, plan: Plan, luck: int, asked: dict[str, Any], sp
 
 def _truth(timeline: Timeline, planted: list[Planted], asked: dict[str, Any], species: int | None) -> int:
     """It takes the timeline back to the span's start."""
-    taxonomy, start, lucks = timeline.sim.taxonomy, asked["start"], range(TIMES_THE_SEEDS * asked["seeds"])
+    taxonomy, start = timeline.sim.taxonomy, asked["start"]
     timeline.seek(asked["end"])
     daughters = [each for each in taxonomy.species.values() if each.born > start]
     newer = min((each.id for each in daughters if each.id != species), default=taxonomy.next_id)
@@ -140,19 +141,20 @@ def _truth(timeline: Timeline, planted: list[Planted], asked: dict[str, Any], sp
     if not planted and not split:
         return ITSELF
 
-    def mean(act: Planted, plan: Plan) -> float:
-        return float(np.mean([_change(act.before, plan, luck, asked, species) for luck in lucks]))
-
-    effects = [mean(act, act.plan) - mean(act, []) for act in planted]
     timeline.seek(max(start - 1, timeline.earliest))
     moment = next((act.before for act in planted if act.before.tick == start), timeline.sim.copy())
     moment.step(start - moment.tick)
     rest = [each for act in planted if act.before.tick < start for each in act.plan if each[0] >= start]
-    twins = [_change(moment, rest, luck, asked, species) for luck in lucks]
-    change = asked["population"][1] - asked["population"][0]
-    means, deviation = np.array([[np.mean(twins), *effects]]), np.array([np.std(twins, ddof=1)])
-    [main] = main_causes(change, split, means, deviation).tolist()
-    return int(planted[main].before.tick if main >= 0 else main)
+    runs = list[list[int]]()  # for each seed, the twin's change and then each act's effect
+    for seeds in TRUE_SEEDS:
+        for luck in range(len(runs), seeds):
+            change = partial(_change, luck=luck, asked=asked, species=species)
+            runs.append([change(moment, rest), *(change(*act) - change(act.before, []) for act in planted)])
+        before, after = asked["population"]
+        verdict = judge(after - before, split, np.array(runs)[:, 1:], np.array(runs)[:, 0])
+        if verdict.rival is None:
+            break
+    return planted[verdict.main].before.tick if verdict.main >= 0 else verdict.main
 
 
 def trials(seed: int, ticks: int, preset: str) -> Iterator[Trial]:

@@ -177,7 +177,7 @@ def test_the_verdict_claims_only_what_the_runs_show(change, split, effects, twin
 
 def test_the_scoring_agrees_on_a_few_histories(monkeypatch):
     monkeypatch.setattr(planted, "HISTORIES", 3)
-    monkeypatch.setattr(planted, "TIMES_THE_SEEDS", 1)
+    monkeypatch.setattr(planted, "TRUE_SEEDS", (4,))
     score = planted.causes(1, 2000, "reef")
     assert (score["histories"], score["sure and wrong"]) == (3, 0)
     assert score["of those, right"] == score["caused by an act"] > 0
