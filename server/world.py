@@ -33,10 +33,9 @@ from .sim.control.interventions import genome_of
 from .sim.control.queries import QUERIES
 from .sim.control.timeline import Timeline
 from .sim.control.transplanting import life_of, warn_of_losses
-from .sim.custom.law import Law, checked_laws, manifest_of, settings_of
-from .sim.custom.manifest import Declared
+from .sim.custom.law import Law, checked_laws, settings_of
 from .sim.engine import Simulation
-from .sim.recipe import make_recipe
+from .sim.recipe import make_recipe, recipe_of
 from .sim.records.edit_log import PROGRAM
 from .sim.records.provenance import in_words, provenance
 from .sim.records.snapshot import snapshot
@@ -84,19 +83,12 @@ class World:
         """The world at tick 0 that an `origin` tells of. To go on as it did, `replay` its log."""
         if "logSince" in origin or not {"preset", "seed", "knobs", "scale"} <= set(origin):
             raise InputError("This origin does not say how its world began, so only a save can bring that world back.")
-        laws, began = checked_laws(laws), origin.get("began", origin)
+        laws = checked_laws(laws)
         named = origin.get("laws", [])
         if [law["name"] for law in named] != [law.name for law in laws]:
             theirs = ", ".join(law["name"] for law in named) or "none"
             raise InputError(f"That world's laws were {theirs}. Give the same, as laws=[...].")
-        usual = {
-            name: knob.default
-            for name, knob in Declared(map(manifest_of, laws)).knobs.items()
-            if name in settings_of(laws)
-        }
-        world = cls(
-            origin["preset"], began["seed"], usual | began["knobs"], scale=origin["scale"], threads=threads, laws=laws
-        )
+        world = cls.__new__(cls)._begin(Simulation.create(recipe_of(origin, laws), threads), threads)
         if world.origin.get("laws", []) != named:
             raise InputError("A law has changed since that world ran, so it would not be the same world.")
         return world

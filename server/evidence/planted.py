@@ -13,6 +13,7 @@ import numpy as np
 
 from ..common.errors import InputError
 from ..sim.analysis.verdict import ITSELF, SPLIT, judge
+from ..sim.archive import pack, unpack
 from ..sim.control.commands import Cull, Edit, Release, SetRules, Sow
 from ..sim.control.inquiries import Why
 from ..sim.control.queries import Genome
@@ -109,8 +110,8 @@ def _count(sim: Simulation, species: int | None, newer: int) -> int:
     return sim.count_of([each for each, line in lines.items() if [kin for kin in line if kin < newer][:1] == [species]])
 
 
-def _change(before: Simulation, plan: Plan, luck: int, asked: dict[str, Any], species: int | None) -> int:
-    sim, first = before.copy(), asked["population"][0]
+def _change(body: dict[str, Any], plan: Plan, luck: int, asked: dict[str, Any], species: int | None) -> int:
+    sim, first = Simulation(unpack(body)), asked["population"][0]
     sim.reads_minds = False
     sim.reseed(10**9 + luck)
     if species is not None and species >= sim.taxonomy.next_id and not plan:
@@ -145,13 +146,19 @@ def _truth(timeline: Timeline, planted: list[Planted], asked: dict[str, Any], sp
     moment = next((act.before for act in planted if act.before.tick == start), timeline.sim.copy())
     moment.step(start - moment.tick)
     rest = [each for act in planted if act.before.tick < start for each in act.plan if each[0] >= start]
-    runs = list[list[int]]()  # for each seed, the twin's change and then each act's effect
+    before, after = asked["population"]
+    change = partial(_change, asked=asked, species=species)
+    left_alone, starts = pack(moment.parts()), [pack(act.before.parts()) for act in planted]
+    twins, effects = list[int](), list[list[int]]()
     for seeds in TRUE_SEEDS:
-        for luck in range(len(runs), seeds):
-            change = partial(_change, luck=luck, asked=asked, species=species)
-            runs.append([change(moment, rest), *(change(*act) - change(act.before, []) for act in planted)])
-        before, after = asked["population"]
-        verdict = judge(after - before, split, np.array(runs)[:, 1:], np.array(runs)[:, 0])
+        twins += [change(left_alone, rest, luck) for luck in range(len(twins), seeds)]
+        overwhelming = np.full((seeds, 1), 1e6 * (after - before))
+        if judge(after - before, split, overwhelming, np.array(twins))[:2] == (ITSELF, None):
+            return ITSELF  # it is so slight that no act could be its cause
+        for luck in range(len(effects), seeds):
+            pairs = zip(starts, planted, strict=True)
+            effects.append([change(body, act.plan, luck) - change(body, [], luck) for body, act in pairs])
+        verdict = judge(after - before, split, np.array(effects), np.array(twins))
         if verdict.rival is None:
             break
     return planted[verdict.main].before.tick if verdict.main >= 0 else verdict.main

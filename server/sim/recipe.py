@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ..common.numbers import chosen_seed
 from .custom.law import Law, checked_laws, manifest_of, settings_of
@@ -35,6 +36,13 @@ def make_recipe(
     declared = Declared(map(manifest_of, laws))
     rules = make_rules(preset, 1 if scale is None else scale, settings_of(laws) | dict(changes or {}), declared)
     return Recipe(preset, seed, rules, founders, laws, declared)
+
+
+def recipe_of(origin: Mapping[str, Any], laws: Sequence[Law]) -> Recipe:
+    """How the world that a `Provenance` tells of began."""
+    began, knobs = origin.get("began", origin), Declared(map(manifest_of, laws)).knobs
+    usual = {name: knobs[name].default for name in settings_of(laws)}
+    return make_recipe(origin["preset"], began["seed"], origin["scale"], usual | began["knobs"], laws=laws)
 
 
 def label_of(preset: str, seed: int) -> str:

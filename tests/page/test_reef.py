@@ -217,7 +217,12 @@ def test_ancestors_are_tested(serve, visit):
 def test_an_act_is_replayed_unasked(serve, visit):
     page = visit(serve("--preset", "reef", "--seed", 1, "--scale", 0.3, "--paused").url)
     step(page, 1500)
-    command(page, "set", rules={"food.spawnPerTick": 0.5})
+    page.get_by_role("slider", name="Food growth").focus()
+    page.evaluate("performance.now = ((now) => () => now)(performance.now())")  # so that no press comes late
+    for _ in range(15):
+        page.keyboard.press("ArrowLeft")
+    page.wait_for_function("T.model.about.rules['food.spawnPerTick'] < 0.41")
+    page.evaluate("delete performance.now")
     step(page, 400)
     click(page, "Study", "Causes")
     page.get_by_label("From tick").fill("1500")
@@ -225,7 +230,8 @@ def test_an_act_is_replayed_unasked(serve, visit):
     page.keyboard.press("Enter")
     expect(page.locator("#crash")).to_contain_text("Between ticks 1,500 and 1,900")
     expect(page.locator("#crash")).to_contain_text("The main cause is the act of tick 1,500", timeout=120_000)
-    expect(page.locator("#acts li")).to_contain_text(["food.spawnPerTick was set from 1.62 to 0.5."])
+    expect(page.locator("#acts li")).to_contain_text(["food.spawnPerTick was set from 1.62 to 0.405."])
+    expect(page.locator("#feed li").filter(has_text="food.spawnPerTick")).to_have_count(1)
     expect(page.locator("#replay-chart")).to_be_visible()
 
 

@@ -14,9 +14,8 @@ from ...common.numbers import MAX_SEED
 from ..archive import pack, unpack
 from ..control.commands import EDITS, Reseed
 from ..control.timeline import Logged, Timeline
-from ..custom.law import settings_of
 from ..engine import Simulation
-from ..recipe import make_recipe
+from ..recipe import recipe_of
 from ..records.provenance import provenance
 from ..records.speciation import collect_flows
 from .acts import Act
@@ -38,7 +37,7 @@ class Past:
 
     def __init__(self, timeline: Timeline, question: Question) -> None:
         sim, since = timeline.sim, question.start - LEAD
-        self.laws, self.pop, self._knobs = sim.laws, sim.pop, sim.declared.knobs
+        self.laws, self.pop = sim.laws, sim.pop
         self._rows, self._origin, self._log = sim.past_rows(), provenance(sim), replace(sim.edit_log)
         ticks = self._rows["tick"]
         self.pops = self._rows["pop"][(ticks >= since) & (ticks <= question.end)].tolist() or [sim.pop]
@@ -64,12 +63,7 @@ class Past:
         if self._keyframe:
             sim, edits = Simulation(unpack(self._keyframe.body, self.laws)), self._edits
         else:
-            origin, began = self._origin, self._origin.get("began", self._origin)
-            usual = {name: knob.default for name, knob in self._knobs.items() if name in settings_of(self.laws)}
-            knobs = usual | began["knobs"]
-            sim = Simulation.create(
-                make_recipe(origin["preset"], began["seed"], origin["scale"], knobs, laws=self.laws)
-            )
+            sim = Simulation.create(recipe_of(self._origin, self.laws))
             edits = list(map(_logged, self._log.entries()))
         sim.reads_minds = False
         return sim, [each for each in edits if each.tick <= self._last]

@@ -86,6 +86,7 @@ export class Causes {
   ask(span, species) {
     Object.assign(this, { span, species });
     this.replays.clear();
+    this.#who.scrollIntoView({ block: "nearest" });
     this.renew();
   }
 

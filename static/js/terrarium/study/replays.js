@@ -158,7 +158,7 @@ export class Replays {
       };
       this.trial.run("without", { ...question, other: species }, show).catch((error) => setText(words, error.message));
     };
-    const who = role === "hunter" ? "a hunter" : "a rival for food";
+    const who = role === "hunter" ? "which ate some of them" : "which shares their food";
     return make("li", {}, make("span", {}, `Was it ${name}, ${who}?`), button);
   }
 

@@ -45,8 +45,8 @@ export class Study {
     };
     /** @param {number} id */
     const explain = (id) => {
-      this.causes.ask(null, id);
       this.open("causes");
+      this.causes.ask(null, id);
     };
     this.guide = new Guide(
       page,
