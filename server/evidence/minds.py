@@ -101,7 +101,6 @@ def _effects(sim: Simulation, life: Array) -> dict[str, float]:
     prey = ((body > 0.75) & (size < 0) & (food > 0.3))[:, ahead].any(axis=1)
     striking = mean(bite, prey, _STRIKES)
     effects["bites prey"] = min(striking - 0.5, striking - mean(bite, ~prey))
-    effects["gapes"] = mean(bite, bite >= 0) - 0.9
     blank = ~senses[:, :EYES].any(axis=1) & ~rock.any(axis=1)
     effects["circles"] = abs(mean(turn, blank)) - 0.25
     effects["straight"] = 0.1 - mean(abs(turn), blank)

@@ -12,16 +12,13 @@ import numpy as np
 from ...native.arrays import Array
 from .layout import ADDED_SENSES, CHANNELS, EYES, SECTORS, SENSES, Brain, Matrices
 
-# Each follows a name or "It". `{food}` is "food" or "prey". Habits that creatures did not bear out in the world, such as
-# turning toward rock, are not among them.
+# Each follows a name or "It". `{food}` is "food" or "prey". A habit that creatures do not bear out in the world,
+# such as turning toward rock, is not among them.
 HABITS = {
     "toward food": "turns toward {food}",
     "faster at food": "speeds up when {food} is close ahead",
     "bites prey": "opens its jaws at prey just in front",
-    "gapes": "keeps its jaws open",
     "from hunters": "turns away from hunters",
-    "toward hunters": "turns toward hunters",
-    "faster at hunters": "speeds up when a hunter is near",
     "slower at hunters": "slows down when a hunter is near",
     "from rock": "turns away from rock",
     "circles": "circles when nothing is in sight",
@@ -127,7 +124,6 @@ def habits_of(shape: Brain, brains: Matrices, sight: Eyesight) -> dict[str, Arra
         found[f"slower at {thing}"] = _clearly(-gain, _LEAST_THRUST)
     at_prey, otherwise = ((bite[sort] > 0.5).mean(axis=1) * sight.can_bite for sort in ("prey", "usual"))
     found["bites prey"] = (at_prey >= _AGREEING) & (otherwise < 0.6)
-    found["gapes"] = (muscles[..., 2] > 0.6).all(axis=(1, 2)) & sight.can_bite
     found["circles"] = (turn["empty"] > 2 * _LEAST_TURN).all(axis=1) | (turn["empty"] < -2 * _LEAST_TURN).all(axis=1)
     found["straight"] = (abs(turn["empty"]) < 0.05).all(axis=1) & (thrust["empty"] > 0.25).all(axis=1)
     return {habit: found[habit] for habit in HABITS}
