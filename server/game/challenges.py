@@ -51,7 +51,7 @@ class Challenge:
     difficulty: float = 0
     targets: Mapping[str, Any] = field(default_factory=dict)
     bounds: Mapping[str, Span] = field(default_factory=dict)
-    unknowns: Mapping[str, Span] = field(default_factory=dict)  # knobs that each attempt draws in secret
+    unknowns: Mapping[str, Span] = field(default_factory=dict)  # hidden knobs, from harshest to mildest
     preset: str = "classic"
     scale: float = 1
     founders: tuple[Founders, ...] = (GRAZERS,)

@@ -69,7 +69,8 @@ class Draws:
         return [self.whole(f"seed {number}") for number in range(count)] if self.graded else list(PRACTICE_SEEDS)
 
     def unknowns(self, challenge: Challenge) -> dict[str, float]:
-        return {knob: self.ratio(knob, *span) for knob, span in challenge.unknowns.items()}
+        """One draw sets them all. Separate draws would mostly cancel, and the middle would be a good guess."""
+        return {knob: self.ratio("climate", *span) for knob, span in challenge.unknowns.items()}
 
     def alteration(self, challenge: Challenge) -> tuple[str, float]:
         """The inference knob, and its value."""

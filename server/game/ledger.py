@@ -10,6 +10,12 @@ from .refusal import Refusal
 Db = sqlite3.Connection
 Row = sqlite3.Row
 
+_TUNING = "(challenge = 'richness' OR {})".format(
+    " OR ".join(
+        f"challenge LIKE 'ladder:{name}:%'" for name in ("bloom", "goldilocks", "giants", "pacifism", "richness")
+    )
+)
+
 # Each step takes the schema from its place in this list to the next version. Never edit a released one.
 _MIGRATIONS = (
     (
@@ -49,6 +55,13 @@ _MIGRATIONS = (
         "ALTER TABLE players ADD COLUMN rd REAL NOT NULL DEFAULT 350",
         "ALTER TABLE players ADD COLUMN ranked INTEGER NOT NULL DEFAULT 0",  # attempts at the ladder
         "ALTER TABLE players ADD COLUMN solved INTEGER NOT NULL DEFAULT 0",  # those that passed
+    ),
+    # The tuning puzzles hide a climate. An open attempt has measured another world, so it gets its budget back. A
+    # finished job stays on the board, but has no worlds to watch, since a replay would not be the run that it tells of.
+    (
+        f"""UPDATE attempts SET spent = COALESCE((SELECT SUM(total) FROM jobs WHERE attempt = attempts.number
+            AND status IN ('queued', 'running')), 0) WHERE {_TUNING}""",
+        f"UPDATE jobs SET shown = json_set(shown, '$.fired', json('[]')) WHERE shown IS NOT NULL AND {_TUNING}",
     ),
 )
 

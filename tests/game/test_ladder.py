@@ -1,20 +1,26 @@
 """Ratings, and puzzles that cannot be shortcut."""
 
+import contextlib
 import json
 import math
 import random
+import sqlite3
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from terrarium import InputError
 from terrarium.evidence.live import wait_for
 from terrarium.game import catalogue
 from terrarium.game.baselines import PLAYERS, pass_rates
 from terrarium.game.baselines.attempt import Attempt
+from terrarium.game.board import replay_of
 from terrarium.game.briefs import describe
-from terrarium.game.hidden import Draws
+from terrarium.game.hidden import PRACTICE, Draws
 from terrarium.game.rating import Rating
+from terrarium.game.service import Game
 from terrarium.sim.knobs import KNOBS
 
 shares = st.floats(0, 1)
@@ -118,3 +124,46 @@ def test_measuring_wins_a_puzzle_that_the_blind_players_lose():
     puzzle, draws = catalogue.puzzle("goldilocks", 0.15), Draws(b"test", "1")
     passed = {name: PLAYERS[name](Attempt(puzzle, draws), random.Random(1)) for name in ("defaults", "experimenter")}
     assert passed == {"defaults": False, "experimenter": True}
+
+
+@pytest.mark.parametrize("family", ["bloom", "goldilocks", "giants", "pacifism", "richness"])
+def test_climates_range_far_wider_than_a_goal_allows_and_practice_is_a_middling_one(family):
+    puzzle = catalogue.puzzle(family, 0.5)
+    assert not puzzle.unknowns.keys() & set(puzzle.tunable)
+
+    def thrift(draws):
+        hidden = draws.unknowns(puzzle)
+        return hidden["creature.herbDigest"] / hidden["creature.metabBase"]
+
+    drawn = np.sort([thrift(Draws(b"test", str(number))) for number in range(400)])
+    assert drawn[-1] > 10 * drawn[0]
+    assert drawn[120] < thrift(PRACTICE) < drawn[280]
+    assert max(np.mean((drawn >= low) & (drawn < 1.4 * low)) for low in drawn) < 0.2  # no recipe suits many
+
+
+def test_a_remembered_recipe_fails_in_a_climate_where_measuring_passes():
+    puzzle = catalogue.puzzle("goldilocks", 0.3)
+    harsh = next(draws for n in range(99) if (draws := Draws(b"test", str(n))).between("climate", 0, 1) < 0.3)
+    passed = {name: PLAYERS[name](Attempt(puzzle, harsh), random.Random(1)) for name in ("memory", "experimenter")}
+    assert passed == {"memory": False, "experimenter": True}
+
+
+def test_a_ledger_from_before_climates_keeps_its_standings_and_refills_an_open_attempt(tmp_path):
+    ref = "ladder:giants:0.500:1"
+    with contextlib.closing(Game(tmp_path)) as game:
+        me = game.local_player()
+        job = game.experiment(me, {"ladder": ref, "ticks": 100})
+        wait_for(lambda: game.job(job["jobId"]).get("result"))
+        game.start(me, {"ladder": ref})
+    with contextlib.closing(sqlite3.connect(tmp_path / "game" / "ledger.sqlite")) as db, db:
+        db.execute("UPDATE attempts SET spent = 9000")
+        db.execute("UPDATE players SET rating = 1777")
+        db.execute("INSERT INTO bests VALUES (?, 'ladder:giants', 300)", (me,))
+        db.execute("PRAGMA user_version = 2")
+    with contextlib.closing(Game(tmp_path)) as game:
+        now = game.me(me)
+        assert (now["rating"], now["wallet"]["tokens"]) == (1777, 300)
+        assert (now["attempt"]["challenge"], now["attempt"]["spent"]) == (ref, 0)
+        assert game.job(job["jobId"])["result"]["ticks"] == 100
+        with pytest.raises(InputError, match="no such practice run"):
+            replay_of(game.ledger, 1, 1)

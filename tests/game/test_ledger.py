@@ -84,8 +84,8 @@ def test_a_newer_or_damaged_ledger_is_refused_and_left_alone(data_folder):
     Game(data_folder).close()
     path = data_folder / "game" / "ledger.sqlite"
     with contextlib.closing(sqlite3.connect(path)) as db:
-        assert db.execute("PRAGMA user_version").fetchone() == (2,)
-        db.execute("PRAGMA user_version = 3")
+        assert db.execute("PRAGMA user_version").fetchone() == (3,)
+        db.execute("PRAGMA user_version = 4")
     with pytest.raises(InputError, match="newer Terrarium"):
         Game(data_folder)
     path.write_bytes(b"not a database" * 100)

@@ -4,6 +4,7 @@ from typing import Any
 
 from .. import guessing, plans, requests
 from ..briefs import describe
+from ..catalogue import puzzle
 from ..challenges import Challenge
 from ..hidden import PRACTICE, Draws
 from ..judge import Work
@@ -26,9 +27,9 @@ class Attempt:
         """The ticks that experiments may still take."""
         return int(self.remaining - self.brief.get("scoreCost", 0))
 
-    def practice(self) -> "Attempt":
-        """The same puzzle with no attempt open."""
-        return Attempt(self._challenge, PRACTICE)
+    def practice(self, difficulty: float | None = None) -> "Attempt":
+        """The same puzzle, or another of its family, with no attempt open."""
+        return Attempt(self._challenge if difficulty is None else puzzle(self.brief["family"], difficulty), PRACTICE)
 
     def experiment(self, **body: object) -> Reply:
         work = plans.plan_experiment(self._challenge, requests.parse(requests.ExperimentRequest, body), self._draws)

@@ -9,7 +9,7 @@ from ...sim.knobs import KNOBS
 from ...sim.presets import REEF
 from .. import goals
 from ..challenges import Challenge
-from ..ladder import Family, scaled_bounty, scaled_budget, slide
+from ..ladder import CLIMATE, Family, climates, scaled_bounty, scaled_budget, slide
 
 SCALE = 0.5
 SPECIES = 5  # that a study follows
@@ -172,23 +172,23 @@ _KINDS = tuple(Founders(60, clan, diet=0, radius=radius) for clan, radius in enu
 
 
 def _richness(difficulty: float) -> Challenge:
-    least = round(slide(0.08, 0.22, difficulty), 3)
+    least, pop = round(slide(0.06, 0.17, difficulty), 3), round(slide(115, 205, difficulty))
 
     def judge(samples: Sequence[Sample]) -> goals.Verdict:
         counts = [[*sample.get("clanPop", ()), 0, 0, 0] for sample in samples]
         shares = [sum(each[kind] / max(sum(each), 1) for each in counts) / len(counts) for kind in range(3)]
         lowest = min(sample["pop"] for sample in samples)
         detail = f"the kinds held {', '.join(f'{share:.0%}' for share in shares)}; pop was {lowest} at its lowest"
-        return goals.Verdict(min(shares) >= least and lowest >= 120, min(min(shares) / least, lowest / 120, 1), detail)
+        return goals.Verdict(min(shares) >= least and lowest >= pop, min(min(shares) / least, lowest / pop, 1), detail)
 
-    bounds = {"food.spawnPerTick": (0.1, 10), "food.energy": (30, 80), "grazing.niche": (0.1, 3)}
+    bounds = {"food.spawnPerTick": (0.03, 10), "food.energy": (30, 80), "grazing.niche": (0.1, 3)}
     return Challenge(
         "richness",
         "Richness",
-        f"Three kinds of grazer each average {100 * least:.3g}% of the population, with at least 120 alive throughout.",
+        f"Three kinds of grazer each average {100 * least:.3g}% of the population, with {pop} or more always alive.",
         "Small, middling and large grazers, 60 of each, live on three sizes of plant; `clanPop` counts them. The "
-        "narrower grazing.niche is, the more each keeps to its own plant. How well they digest is drawn in secret for "
-        f"each attempt. A world that reaches its cap of {_CAP} in the window fails. {goals.LIVING}",
+        "narrower grazing.niche is, the more each keeps to its own plant. "
+        f"{CLIMATE} A world that reaches its cap of {_CAP} in the window fails. {goals.LIVING}",
         budget=int(round(120_000 * slide(1.25, 0.75, difficulty), -2)),
         bounty=scaled_bounty(250, difficulty),
         settle=3000,
@@ -199,9 +199,9 @@ def _richness(difficulty: float) -> Challenge:
         rules=_MEADOW,
         family="richness",
         difficulty=difficulty,
-        targets={"share": least, "pop": 120, "cap": _CAP},
+        targets={"share": least, "pop": pop, "cap": _CAP},
         bounds=bounds,
-        unknowns={"creature.herbDigest": (0.8, 4)},
+        unknowns=climates(REEF, bounds),
         preset="reef",
         scale=0.3,
         founders=_KINDS,
