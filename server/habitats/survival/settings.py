@@ -130,14 +130,13 @@ class Lagoon(Seated):
         """Found without growing a world."""
         if self.world is None:
             recipe = make_recipe("lagoon", 0, self.scale, self.rules, laws=self.laws)
-            rules, declared, pop = recipe.rules, recipe.declared, recipe.rules["creature.startCount"]
+            rules, declared = recipe.rules, recipe.declared
         else:
             parts = from_save(saves.read(self.world), lambda _: None, checked_laws(self.laws))
             rules, declared = changed(parts.rules, self.rules, parts.declared), parts.declared
-            pop = parts.state.tally["pop"][0]
         if not (brain := declared.brain(rules)).wired:
             raise InputError("lagoon-v1 needs a world of wired brains; terrarium-v1 takes the others.")
-        return Anatomy(brain.sense_names(rules), brain.muscle_names, int(max(pop, rules["pop.softCap"])))
+        return Anatomy(brain.sense_names(rules), brain.muscle_names, int(max(self.players, rules["pop.softCap"])))
 
 
 ENVIRONMENTS: dict[str, type[Settings]] = {
