@@ -87,7 +87,7 @@ def _tuning(
 
 def _bloom(difficulty: float) -> Challenge:
     pop = round(slide(200, 360, difficulty))
-    cap = round(pop * slide(1.65, 1.1, difficulty))
+    cap = round(pop * slide(1.7, 1.2, difficulty))
     goal = f"A mean population of at least {pop} that never reaches {cap}."
     bounds = {"food.spawnPerTick": (0.2, 60), "food.energy": (30, 50)}
     return _tuning(

@@ -173,6 +173,16 @@ def test_opponents_are_grown_once_and_a_damaged_file_is_grown_again(data_folder,
         assert sum(ticks) > 400
 
 
+def test_a_world_of_a_named_age_is_passed_over_if_a_guild_is_scarce(monkeypatch):
+    monkeypatch.setitem(opponents.AGES, "young", 0)
+
+    def seed_of_world(fewest):
+        monkeypatch.setattr(opponents, "FEWEST", fewest)
+        return opponents.opponents(make_settings("lagoon-v1", SMALL | {"opponents": "young"}), 1).body["tally"]["seed"]
+
+    assert (seed_of_world(0), seed_of_world(1)) == (2, 26)  # no founder is a hunter
+
+
 def test_a_saved_lagoon_can_be_the_opponents_and_a_dense_world_cannot(tmp_path):
     lagoon, reef = (saved(world(name, 1, scale=0.3), tmp_path / name) for name in ("lagoon", "reef"))
     env = Environment("lagoon-v1", 0, world=lagoon, horizon=1)

@@ -14,11 +14,14 @@ from ...sim.archive import ENGINE
 from ...sim.archive.state_hash import state_hash
 from ...sim.engine import Simulation
 from ...sim.recipe import Recipe, make_recipe
+from ...sim.rules import in_guild
 from .settings import AGES, Lagoon
 
-POOLS = {"practice": (1, 2, 3), "test": (4, 5, 6)}  # seeds
+POOLS = {"practice": (1, 2, 3), "test": (4, 17)}  # seeds that still have hunters when grown
+FEWEST = 50  # of each guild, or a world of a named age is passed over
+_SEEDS, _TRIES = 6, 5  # for the seed this much higher, until this many have been grown
 MOST_KEPT = 64  # files
-_MOST_HELD = 6  # worlds in memory
+_MOST_HELD = 16  # worlds in memory
 _PROBE = 20  # ticks, after which a world's hash shows whether its laws are still the same
 _WORTH_TELLING = 5000  # ticks
 
@@ -31,8 +34,18 @@ def opponents(settings: Lagoon, seed: int) -> saves.Save:
     if settings.world is not None:
         return saves.read(settings.world)
     pool = POOLS[settings.pool]
-    recipe = make_recipe("lagoon", pool[seed % len(pool)], settings.scale, settings.rules, laws=settings.laws)
-    age = AGES[settings.opponents] if isinstance(settings.opponents, str) else settings.opponents
+    first = pool[seed % len(pool)]
+    if not isinstance(settings.opponents, str):
+        return _world(settings, first, settings.opponents)
+    for world_seed in range(first, first + _TRIES * _SEEDS, _SEEDS):
+        save = _world(settings, world_seed, AGES[settings.opponents])
+        if min(in_guild(save.body["creatures"]["diet"], guild).sum() for guild in ("grazers", "hunters")) >= FEWEST:
+            break
+    return save
+
+
+def _world(settings: Lagoon, seed: int, age: int) -> saves.Save:
+    recipe = make_recipe("lagoon", seed, settings.scale, settings.rules, laws=settings.laws)
     name = repr((ENGINE, recipe.seed, age, sorted(recipe.rules.items()), recipe.declared.manifests))
     save = _held.pop(name, None) or _kept(recipe, age, name)
     _held[name] = save
