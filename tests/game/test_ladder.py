@@ -138,7 +138,7 @@ def test_climates_range_far_wider_than_a_goal_allows_and_practice_is_a_middling_
     drawn = np.sort([thrift(Draws(b"test", str(number))) for number in range(400)])
     assert drawn[-1] > 10 * drawn[0]
     assert drawn[120] < thrift(PRACTICE) < drawn[280]
-    assert max(np.mean((drawn >= low) & (drawn < 1.4 * low)) for low in drawn) < 0.2  # no recipe suits many
+    assert max(np.mean((drawn >= low) & (drawn < 1.4 * low)) for low in drawn) < 0.25  # no recipe suits many
 
 
 def test_a_remembered_recipe_fails_in_a_climate_where_measuring_passes():

@@ -77,7 +77,7 @@ def test_the_experimenter_wins_an_easy_one_within_three_attempts(family):
 
 def test_richness_needs_specialists():
     def preview(niche):
-        config = {"grazing.niche": niche, "food.spawnPerTick": 1.2}
+        config = {"grazing.niche": niche, "food.spawnPerTick": 0.45}
         reply = attempt("richness", PRACTICE).experiment(config=config, ticks=6000, fields=["clanPop"])
         return min([*reply["trajectory"][-1]["clanPop"], 0, 0][:3])
 
