@@ -54,6 +54,10 @@ export function diagramOf(wires, { senses, muscles }, { width, height }) {
     for (const node of [from, to]) node.influence = Math.max(node.influence, influence);
     links.push({ wire, from, to, curve: [] });
   }
+  // A creature that an agent drives has no wires, and still senses.
+  for (const name of wires.length ? [] : senses) {
+    if (nodes.size - outputs.length < height / LEAST_ROW - 1) nodeFor(name, pairName(name)).influence = 1;
+  }
   const inputs = [...nodes.values()].filter(isSense);
   const inner = [...nodes.values()].filter((node) => !isSense(node) && !outputs.includes(node));
   const [left, right] = [LABELS, width - DOINGS];
