@@ -146,5 +146,5 @@ def _story(report: Account) -> list[str]:
         what |= {name: name for name in ("released", "culled")}
         count = f"{flow['during']:,} {what.get(flow['name'], 'deaths from ' + flow['name'])}"
         if flow["before"] is not None:
-            story.append(f"What changed most: {count}, against {flow['before']:,} in as long before.")
+            story.append(f"What changed most: {count}, against {flow['before']:,} in the same time before.")
     return story

@@ -38,7 +38,9 @@ export class Rehearsal {
         context.arc(scale * thing[0], scale * thing[1], Math.max(scale * thing[2], 4), 0, TAU);
         context.fillStyle = colour;
         context.fill();
-        context.beginPath();
+        // What is eaten gets a ring, since the path follows the middle of the body and ends a mouth's reach short.
+        if (!ate) context.beginPath();
+        else context.moveTo(0, 0);
         for (const [x, y] of path) context.lineTo(scale * x, scale * y);
         Object.assign(context, { strokeStyle: ate ? "#fff" : "#e2f1ee90", lineWidth: 1.6, lineJoin: "round" });
         context.stroke();

@@ -41,6 +41,7 @@ export class Study {
     const lookUp = (id) => {
       this.spotlight.chosen = id;
       this.open("guide");
+      for (const scrolled of ["study", "guide"]) byId(scrolled).scrollTop = 0;
       renew();
     };
     /** @param {number} id */

@@ -31,8 +31,8 @@ export class WireList {
   #verdict = make("p", { role: "status" });
   #story = make("div", { className: "story" }, this.#test, this.#progress, this.#verdict);
   #chart = new Chart(this.#figure, "How many have had this wire, over time", [
-    { key: "inSpecies", label: "in its species", colour: GRAZER, format: whole },
-    { key: "elsewhere", label: "in others", colour: "#8fb8ff", format: whole },
+    { key: "inSpecies", label: "its species, or ancestors", colour: GRAZER, format: whole },
+    { key: "elsewhere", label: "others", colour: "#8fb8ff", format: whole },
   ]);
 
   /**
