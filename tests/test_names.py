@@ -71,5 +71,5 @@ def test_a_stored_creature_opens_and_its_control_characters_go_no_further():
     file = {"magic": "terrarium-creature", "format": 1, "genes": genes, "hidden": 1, "weights": [0.0] * 37}
     assert from_document(file | {"name": "Zo\0ë\x1b"})[1] == "Zoë"
     taxonomy = Taxonomy()
-    taxonomy.add(0, 1, 0, 0.1, 4.0, "Zo\0ë\x1b")
+    taxonomy.add(0, 1, 0, 0.1, 4.0, "Zo\0ë\x1b", {})
     assert newick(taxonomy, 5) == "(('Zoë':5):0)'founder stock';\n"

@@ -152,7 +152,7 @@ def test_a_control_cannot_keep_the_law_unawares_and_a_newcomer_is_not_changed_un
     world = World("lagoon", 1, scale=0.3, laws=[Plague()])
     with pytest.raises(InputError, match="keeps its world's laws"):
         world.copy(laws=[])
-    with pytest.warns(UserWarning, match="has no resistance; sickness nearby"):
+    with pytest.warns(UserWarning, match="lacks: 'resistance', 'sickness nearby'"):
         world.transplant(world.creatures["id"][:2], World("lagoon", 2, scale=0.3))
     classic = World("classic", 1)
     file = classic.genome(classic.creatures["id"][0])
