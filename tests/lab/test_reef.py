@@ -1,8 +1,10 @@
 """The short version of the reef's experiments, on a seed that played no part in tuning."""
 
 import json
+import os
 
 import numpy as np
+import pytest
 
 from terrarium.evidence.reef import activity, experiments
 from terrarium.sim.core.state import living
@@ -10,6 +12,7 @@ from terrarium.sim.records.splitting import by_niche
 from tests.helpers import terrarium, world
 
 
+@pytest.mark.skipif(not os.environ.get("LONG"), reason="It is long, and the pinned hashes hold the reef: set LONG=1")
 def test_a_pyramid_of_real_species_whose_brains_matter():
     figures = experiments.pyramid(201, 50_000)
     assert figures["share that is a pyramid"] >= 0.9
