@@ -88,6 +88,7 @@ def test_a_person_drops_corrects_browses_and_then_tries_jev(visit, hosted):
     page.select_option("#brain", "jev")
     page.fill("#budget", "5")
     page.click("#brain-form .primary")
+    expect(page.locator("#brain-dialog")).to_be_hidden()  # until the server answers, nothing behind it takes keys
     page.fill("#drop-text", "a campfire")
     page.keyboard.press("Enter")
     expect(card.locator(".name")).to_have_text("a campfiremodel-labelled")  # though the pen is paused

@@ -20,7 +20,7 @@ ROWS = {
 PROBE = """
 import json, sys
 from terrarium import World, saves
-from terrarium.agents.terrarium import TERRARIUM
+from terrarium.agents.derived import DERIVED
 from terrarium.habitats.evolution.colourings import tinted
 from terrarium.habitats.evolution.habitat import Evolution
 from terrarium.habitats.evolution.scenery import HUE
@@ -47,7 +47,7 @@ print(json.dumps({
     "inspector": view.portraits[brightest].facts["glow"],
     "offered": "glow" in [gene["name"] for gene in view.about["genes"]],
     "reddest": int(view.scenery.ids[tinted(view, view.scenery, "glow", ())[HUE].argmin()]) == brightest,
-    "tool": "glow" in json.dumps(TERRARIUM.tools["terrarium_list_creatures"].schema()),
+    "tool": "glow" in json.dumps(DERIVED.tools["terrarium_list_creatures"].schema()),
     "scars": glowing.creatures["scars"].tolist() == [0] * len(glow),
 }))
 """
