@@ -64,7 +64,7 @@ export class SpriteCache {
     const coat = THIRD[flock.coatFins[index] >> 4];
     const fins = THIRD[flock.coatFins[index] & 15];
     const armour = THIRD[flock.armourEyes[index] >> 4];
-    const showy = THIRD[flock.display[index] >> 4];
+    const showy = flock.display.length && THIRD[flock.display[index] >> 4];
     const key = (((((cut.unit * HUES + hue) * 4 + diet) * 3 + coat) * 3 + fins) * 3 + armour) * 3 + showy;
     let strokes = this.#sprites.get(key);
     if (!strokes) {
