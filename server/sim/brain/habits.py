@@ -114,19 +114,19 @@ def habits_of(shape: Brain, brains: Matrices, sight: Eyesight) -> dict[str, Arra
     shown = scenes(sight, shape.added_senses)
     muscles = settle(brains, shown.reshape(-1, shape.senses))[1].reshape(-1, len(_SORTS), SCENES, shape.muscles)
     turn, thrust, bite = (dict(zip(_SORTS, muscles[..., each].swapaxes(0, 1), strict=True)) for each in range(3))
-    found = {}
-    for thing in _THINGS:
-        toward = (turn[f"{thing} right"] - turn[f"{thing} left"]) / 2
-        found[f"toward {thing}"], found[f"from {thing}"] = _clearly(toward, _LEAST_TURN), _clearly(-toward, _LEAST_TURN)
-    hunted = (thrust["hunters left"] + thrust["hunters right"]) / 2
-    for thing, gain in {"food": thrust["meal"] - thrust["usual"], "hunters": hunted - thrust["usual"]}.items():
-        found[f"faster at {thing}"] = _clearly(gain, _LEAST_THRUST)
-        found[f"slower at {thing}"] = _clearly(-gain, _LEAST_THRUST)
+    toward = {thing: (turn[f"{thing} right"] - turn[f"{thing} left"]) / 2 for thing in _THINGS}
+    hunted, idle = (thrust["hunters left"] + thrust["hunters right"]) / 2, turn["empty"]
     at_prey, otherwise = ((bite[sort] > 0.5).mean(axis=1) * sight.can_bite for sort in ("prey", "usual"))
-    found["bites prey"] = (at_prey >= _AGREEING) & (otherwise < 0.6)
-    found["circles"] = (turn["empty"] > 2 * _LEAST_TURN).all(axis=1) | (turn["empty"] < -2 * _LEAST_TURN).all(axis=1)
-    found["straight"] = (abs(turn["empty"]) < 0.05).all(axis=1) & (thrust["empty"] > 0.25).all(axis=1)
-    return {habit: found[habit] for habit in HABITS}
+    return {
+        "toward food": _clearly(toward["food"], _LEAST_TURN),
+        "faster at food": _clearly(thrust["meal"] - thrust["usual"], _LEAST_THRUST),
+        "bites prey": (at_prey >= _AGREEING) & (otherwise < 0.6),
+        "from hunters": _clearly(-toward["hunters"], _LEAST_TURN),
+        "slower at hunters": _clearly(thrust["usual"] - hunted, _LEAST_THRUST),
+        "from rock": _clearly(-toward["rock"], _LEAST_TURN),
+        "circles": (idle > 2 * _LEAST_TURN).all(axis=1) | (idle < -2 * _LEAST_TURN).all(axis=1),
+        "straight": (abs(idle) < 0.05).all(axis=1) & (thrust["empty"] > 0.25).all(axis=1),
+    }
 
 
 def _clearly(effects: Array, least: float) -> Array:
