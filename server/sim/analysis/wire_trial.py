@@ -11,11 +11,11 @@ from ..brain.weights import read_weights, write_weights
 from ..core.constants import NO_CLAN
 from ..core.state import living
 from ..engine import Simulation
+from .intervals import interval
 
 ROUNDS = 10
 TICKS = 600  # of a round
 FEWEST = 10  # carriers
-_T = 2.262  # Student's t, for 95% from ten rounds
 _STRIDE = 50  # ticks between chances to stop
 _SLIGHT = 1.25  # a ratio: an interval within it, either way, is no difference worth the name
 
@@ -54,9 +54,8 @@ def _rounds(sim: Simulation, ids: Array, cut: Cut) -> Iterator[WireTrial]:
         without, whole = (int(np.count_nonzero(arena.creatures()["clan"] == clan)) for clan in (0, 1))
         results = results | {"rounds": [*results["rounds"], (without, whole)]}
     # A half that has died out counts as half a creature.
-    logs = -np.diff(np.log(np.array(results["rounds"]) + 0.5))
-    margin = _T * logs.std(ddof=1) / np.sqrt(ROUNDS)
-    ratio = np.exp(logs.mean() + np.array([0, -margin, margin])).round(3).tolist()
+    mean, margin = interval(-np.diff(np.log(np.array(results["rounds"]) + 0.5))[:, 0])
+    ratio = np.exp(mean + np.array([0, -margin, margin])).round(3).tolist()
     yield results | {"progress": 1, "ratio": ratio, "verdict": _verdict(results["rounds"], *ratio)}
 
 
