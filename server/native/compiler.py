@@ -9,6 +9,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
 
+from . import bundles as bundles
 from . import vectors as vectors
 from .cache import keep_on_disk
 

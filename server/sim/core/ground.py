@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ...native.arrays import Array, Record, Records, zeros
-from ...native.jit import inline
+from ...native.jit import Bundle, inline
 from .constants import ZONES
 
 Coordinate: TypeAlias = float | np.float32
@@ -19,6 +19,7 @@ CELL = 32  # units; wider than the longest stride, so that nobody can jump a wal
 SEED_BED = 64  # units across a patch of one flavour
 
 
+@Bundle.register
 class Ground(NamedTuple):
     """Maps that span the world, a row for each band."""
 

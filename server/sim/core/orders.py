@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ...native.arrays import Array, Record, Records
-from ...native.jit import inline
+from ...native.jit import Bundle, inline
 
 MOST_PERSONAL = 4  # knobs that differ between creatures at once
 
@@ -30,6 +30,7 @@ class Order(IntEnum):
 FIRST_SENSE = len(Order)
 
 
+@Bundle.register
 class Personal(NamedTuple):
     """Scratch: the rules as they hold for one creature."""
 

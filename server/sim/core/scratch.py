@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...native.arrays import Array, Record, Records, padded, zeros
-from ...native.jit import inline
+from ...native.jit import Bundle, inline
 from ...native.lanes import spread, store
 from ...native.stopwatch import make_stopwatch
 from ...native.vectors import LANES
@@ -37,6 +37,7 @@ class Lap(IntEnum):
     REGROW_AND_CENSUS = 8
 
 
+@Bundle.register
 class Scratch(NamedTuple):
     rows: Array
     slots: Array  # of the members

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...native.arrays import CACHE_LINE, MAX_LANES, Array, Records, padded, record, zeros
+from ...native.jit import Bundle
 from ..brain.wires import WIRE, mirrors_of
 from ..custom.manifest import BUILT_IN, Declared
 from ..genes import GENES
@@ -35,6 +36,7 @@ SQUAD = record(u4="first count", i8="waiting")  # waiting: 1 until a thread take
 SURVEY = record(i8="pop squads", f8="stride")  # stride: the furthest anyone can move this tick
 
 
+@Bundle.register
 class Grid(NamedTuple):
     """Things sorted into cells, row by row, so that a run of cells in a band is one slice of their spots."""
 
@@ -46,6 +48,7 @@ class Grid(NamedTuple):
     height: float
 
 
+@Bundle.register
 class Life(NamedTuple):
     """The creatures. Each keeps one slot of these arrays from birth to death."""
 
@@ -69,6 +72,7 @@ class Life(NamedTuple):
     ranks: Array  # each slot's column in `orders`
 
 
+@Bundle.register
 class Statistics(NamedTuple):
     """What is written down about the world. No rule reads it."""
 
@@ -82,6 +86,7 @@ class Statistics(NamedTuple):
     last_traits: Array  # beside `obituaries`
 
 
+@Bundle.register
 class Sight(NamedTuple):
     """The start of a tick as creatures see it; rebuilt every tick."""
 
@@ -97,6 +102,7 @@ class Sight(NamedTuple):
     shortlist: Array  # scratch: the slots of those that may bite, graze or breed
 
 
+@Bundle.register
 class State(NamedTuple):
     rules: Records  # one row
     tally: Records  # one row
