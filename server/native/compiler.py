@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import cpu_target
@@ -12,6 +13,9 @@ from numba.core.registry import cpu_target
 from . import bundles as bundles
 from . import vectors as vectors
 from .cache import keep_on_disk
+
+# Our loops are short, and unrolled for any count they gain branches that cannot be foreseen. This changes no result.
+binding.set_option("", "-unroll-runtime=false")
 
 # Kernels allocate nothing, so they need none of numba's reference counting (_nrt).
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -21,6 +25,8 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
     """Compiling makes millions of objects that stay, and searching them for garbage meanwhile is wasted."""
 
     def compile_extra(self, function: Any) -> Any:
+        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
         collecting = gc.isenabled()
         gc.disable()
         try:
@@ -30,7 +36,23 @@ class KernelCompiler(Compiler):  # type: ignore[misc]
                 gc.enable()
 
 
-class _LinkOnlyLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """numba's passes are mostly there to prune reference counts, and kernels have none."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        passes = binding.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+        passes.run(module, self._codegen._pass_builder(opt=0))
+
+    def _optimize_final_module(self) -> None:
+        builder = self._codegen._pass_builder()
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+class _LinkOnlyLibrary(_KernelLibrary):
     def _optimize_final_module(self) -> None:
         pass
 

@@ -13,5 +13,5 @@ Mask: TypeAlias = Any  # a truth value a lane
 
 sqrt, floor, magnitude, fused = map(vector_instruction, ("sqrt", "floor", "magnitude", "fused"))
 minimum, maximum, least, greatest = map(vector_instruction, ("minimum", "maximum", "least", "greatest"))
-spread, where, lane = map(vector_instruction, ("spread", "where", "lane"))
-load, store, gather = map(vector_instruction, ("load", "store", "gather"))
+spread, where, lane, bits_of, pick = map(vector_instruction, ("spread", "where", "lane", "bits_of", "pick"))
+load, store, gather, holds_bytes = map(vector_instruction, ("load", "store", "gather", "holds_bytes"))

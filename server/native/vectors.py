@@ -133,8 +133,30 @@ def where(_: Any, mask: Any, yes: Any, no: Any) -> Any:
 
 
 @instruction
+def pick(_: Any, condition: Any, yes: Any, no: Any) -> Any:
+    """`where` for plain numbers, which never becomes a branch."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        chosen = builder.select(*args)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return yes(types.boolean, yes, yes), build
+
+
+@instruction
 def lane(_: Any, x: Any, index: Any) -> Any:
     return types.float32(x, types.intp), lambda context, builder, signature, args: builder.extract_element(*args)
+
+
+@instruction
+def bits_of(_: Any, mask: Any) -> Any:
+    """A whole number with a bit for each lane, the first lane's lowest."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(args[0], ir.IntType(LANES)), _I32)
+
+    return types.uint32(mask), build
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -149,38 +171,48 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 @instruction
+def holds_bytes(_: Any, array: Any) -> Any:
+    """Known while compiling, as its `itemsize` is not."""
+    return types.boolean(array), lambda context, *_: context.get_constant(types.boolean, array.dtype == types.int8)
+
+
+@instruction
 def load(_: Any, array: Any, row: Any, column: Any) -> Any:
-    """`array[row, column : column + LANES]`, running on into the next row if need be. It holds float32 or int8."""
+    """`array[row, column : column + LANES]`, running on into the next row if need be."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if array.dtype == types.int8:
-            return builder.sitofp(builder.load(_address(context, builder, signature, args), align=1), _FLOATS)
-        return builder.load(_address(context, builder, signature, args), align=4)
+        values = builder.load(_address(context, builder, signature, args), align=array.dtype.bitwidth // 8)
+        return values if array.dtype == types.float32 else builder.sitofp(values, _FLOATS)
 
     return _lanes(array, types.intp, types.intp), build
 
 
 @instruction
 def store(_: Any, array: Any, row: Any, column: Any, x: Any) -> Any:
+    """The array holds float32, or whole numbers of as many bits."""
+
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[3], _address(context, builder, signature, args), align=4)
+        values = args[3] if array.dtype == types.float32 else builder.fptosi(args[3], _WORDS)
+        builder.store(values, _address(context, builder, signature, args), align=4)
 
     return types.void(array, types.intp, types.intp, x), build
 
 
 @instruction
 def gather(_: Any, array: Any, places: Any) -> Any:
-    """`array.flat[place]` for the whole number in each lane, which must be below 2**24."""
+    """`array.flat[place]` for the whole number in each lane, which must be below 2**24.
+
+    It goes lane by lane, because most processors' own gather is no quicker, and NEON has none.
+    """
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         view = context.make_array(signature.args[0])(context, builder, args[0])
-        indices = builder.fptosi(args[1], _WORDS)
-        for k in range(LANES) if numba.config.BOUNDSCHECK else ():
-            index = builder.sext(builder.extract_element(indices, _I32(k)), view.nitems.type)
-            cgutils.do_boundscheck(context, builder, index, view.nitems)
-        addresses = builder.gep(view.data, [indices], source_etype=ir.FloatType())
-        addresses.type = ir.VectorType(view.data.type, LANES)  # which llvmlite does not work out
-        name = f"llvm.masked.gather.v{LANES}f32.v{LANES}p0"
-        return _call(builder, name, addresses, _I32(4), _TRUTHS([1] * LANES), _FLOATS(None))
+        indices, values = builder.fptosi(args[1], _WORDS), _FLOATS(None)
+        for k in range(LANES):
+            index = builder.zext(builder.extract_element(indices, _I32(k)), view.nitems.type)
+            if numba.config.BOUNDSCHECK:
+                cgutils.do_boundscheck(context, builder, index, view.nitems)
+            values = builder.insert_element(values, builder.load(builder.gep(view.data, [index])), _I32(k))
+        return values
 
     return _lanes(array, places), build

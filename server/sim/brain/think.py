@@ -4,9 +4,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...native.arrays import Array, Record
+from ...native.arrays import MAX_LANES, Array, Record
 from ...native.jit import inline, phase
-from ...native.lanes import fused, lane, load, spread, store
+from ...native.lanes import fused, holds_bytes, lane, load, spread, store
 from ...native.maths import tanh
 from ...native.vectors import LANES
 from ..core.constants import MOST_WIRES
@@ -17,7 +17,12 @@ from ..laws.wiring import MUSCLE_GAIN
 from .layout import MUSCLES
 from .wires import FIRST_NEURON
 
-_ABREAST = 4  # members at a time: a sum must wait for its last term, and meanwhile the others can go on
+_ABREAST = 4  # sums at a time: each must wait for its last term, and meanwhile the others can go on
+_NO_PARTS = 0, 0, 0, 0
+# Where vectors are narrow, two of the four are of one brain, and share its signals and its cache lines.
+_MEMBERS, _PARTS = ((0, 1, 2, 3), _NO_PARTS) if LANES == MAX_LANES else ((0, 0, 1, 1), (0, LANES, 0, LANES))
+_WIDE = np.uint64(LANES)
+_SIGNS = np.arange(256).astype(np.int8).astype(np.float32)  # by byte: looking one up is quicker than converting it
 Four: TypeAlias = tuple[Any, Any, Any, Any]  # a value for each of them
 
 
@@ -35,27 +40,22 @@ def think(rules: Record, life: Life, count: int, scratch: Scratch, cursor: Prefe
 @inline
 def _follow_wires(rules: Record, life: Life, count: int, scratch: Scratch) -> None:
     rows, sums, neurons = scratch.rows, scratch.sums, rules.brain_memory
-    for k in range(count):
-        for first in range(0, neurons, LANES):
-            store(sums, k, first, spread(0))
-        wires, memory = life.wires[scratch.slots[k]], life.hidden[scratch.slots[k]]
+    signals = rows.flat
+    for k in range(np.uint64(count)):
+        memory = life.hidden[scratch.slots[k]]
+        for neuron in range(np.uint64(neurons)):
+            signals[(np.uint64(FIRST_NEURON) + neuron) * _WIDE + k] = memory[neuron]
+    for first in range(0, sums.size, LANES):
+        store(sums, 0, first, spread(0))
+    for k in range(np.uint64(count)):
+        wires, own_sums = life.wires[scratch.slots[k]], sums[k]
         for place in range(np.uint64(MOST_WIRES)):
             wire = wires[place]
             if wire.weight == 0:
                 break
-            # Both are read, since which is wanted cannot be foreseen.
-            is_sense = wire.source < FIRST_NEURON
-            sensed = (
-                rows[np.uint64(wire.source * is_sense), k]
-                + np.float32(wire.sign) * rows[np.uint64(wire.twin * is_sense), k]
-            )
-            recalled = memory[np.uint64((wire.source - FIRST_NEURON) * (not is_sense))]
-            sums[k, wire.target] += wire.weight * (sensed if is_sense else recalled)
-    for k in range(count):
-        for first in range(0, neurons, LANES):
-            store(sums, k, first, tanh(load(sums, k, first)))
-    if life.silenced[0].neurons:
-        _silence_neurons(life.silenced[0].neurons, rules.brain_hidden, sums)
+            mirrored = _SIGNS[np.uint8(wire.sign)] * signals[wire.twin * _WIDE + k]
+            own_sums[wire.target] += wire.weight * (signals[wire.source * _WIDE + k] + mirrored)
+    _fire(life, neurons, rules.brain_hidden, count, sums)
     for muscle in range(rules.brain_muscles):
         for k in range(count):
             rows[TURN + muscle, k] = np.float32(MUSCLE_GAIN) * sums[k, rules.brain_hidden + muscle]
@@ -69,30 +69,29 @@ def _think(
     rows, sums, hidden = scratch.rows, scratch.sums, life.hidden
     senses, size, wide = rules.brain_senses, rules.brain_hidden, sums.shape[1]
     nothing = spread(-0.0)  # adding it changes no bit of any number
-    for k in range(0, count, _ABREAST):
-        slots = _four(scratch.slots, k)
-        memories = slots[0] * wide, slots[1] * wide, slots[2] * wide, slots[3] * wide
-        for first in range(0, size, LANES):
-            totals = _load(weights, slots, (senses + size) * size + first)
+    for k in range(0, count, _MEMBERS[-1] + 1):
+        slots = _pick(scratch.slots, _MEMBERS, k)
+        starts, memories = _scaled(slots, weights.shape[1], _PARTS), _scaled(slots, wide, _NO_PARTS)
+        for first in range(0, size, MAX_LANES):
+            totals = _load(weights, starts, (senses + size) * size + first)
             for source in range(senses):
-                totals = _add(totals, _four(rows, source * LANES + k), weights, slots, source * size + first)
+                totals = _add(totals, _pick(rows, _MEMBERS, source * LANES + k), weights, starts, source * size + first)
                 cursor = fetch_some(cursor)
             recalled = nothing, nothing, nothing, nothing
             for source in range(size):
                 signals = _pick(hidden, memories, source)
-                recalled = _add(recalled, signals, weights, slots, (senses + source) * size + first)
-            for member in range(_ABREAST):
-                store(sums, k + member, first, tanh((totals[member] + recalled[member]) * unit))
-    if life.silenced[0].neurons:
-        _silence_neurons(life.silenced[0].neurons, size, sums)
+                recalled = _add(recalled, signals, weights, starts, (senses + source) * size + first)
+            for each in range(_ABREAST):
+                store(sums, k + _MEMBERS[each], first + _PARTS[each], (totals[each] + recalled[each]) * unit)
+    _fire(life, size, size, count, sums)
 
     outputs, muscles = (senses + size + 1) * size, rules.brain_muscles
     for k in range(0, count, _ABREAST):
-        slots = _four(scratch.slots, k)
+        starts = _scaled(_pick(scratch.slots, (0, 1, 2, 3), k), weights.shape[1], _NO_PARTS)
         thoughts = k * wide, (k + 1) * wide, (k + 2) * wide, (k + 3) * wide
-        totals = _load(weights, slots, outputs + size * muscles)
+        totals = _load(weights, starts, outputs + size * muscles)
         for source in range(size):
-            totals = _add(totals, _pick(sums, thoughts, source), weights, slots, outputs + source * muscles)
+            totals = _add(totals, _pick(sums, thoughts, source), weights, starts, outputs + source * muscles)
         for member in range(_ABREAST):
             for muscle in range(MUSCLES):
                 rows[TURN + muscle, k + member] = lane(totals[member] * unit, muscle)
@@ -114,23 +113,29 @@ def _pick(array: Array, places: Four, offset: int) -> Four:
 
 
 @inline
-def _four(array: Array, first: int) -> Four:
-    return _pick(array, (0, 1, 2, 3), first)
-
-
-@inline
-def _load(weights: Array, slots: Four, place: int) -> Four:
+def _scaled(slots: Four, width: int, parts: Four) -> Four:
+    """Where their rows start in a flat array, and then their parts."""
     return (
-        *(load(weights, slots[0], place), load(weights, slots[1], place)),
-        *(load(weights, slots[2], place), load(weights, slots[3], place)),
+        slots[0] * width + parts[0],
+        slots[1] * width + parts[1],
+        slots[2] * width + parts[2],
+        slots[3] * width + parts[3],
     )
 
 
 @inline
-def _add(totals: Four, signals: Four, weights: Array, slots: Four, place: int) -> Four:
+def _load(weights: Array, starts: Four, place: int) -> Four:
+    return (
+        *(load(weights, 0, starts[0] + place), load(weights, 0, starts[1] + place)),
+        *(load(weights, 0, starts[2] + place), load(weights, 0, starts[3] + place)),
+    )
+
+
+@inline
+def _add(totals: Four, signals: Four, weights: Array, starts: Four, place: int) -> Four:
     """Brains of float32 round the product before the sum, which the futures of stored worlds depend on."""
-    a, b, c, d = _load(weights, slots, place)
-    if weights.itemsize == 1:
+    a, b, c, d = _load(weights, starts, place)
+    if holds_bytes(weights):
         return (
             *(fused(signals[0], a, totals[0]), fused(signals[1], b, totals[1])),
             *(fused(signals[2], c, totals[2]), fused(signals[3], d, totals[3])),
@@ -142,8 +147,13 @@ def _add(totals: Four, signals: Four, weights: Array, slots: Four, place: int) -
 
 
 @phase
-def _silence_neurons(silenced: np.uint64, size: int, sums: Array) -> None:
-    for neuron in range(size):
+def _fire(life: Life, neurons: int, inner: int, count: int, sums: Array) -> None:
+    """From sums to what neurons hold. Only the first `inner` can be silenced."""
+    for k in range(count):
+        for first in range(0, neurons, LANES):
+            store(sums, k, first, tanh(load(sums, k, first)))
+    silenced = life.silenced[0].neurons
+    for neuron in range(inner if silenced else 0):
         if (silenced >> np.uint64(neuron)) & np.uint64(1):
             for k in range(LANES):
                 sums[k, neuron] = 0

@@ -10,7 +10,7 @@ from ..laws.armour import softness
 from ..laws.hunting import hold
 from .constants import FAR
 from .fetching import PrefetchCursor, fetch_some
-from .scratch import ARMOUR, BODY_GAP, BULK, DIET, PLANT_GAP, RADIUS, RANGE, SIZE, SLOT, TASTE
+from .scratch import ARMOUR, BODY_GAP, BULK, DIET, PLANT_GAP, RADIUS, RANGE, SIZE, SLOT, TASTE, Scratch
 from .state import BODY_SPOT, Sight
 from .vision import Eyes, looking
 
@@ -28,6 +28,13 @@ def _report(rows: Array, sector: int, food: Lanes, near: Lanes, size: Lanes, thr
 
 
 @inline
+def _keep_food(scratch: Scratch) -> None:
+    """How far the food of each sector seems waits in the row of that sense."""
+    for sector in range(SECTORS):
+        store(scratch.rows, sector * CHANNELS, 0, load(scratch.seeming, sector, 0))
+
+
+@inline
 def _plain_plant(slots: Lanes, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, None]:
     return gap, gap, None
 
@@ -38,48 +45,58 @@ def _plain_body(slots: Lanes, spot: Record, gap: Lanes) -> tuple[Lanes, Lanes, N
     return gap, where(slots != spot.item, gap, FAR), None
 
 
-_nearest_plants, _nearest_bodies = looking(_plain_plant), looking(_plain_body)
+_nearest_plants, _nearest_bodies = looking(_plain_plant, False), looking(_plain_body, True)
 
 
 @inline
-def see_nearest(rules: Record, sight: Sight, eyes: Eyes, rows: Array, cursor: PrefetchCursor) -> PrefetchCursor:
+def see_nearest(rules: Record, sight: Sight, eyes: Eyes, scratch: Scratch, cursor: PrefetchCursor) -> PrefetchCursor:
+    rows = scratch.rows
     slots = load(rows, SLOT, 0)
-    plant_gaps, _which, plant_gap, cursor = _nearest_plants(eyes, slots, sight.plants, sight.plant_spots, cursor)
-    body_gaps, who, body_gap, cursor = _nearest_bodies(eyes, slots, sight.bodies, sight.body_spots, cursor)
+    plant_gap, cursor = _nearest_plants(eyes, slots, sight.plants, sight.plant_spots, scratch, cursor)
+    _keep_food(scratch)
+    body_gap, cursor = _nearest_bodies(eyes, slots, sight.bodies, sight.body_spots, scratch, cursor)
     store(rows, PLANT_GAP, 0, plant_gap)
     store(rows, BODY_GAP, 0, body_gap)
 
     radius, diet, reach = load(rows, RADIUS, 0), load(rows, DIET, 0), load(rows, RANGE, 0)
     for sector in range(SECTORS):
-        spots = who[sector] * _SPOT_FLOATS
-        its_radius, its_diet = gather(sight.body_floats, spots + _SIZE), gather(sight.body_floats, spots + _DIET)
+        spots = load(scratch.who, sector, 0) * _SPOT_FLOATS
+        its_radius, its_diet = gather(sight.body_floats[0, _SIZE:], spots), gather(sight.body_floats[0, _DIET:], spots)
         cursor = fetch_some(fetch_some(cursor))
-        near = seeing.body_nearness(rules, diet, body_gaps[sector], reach)
-        food = seeing.food(rules, diet, seeing.nearness(plant_gaps[sector], reach), near, its_diet)
+        near = seeing.body_nearness(rules, diet, load(scratch.seeming, sector, 0), reach)
+        food = seeing.food(rules, diet, seeing.nearness(load(rows, sector * CHANNELS, 0), reach), near, its_diet)
         _report(rows, sector, food, near, seeing.size(radius, its_radius), seeing.threat(rules, diet, near, its_diet))
     return cursor
 
 
-_tempting_foods, _notable_bodies = looking(attention.food_appearance), looking(attention.body_appearance)
+_tempting_foods, _notable_bodies = looking(attention.food_appearance, False), looking(attention.body_appearance, True)
 
 
 @inline
-def see_what_matters(rules: Record, sight: Sight, eyes: Eyes, rows: Array, cursor: PrefetchCursor) -> PrefetchCursor:
+def see_what_matters(
+    rules: Record, sight: Sight, eyes: Eyes, scratch: Scratch, cursor: PrefetchCursor
+) -> PrefetchCursor:
+    rows = scratch.rows
     size, bulk, diet, reach = load(rows, SIZE, 0), load(rows, BULK, 0), load(rows, DIET, 0), load(rows, RANGE, 0)
     eater = attention.food_viewer(rules, size, load(rows, TASTE, 0), diet, reach)
-    food_gaps, _which, plant_gap, cursor = _tempting_foods(eyes, eater, sight.plants, sight.plant_spots, cursor)
+    plant_gap, cursor = _tempting_foods(eyes, eater, sight.plants, sight.plant_spots, scratch, cursor)
+    _keep_food(scratch)
     soft = softness(rules, load(rows, ARMOUR, 0))
     me = attention.body_viewer(rules, load(rows, SLOT, 0), diet, size, bulk, soft, reach)
-    body_gaps, who, body_gap, cursor = _notable_bodies(eyes, me, sight.bodies, sight.body_spots, cursor)
+    body_gap, cursor = _notable_bodies(eyes, me, sight.bodies, sight.body_spots, scratch, cursor)
     store(rows, PLANT_GAP, 0, plant_gap)
     store(rows, BODY_GAP, 0, body_gap)
 
     for sector in range(SECTORS):
-        spots = who[sector] * _SPOT_FLOATS
-        its_size, its_diet = gather(sight.body_floats, spots + _SIZE), gather(sight.body_floats, spots + _DIET)
-        near = seeing.body_nearness(rules, diet, body_gaps[sector], reach)
-        its_bulk, its_softness = gather(sight.body_floats, spots + _BULK), gather(sight.body_floats, spots + _SOFTNESS)
-        plant = seeing.nearness(food_gaps[sector], reach)
+        spots = load(scratch.who, sector, 0) * _SPOT_FLOATS
+        its_size, its_diet = gather(sight.body_floats[0, _SIZE:], spots), gather(sight.body_floats[0, _DIET:], spots)
+        near = seeing.body_nearness(rules, diet, load(scratch.seeming, sector, 0), reach)
+        its_bulk, its_softness = (
+            gather(sight.body_floats[0, _BULK:], spots),
+            gather(sight.body_floats[0, _SOFTNESS:], spots),
+        )
+        cursor = fetch_some(fetch_some(cursor))
+        plant = seeing.nearness(load(rows, sector * CHANNELS, 0), reach)
         food = attention.food(rules, plant, near, hold(rules, diet, size, its_bulk, its_softness))
         threat = attention.threat(rules, near, hold(rules, its_diet, its_size, bulk, soft))
         _report(rows, sector, food, near, attention.relative_size(size, its_size), threat)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...native.arrays import Array, Record, Records
-from ...native.jit import inline, kernel
+from ...native.jit import inline, kernel, phase
+from ...native.maths import TAU
 from ...native.prefetch import prefetch
 from ...native.vectors import LANES
 from ..laws import coat, display
@@ -12,6 +13,9 @@ from ..laws.zones import plant_size
 from .constants import CARRION
 from .fetching import fetch_ahead
 from .state import Grid, Life, Sight
+
+_ANGLES = (np.arange(16) + 0.5) * TAU / 16
+_WAYS = np.float32(0.45) * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).astype(np.float32)  # in ranges
 
 
 @inline
@@ -32,12 +36,19 @@ def lap_of(index: int, count: int) -> int:
 
 
 @inline
-def run_of(grid: Grid, band: int, lap: int, left: int, right: int) -> tuple[np.uint32, np.uint32]:
-    """The slice of spots in an unwrapped band, between two unwrapped columns, within one copy of the world."""
+def cells_of(grid: Grid, band: int, lap: int, left: int, right: int) -> tuple[np.uint64, np.uint64]:
+    """The slice of cells in an unwrapped band, between two unwrapped columns, within one copy of the world."""
     row = (band - lap_of(band, grid.bands) * grid.bands) * grid.columns
     first = max(left - lap * grid.columns, 0)
     last = min(right - lap * grid.columns, grid.columns - 1)
-    return grid.start[np.uint64(row + first)], grid.start[np.uint64(row + last + 1)]
+    return np.uint64(row + first), np.uint64(row + last + 1)
+
+
+@inline
+def run_of(grid: Grid, band: int, lap: int, left: int, right: int) -> tuple[np.uint32, np.uint32]:
+    """The slice of spots in those cells."""
+    first, end = cells_of(grid, band, lap, left, right)
+    return grid.start[first], grid.start[end]
 
 
 @inline
@@ -55,25 +66,17 @@ def cell_of(grid: Grid, x: float, y: float) -> np.uint64:
     return np.uint64(band * grid.columns + column)
 
 
-@inline
-def _count_in(grid: Grid, number: int, x: float, y: float) -> None:
-    cell = cell_of(grid, x, y)
-    grid.cells[number] = cell
-    grid.start[cell + np.uint64(2)] += 1
-
-
-@inline
-def _clear(grid: Grid) -> None:
-    for cell in range(len(grid.start)):
-        grid.start[cell] = 0
-
-
-@inline
-def _add_up(grid: Grid) -> None:
-    total = 0
-    for cell in range(len(grid.start)):
-        total += grid.start[cell]
-        grid.start[cell] = total
+@phase
+def _count(grid: Grid, things: int) -> None:
+    """From each thing's cell to where each cell begins, one cell late: `_next_spot` moves that on."""
+    start, cells, total = grid.start, grid.cells, 0
+    for cell in range(len(start)):
+        start[cell] = 0
+    for number in range(things):
+        start[cells[number] + np.uint64(2)] += 1
+    for cell in range(len(start)):
+        total += start[cell]
+        start[cell] = total
 
 
 @inline
@@ -86,11 +89,10 @@ def _next_spot(grid: Grid, number: int) -> np.uint32:
 
 @kernel
 def index_plants(rules: Record, plants: Records, count: int, grid: Grid, spots: Records) -> None:
-    _clear(grid)
     for number in range(count):
         prefetch(spots, number, 0)  # cheaper now, in order, than when they are filled at random
-        _count_in(grid, number, plants[number].x, plants[number].y)
-    _add_up(grid)
+        grid.cells[number] = cell_of(grid, plants[number].x, plants[number].y)
+    _count(grid, count)
     for number in range(count):
         plant, spot = plants[number], spots[_next_spot(grid, number)]
         spot.x, spot.y, spot.item = plant.x, plant.y, number
@@ -99,22 +101,29 @@ def index_plants(rules: Record, plants: Records, count: int, grid: Grid, spots: 
             spot.flavour = plant.flavour
 
 
+@inline
+def _middle_of_view(creature: Record) -> tuple[float, float]:
+    """Roughly. Those that look at the same place make a better squad than those that stand in it."""
+    way = _WAYS[np.uint64(np.int64(creature.heading * np.float32(len(_WAYS) / TAU)) % len(_WAYS))]
+    return max(creature.x + creature.range * way[0], np.float32(0)), max(
+        creature.y + creature.range * way[1], np.float32(0)
+    )
+
+
 @kernel
 def index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: Sight) -> None:
     """Sort the living into both creature grids, and cut the lookers into squads."""
     bodies, lookers = sight.bodies, sight.lookers
-    _clear(bodies)
-    _clear(lookers)
     stride = fastest = max(rules.speed_small, rules.speed_big)
     for number in range(count):
         prefetch(life.creatures, life.roster[min(number + 24, count - 1)], 0)
         prefetch(sight.body_spots, number, 0)
         creature = life.creatures[life.roster[number]]
-        _count_in(bodies, number, creature.x, creature.y)
-        _count_in(lookers, number, creature.x, creature.y)
+        bodies.cells[number] = cell_of(bodies, creature.x, creature.y)
+        lookers.cells[number] = cell_of(lookers, *_middle_of_view(creature))
         stride = max(stride, creature.speed)
-    _add_up(bodies)
-    _add_up(lookers)
+    _count(bodies, count)
+    _count(lookers, count)
     for number in range(count):
         fetch_ahead(rules, life.creatures, life.roster, number, count)
         slot = life.roster[number]

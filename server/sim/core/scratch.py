@@ -5,22 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...native.arrays import Array, Record, Records, padded, zeros
+from ...native.arrays import Array, Record, Records, padded, record, zeros
 from ...native.jit import Bundle, inline
 from ...native.lanes import spread, store
 from ...native.stopwatch import make_stopwatch
 from ...native.vectors import LANES
-from ..brain.layout import MOST_MUSCLES, MOST_SENSES
+from ..brain.layout import MOST_MUSCLES, SECTORS
+from ..brain.wires import SOURCES
 from ..laws import sprint
 
-# The senses come first, and the muscles last.
-SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE = range(MOST_SENSES, MOST_SENSES + 9)
+# The senses come first, then what the neurons of wired brains held, and the muscles last.
+SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE = range(SOURCES, SOURCES + 9)
 RADIUS, DIET, FOV, RANGE = range(PHASE + 1, PHASE + 5)
 SIZE, BULK, ARMOUR, STORE, PACE, TASTE = range(RANGE + 1, RANGE + 7)
 PLANT_GAP, BODY_GAP, EFFORT = range(TASTE + 1, TASTE + 4)
 TURN, THRUST, BITE = range(EFFORT + 1, EFFORT + 4)
 _ROWS = TURN + MOST_MUSCLES
 _MOST_BANDS = 24  # a band of lookers and the longest sight to either side span fewer
+_RUN = record(u4="first end", f4="shift_x shift_y")  # shifts: to the copy of the world that the run lies in
+WAITING = 64  # things that are looked at together: a bit of one word for each
 
 
 class Lap(IntEnum):
@@ -42,13 +45,37 @@ class Scratch(NamedTuple):
     rows: Array
     slots: Array  # of the members
     sums: Array  # a row for each member: what its hidden neurons add up to
-    columns: Array  # a row for each band in sight: the first and last column that any member can see
+    runs: Records  # of cells in sight
+    # Of the things that wait:
+    things: Array  # their spots
+    offsets: Array  # a vector of dx, and one of dy, for each
+    gaps: Array  # a vector for each: the squared distance that it seems at
+    places: Array  # and one of where in `seeming` it counts
+    viewers: Array  # a bit for each member that sees it
+    viewer_words: Array  # `viewers` again, 64 bits at a time
+    # A row for each sector:
+    seeming: Array  # the least squared distance that a thing seems at
+    who: Array  # and its spot
     watch: Array  # a stopwatch, which only the benchmark starts
 
 
 def make_scratch(hidden: int) -> Scratch:
-    rows, sums = zeros((_ROWS, LANES), np.float32), zeros((LANES, padded(hidden)), np.float32)
-    return Scratch(rows, zeros(LANES, np.uint32), sums, zeros((_MOST_BANDS, 2), np.int64), make_stopwatch(len(Lap)))
+    viewers = zeros(WAITING + 16, f"u{max(LANES // 8, 1)}")
+    return Scratch(
+        rows=zeros((_ROWS, LANES), np.float32),
+        slots=zeros(LANES, np.uint32),
+        sums=zeros((LANES, padded(hidden)), np.float32),
+        runs=zeros(3 * _MOST_BANDS, _RUN),
+        things=zeros(WAITING, np.uint32),
+        offsets=zeros((2 * WAITING, LANES), np.float32),
+        gaps=zeros((WAITING, LANES), np.float32),
+        places=zeros((WAITING, LANES), np.uint32),
+        viewers=viewers,
+        viewer_words=viewers.view(np.uint64),
+        seeming=zeros((SECTORS, LANES), np.float32),
+        who=zeros((SECTORS, LANES), np.uint32),
+        watch=make_stopwatch(len(Lap)),
+    )
 
 
 @inline

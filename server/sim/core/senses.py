@@ -27,9 +27,9 @@ def sense(rules: Record, sight: Sight, ground: Ground, scratch: Scratch, cursor:
     within_reach = radius + (max(rules.eat_range, rules.bite_range) + 2 * sight.survey[0].stride)
     eyes = open_eyes(scratch, sight.bodies, maximum(within_reach, rules.senses_feel))
     if rules.senses_interest:
-        cursor = see_what_matters(rules, sight, eyes, rows, cursor)
+        cursor = see_what_matters(rules, sight, eyes, scratch, cursor)
     else:
-        cursor = see_nearest(rules, sight, eyes, rows, cursor)
+        cursor = see_nearest(rules, sight, eyes, scratch, cursor)
 
     fastest = top_speed(rules, radius, diet, load(rows, PACE, 0))
     store(rows, EYES, 0, minimum(load(rows, ENERGY, 0) / capacity(rules, radius, load(rows, STORE, 0)), 1.0))

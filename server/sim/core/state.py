@@ -95,7 +95,7 @@ class Sight(NamedTuple):
     bodies: Grid
     body_spots: Records
     body_floats: Array  # `body_spots` again, as one row of float32
-    lookers: Grid  # the creatures again, in bands tall enough that neighbours in it see much the same
+    lookers: Grid  # the creatures again, by where they look, so that neighbours in it see much the same
     looker_slots: Array
     squads: Records  # runs of `looker_slots` that sense together, a vector lane each
     survey: Records  # one row
@@ -128,7 +128,7 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0, declared: De
     slots, plots = room_needed(rules, pop, food)
     brain, traits = declared.brain(rules), len(declared.traits)
     creatures = zeros(slots, CREATURES.dtype)
-    lookers = _grid(rules, slots, 32, 240)
+    lookers = _grid(rules, slots, 32, 160)
     # The spare row is for the vector that reads past the last weight.
     wires = zeros((slots + 1 if brain.wired else 1, MOST_WIRES), WIRE)
     weights = zeros((1 if rules["brain.grain"] else slots + 1, padded(brain.weights)), np.float32)

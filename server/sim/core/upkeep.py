@@ -46,8 +46,9 @@ def live_or_die(state: State) -> int:
                 leave_carrion(rules, tally, state.plants, creature)
         if _keep_if_alive(tally, life, state.statistics, number, alive):
             alive += 1
-            parents[fertile] = slot
-            fertile += breeding.is_ready(its_rules, creature) & (barren == 0)
+            if breeding.is_ready(its_rules, creature) & (barren == 0):
+                parents[fertile] = slot
+                fertile += 1
     tally.pop = alive
     tally.to_upkeep += spent
     tally.to_overflow += spilt
