@@ -110,6 +110,7 @@ def _effects(sim: Simulation, life: Array) -> dict[str, float]:
 def growth(seed: int, ticks: int, hunters: bool) -> Figures:
     """In the most numerous species, at each of `AGES` that the run reaches."""
     sim = Simulation.create(make_recipe("lagoon", seed, SCALE, {} if hunters else {"creature.biteDamage": 0}))
+    sim.reads_minds = False
     figures: Figures = {}
     for tick in sorted({min(age, ticks) for age in AGES}):
         sim.step(tick - sim.tick)
@@ -134,6 +135,7 @@ def _needed_wires(sim: Simulation) -> Figures:
     return {
         "meat eaters": int((creatures["diet"] > 0.6).sum()),
         "wires": float(creatures["wires"].mean()),
+        "most wires or pairs": int((sim.weights_of(creatures["id"])["weight"] != 0).sum(axis=1).max()),
         "shared": len(shared),
         "tried": len(tried),
         "needed": sum(trial(one(wire))[2] < 1 for wire in tried),

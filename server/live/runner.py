@@ -13,6 +13,7 @@ from typing import Any
 
 from ..common.commands import Command, Query
 from ..common.errors import InputError
+from ..common.progress import COMPILING
 from ..saves.library import Library
 from ..saves.session import Session
 from .autosaver import Autosaver
@@ -217,7 +218,7 @@ class Runner:
         return self._stage
 
     def _live(self) -> None:
-        with self._faults():
+        with self._faults(), COMPILING.watched_by(lambda: self.publisher.publish_state(self._run_state())):
             self._open()
         while not self._stopping:
             self._turn()
@@ -326,6 +327,7 @@ class Runner:
         stage = self._stage
         worlds = {
             "shelved": stage and stage.shelved,
+            "compiled": None if stage else [COMPILING.done, COMPILING.total],
             "entry": self._naming(),
             "visiting": stage.visiting if stage else "",
         }

@@ -1,5 +1,6 @@
 """How kernels are compiled: by shorter ways through numba, since a first start waits for them."""
 
+import functools
 import gc
 from collections.abc import Callable
 from typing import Any
@@ -17,11 +18,23 @@ from .cache import keep_on_disk
 # Our loops are short, and unrolled for any count they gain branches that cannot be foreseen. This changes no result.
 binding.set_option("", "-unroll-runtime=false")
 
+# numba describes a record's type afresh thousands of times, and the rules have hundreds of fields.
+numba.types.Record.__repr__ = functools.cache(numba.types.Record.__repr__)
+
 # Kernels allocate nothing, so they need none of numba's reference counting (_nrt).
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+# numba's passes for Python that kernels do not use, such as closures, `with` and arithmetic on whole arrays.
+_NEEDLESS = {"InlineClosureLikes", "WithLifting", "MakeFunctionToJitFunction", "InlineInlinables", "NopythonRewrites"}
 
 
-class KernelCompiler(Compiler):  # type: ignore[misc]
+class _ShortCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        [pipeline] = super().define_pipelines()
+        pipeline.passes[:] = [each for each in pipeline.passes if each[0].__name__ not in _NEEDLESS]
+        return [pipeline]
+
+
+class KernelCompiler(_ShortCompiler):
     """Compiling makes millions of objects that stay, and searching them for garbage meanwhile is wasted."""
 
     def compile_extra(self, function: Any) -> Any:
@@ -60,7 +73,7 @@ class _LinkOnlyLibrary(_KernelLibrary):
         self._finalized = True
 
 
-class LinkOnlyCompiler(Compiler):  # type: ignore[misc]
+class LinkOnlyCompiler(_ShortCompiler):
     """For functions that only kernels call.
 
     numba optimises each function and makes machine code of it, and then does both again within every caller.

@@ -230,6 +230,7 @@ class Simulation(Readings):
         group.check(self.rules, self.pop, self.declared)
         self.state = state = with_room(self.state, self.rules, self.declared, group.count)
         genes = np.array([group.genes.get(name, np.nan) for name in GENES], float)
+        genes.flags.writeable = False  # as the tick passes them, so that one compiled `found` serves both
         found(state.rules[0], self.tally, state.life, state.ground.rock, group.count, group.clan, genes)
         make_room(self.tally, state.life)
         for name in group.genes.keys() - GENES.keys():

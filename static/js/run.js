@@ -5,6 +5,7 @@ import { byId, make, setText, showText } from "./dom.js";
 /**
  * @typedef {object} Run how the world is being run
  * @property {boolean} ready
+ * @property {[number, number] | null} [compiled] until it is ready: the parts that a first start has done, and has to do
  * @property {boolean} paused
  * @property {boolean} inControl
  * @property {number | "max"} speed

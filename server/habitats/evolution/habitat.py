@@ -22,7 +22,7 @@ from ...sim.presets import PRESETS
 from ...sim.recipe import label_of
 from ...sim.records.snapshot import snapshot
 from . import plant_changes
-from .head_start import wait_for_compiling
+from .head_start import finish_compiling
 from .past import restore, stored
 from .recording import Recording
 from .trials import LiveQuery, Trials
@@ -62,7 +62,7 @@ class Evolution(Habitat):
 
     def warm_up(self) -> None:
         plant_changes.warm_up()
-        wait_for_compiling()
+        finish_compiling()
         self.sim.warm_up()
 
     def step(self, ticks: int) -> None:

@@ -6,11 +6,11 @@ import numpy as np
 
 from ...native import stopwatch
 from ...native.arrays import Array
-from ..core.scratch import Lap, make_scratch
+from ..core.scratch import Lap
 from ..core.squads import SIGNALS
 from ..core.state import living
 from ..core.thread_pool import ThreadPool
-from ..core.tick import work
+from ..core.tick import scratch_for_ticks, work
 from ..engine import Simulation
 
 _STRETCH = 50  # ticks, over which the population hardly changes
@@ -18,7 +18,7 @@ _STRETCH = 50  # ticks, over which the population hardly changes
 
 def profile(sim: Simulation, ticks: int) -> dict[str, float]:
     """Nanoseconds a creature-tick for each phase, as the world runs on."""
-    scratch, signals = make_scratch(sim.brain.memory), np.zeros(SIGNALS, np.int64)
+    scratch, signals = scratch_for_ticks(sim.state), np.zeros(SIGNALS, np.int64)
     sim.warm_up()
     done, end = 0.0, sim.tick + ticks
     stopwatch.start(scratch.watch)

@@ -62,6 +62,7 @@ def _rounds(sim: Simulation, ids: Array, cut: Cut) -> Iterator[WireTrial]:
 def _arena(sim: Simulation, ids: Array, cut: Cut, luck: int) -> Simulation:
     """The halves swap parts every round, so that neither has the better bodies or places."""
     arena = sim.copy()
+    arena.reads_minds = False
     arena.reseed(sim.seed ^ (luck + 1))
     arena.set_rules({"pop.freqDependence": 0, "mate.range": 0})  # crossing would mend the cut
     clans, slots = arena.state.life.creatures["clan"], living(arena.state)

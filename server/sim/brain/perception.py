@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...native.arrays import Array
-from ..core.grid import index_creatures, index_plants
+from ..core.grid import index
 from ..core.scratch import TURN, Scratch, make_scratch
 from ..core.squads import perceive
 from ..core.state import State
@@ -28,12 +28,9 @@ class Minds:
 
     @cached_property
     def _scratch(self) -> Scratch:
-        state = self._state
-        index_plants(
-            state.rules[0], state.plants, int(state.tally["food"][0]), state.sight.plants, state.sight.plant_spots
-        )
-        index_creatures(state.rules[0], state.life, self._pop, state.ground.zones, state.sight)
-        return make_scratch(self._size)
+        scratch = make_scratch(self._size)
+        index(self._state, scratch, 0)
+        return scratch
 
     def next_thought(self, slot: int) -> Thought:
         """What the creature in this slot will sense and think in the coming tick."""
@@ -41,7 +38,7 @@ class Minds:
         place = int(np.flatnonzero(sight.looker_slots[: self._pop] == slot)[0])
         firsts = sight.squads["first"][: sight.survey["squads"][0]]
         squad = int(np.searchsorted(firsts, place, "right")) - 1
-        perceive(state.rules[0], state.life, sight, state.ground, squad, scratch)
+        perceive(state, scratch, squad)
         k = place - int(firsts[squad])
         memory, hidden = state.life.hidden[slot, : self._size], scratch.sums[k, : self._size]
         parts = (

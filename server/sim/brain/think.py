@@ -115,12 +115,8 @@ def _pick(array: Array, places: Four, offset: int) -> Four:
 @inline
 def _scaled(slots: Four, width: int, parts: Four) -> Four:
     """Where their rows start in a flat array, and then their parts."""
-    return (
-        slots[0] * width + parts[0],
-        slots[1] * width + parts[1],
-        slots[2] * width + parts[2],
-        slots[3] * width + parts[3],
-    )
+    a, b, c, d = slots
+    return a * width + parts[0], b * width + parts[1], c * width + parts[2], d * width + parts[3]
 
 
 @inline

@@ -28,6 +28,11 @@ def _report(rows: Array, sector: int, food: Lanes, near: Lanes, size: Lanes, thr
 
 
 @inline
+def _read(sight: Sight, spots: Lanes, field: int) -> Lanes:
+    return gather(sight.body_floats[0, field:], spots)
+
+
+@inline
 def _keep_food(scratch: Scratch) -> None:
     """How far the food of each sector seems waits in the row of that sense."""
     for sector in range(SECTORS):
@@ -61,7 +66,7 @@ def see_nearest(rules: Record, sight: Sight, eyes: Eyes, scratch: Scratch, curso
     radius, diet, reach = load(rows, RADIUS, 0), load(rows, DIET, 0), load(rows, RANGE, 0)
     for sector in range(SECTORS):
         spots = load(scratch.who, sector, 0) * _SPOT_FLOATS
-        its_radius, its_diet = gather(sight.body_floats[0, _SIZE:], spots), gather(sight.body_floats[0, _DIET:], spots)
+        its_radius, its_diet = _read(sight, spots, _SIZE), _read(sight, spots, _DIET)
         cursor = fetch_some(fetch_some(cursor))
         near = seeing.body_nearness(rules, diet, load(scratch.seeming, sector, 0), reach)
         food = seeing.food(rules, diet, seeing.nearness(load(rows, sector * CHANNELS, 0), reach), near, its_diet)
@@ -89,11 +94,11 @@ def see_what_matters(
 
     for sector in range(SECTORS):
         spots = load(scratch.who, sector, 0) * _SPOT_FLOATS
-        its_size, its_diet = gather(sight.body_floats[0, _SIZE:], spots), gather(sight.body_floats[0, _DIET:], spots)
+        its_size, its_diet = _read(sight, spots, _SIZE), _read(sight, spots, _DIET)
         near = seeing.body_nearness(rules, diet, load(scratch.seeming, sector, 0), reach)
         its_bulk, its_softness = (
-            gather(sight.body_floats[0, _BULK:], spots),
-            gather(sight.body_floats[0, _SOFTNESS:], spots),
+            _read(sight, spots, _BULK),
+            _read(sight, spots, _SOFTNESS),
         )
         cursor = fetch_some(fetch_some(cursor))
         plant = seeing.nearness(load(rows, sector * CHANNELS, 0), reach)

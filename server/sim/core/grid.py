@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...native import stopwatch
 from ...native.arrays import Array, Record, Records
 from ...native.jit import inline, kernel, phase
 from ...native.maths import TAU
@@ -12,7 +13,8 @@ from ..laws.armour import softness
 from ..laws.zones import plant_size
 from .constants import CARRION
 from .fetching import fetch_ahead
-from .state import Grid, Life, Sight
+from .scratch import Lap, Scratch
+from .state import Grid, Life, Sight, State
 
 _ANGLES = (np.arange(16) + 0.5) * TAU / 16
 _WAYS = np.float32(0.45) * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).astype(np.float32)  # in ranges
@@ -88,7 +90,16 @@ def _next_spot(grid: Grid, number: int) -> np.uint32:
 
 
 @kernel
-def index_plants(rules: Record, plants: Records, count: int, grid: Grid, spots: Records) -> None:
+def index(state: State, scratch: Scratch, _: int) -> None:
+    """Note where everything is as a tick begins."""
+    rules, tally, sight = state.rules[0], state.tally[0], state.sight
+    _index_plants(rules, state.plants, tally.food, sight.plants, sight.plant_spots)
+    _index_creatures(rules, state.life, tally.pop, state.ground.zones, sight)
+    stopwatch.lap(scratch.watch, Lap.INDEX.value)
+
+
+@inline
+def _index_plants(rules: Record, plants: Records, count: int, grid: Grid, spots: Records) -> None:
     for number in range(count):
         prefetch(spots, number, 0)  # cheaper now, in order, than when they are filled at random
         grid.cells[number] = cell_of(grid, plants[number].x, plants[number].y)
@@ -105,13 +116,12 @@ def index_plants(rules: Record, plants: Records, count: int, grid: Grid, spots: 
 def _middle_of_view(creature: Record) -> tuple[float, float]:
     """Roughly. Those that look at the same place make a better squad than those that stand in it."""
     way = _WAYS[np.uint64(np.int64(creature.heading * np.float32(len(_WAYS) / TAU)) % len(_WAYS))]
-    return max(creature.x + creature.range * way[0], np.float32(0)), max(
-        creature.y + creature.range * way[1], np.float32(0)
-    )
+    x, y = creature.x + creature.range * way[0], creature.y + creature.range * way[1]
+    return (x if x > 0 else 0.0), (y if y > 0 else 0.0)
 
 
-@kernel
-def index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: Sight) -> None:
+@inline
+def _index_creatures(rules: Record, life: Life, count: int, zones: Array, sight: Sight) -> None:
     """Sort the living into both creature grids, and cut the lookers into squads."""
     bodies, lookers = sight.bodies, sight.lookers
     stride = fastest = max(rules.speed_small, rules.speed_big)

@@ -40,6 +40,15 @@ class Lap(IntEnum):
     REGROW_AND_CENSUS = 8
 
 
+class Part(IntEnum):
+    """The parts of a tick that are compiled apart from it."""
+
+    INDEX = 0
+    PERCEIVE = 1
+    LIVE_AND_BREED = 2
+    FEED = 3
+
+
 @Bundle.register
 class Scratch(NamedTuple):
     rows: Array
@@ -56,6 +65,7 @@ class Scratch(NamedTuple):
     # A row for each sector:
     seeming: Array  # the least squared distance that a thing seems at
     who: Array  # and its spot
+    parts: Array  # the address of each `Part`, for a scratch that runs ticks
     watch: Array  # a stopwatch, which only the benchmark starts
 
 
@@ -74,6 +84,7 @@ def make_scratch(hidden: int) -> Scratch:
         viewer_words=viewers.view(np.uint64),
         seeming=zeros((SECTORS, LANES), np.float32),
         who=zeros((SECTORS, LANES), np.uint32),
+        parts=zeros(len(Part), np.int64),
         watch=make_stopwatch(len(Lap)),
     )
 

@@ -6,15 +6,15 @@ takes whatever is left, so a helper that the system has put aside costs at most 
 
 from ...native.arrays import Array, Record
 from ...native.atomics import add, exchange, pause, publish, read
+from ...native.calling import call_at
 from ...native.jit import inline, kernel, phase
 from ...native.prefetch import prefetch
 from ...native.stopwatch import lap
 from ..brain.think import remember, think
 from .fetching import PrefetchCursor, start_fetching
-from .ground import Ground
 from .motion import move, obey, steer
 from .orders import FIRST_SENSE, Order
-from .scratch import PACE, Lap, Scratch, lay_out, put_back
+from .scratch import PACE, Lap, Part, Scratch, lay_out, put_back
 from .senses import sense, silence_senses
 from .state import Life, Sight, State
 
@@ -48,9 +48,10 @@ def _lay_out_orders(rules: Record, life: Life, scratch: Scratch) -> None:
 
 
 @kernel
-def perceive(rules: Record, life: Life, sight: Sight, ground: Ground, squad: int, scratch: Scratch) -> None:
+def perceive(state: State, scratch: Scratch, squad: int) -> None:
     """Leave in the scratch rows what one squad senses and thinks. Changes nothing in the world."""
-    cursor = sense(rules, sight, ground, scratch, _gather_squad(rules, life, sight, squad, scratch))
+    rules, life, sight = state.rules[0], state.life, state.sight
+    cursor = sense(rules, sight, state.ground, scratch, _gather_squad(rules, life, sight, squad, scratch))
     if life.silenced[0].senses:
         silence_senses(life.silenced[0].senses, scratch.rows)
     lap(scratch.watch, Lap.SENSE.value)
@@ -66,7 +67,7 @@ def _take_squads(state: State, scratch: Scratch, thread: int, threads: int) -> i
         squad = (step + squads * thread // threads) % squads
         if threads == 1 or (read(waiting, squad) and exchange(waiting, squad, 0)):
             count = sight.squads[squad].count
-            perceive(rules, life, sight, state.ground, squad, scratch)
+            call_at(scratch.parts[Part.PERCEIVE.value], state, scratch, squad)
             remember(rules.brain_memory, life.hidden, count, scratch)
             lap(scratch.watch, Lap.THINK.value)
             if rules.ordered:

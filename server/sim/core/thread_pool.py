@@ -10,13 +10,11 @@ from ...common.cores import usable_cores
 from ...common.errors import InputError, brief
 from ...common.numbers import is_whole
 from ...native.arrays import zeros
-from ...native.cache import awaits_caching
-from ..presets import CLASSIC
-from .scratch import Scratch, make_scratch
+from .scratch import Scratch
 from .squads import SHIFT, SIGNALS
-from .state import State, allocate
+from .state import State
 from .thread_tuner import ThreadTuner
-from .tick import work
+from .tick import scratch_for_ticks, work
 
 MAX_THREADS = 64
 _WORTH_SHARING = 4000  # creature-ticks; less is done before a helper has woken
@@ -68,7 +66,7 @@ class ThreadPool:
     def _scratch(self, state: State, thread: int) -> Scratch:
         key = thread, state.life.hidden.shape[1]
         if key not in self._scratches:
-            self._scratches[key] = make_scratch(key[1])
+            self._scratches[key] = scratch_for_ticks(state)
         return self._scratches[key]
 
     def _helper(self, thread: int) -> "queue.SimpleQueue[_Shift | None]":
@@ -82,12 +80,3 @@ class ThreadPool:
             state, number, threads = shift
             work(state, self._scratch(state, thread), self._signals, thread, threads, 0, number)
             del shift, state  # a waiting helper must not keep a replaced world alive
-
-
-def tick_awaits_compiling() -> bool:
-    return awaits_caching(work)
-
-
-def compile_tick() -> None:
-    """One compiled tick serves every world."""
-    ThreadPool().warm_up(allocate(CLASSIC, 0, 0))

@@ -1,8 +1,9 @@
-"""The tick."""
+"""The tick. It calls its larger parts by address, so that a first start can compile them side by side."""
 
 import numba
 
 from ...native.arrays import Array
+from ...native.calling import address_of, call_at
 from ...native.jit import inline, kernel
 from ...native.stopwatch import lap
 from ..laws import founding
@@ -12,14 +13,41 @@ from .biting import bite
 from .breeding import breed, found
 from .constants import NO_CLAN
 from .grazing import graze
-from .grid import index_creatures, index_plants
+from .grid import index
 from .heredity import ANY_GENES
 from .law_results import take_from_laws
 from .plants import regrow
-from .scratch import Lap, Scratch
-from .squads import assist, sense_think_move
+from .scratch import Lap, Part, Scratch, make_scratch
+from .squads import assist, perceive, sense_think_move
 from .state import RATE_WINDOW, State
 from .upkeep import live_or_die
+
+
+@kernel
+def feed(state: State, scratch: Scratch, _: int) -> None:
+    bite(state)
+    lap(scratch.watch, Lap.BITE.value)
+    graze(state)
+    lap(scratch.watch, Lap.GRAZE.value)
+
+
+@kernel
+def live_and_breed(state: State, scratch: Scratch, _: int) -> None:
+    fertile = live_or_die(state)
+    lap(scratch.watch, Lap.UPKEEP_AND_DEATH.value)
+    breed(state, fertile)
+    lap(scratch.watch, Lap.BREED.value)
+
+
+_PARTS = {Part.INDEX: index, Part.PERCEIVE: perceive, Part.LIVE_AND_BREED: live_and_breed, Part.FEED: feed}
+
+
+def scratch_for_ticks(state: State) -> Scratch:
+    """Compiles the parts, or fetches them from the cache. Every world has the same types, so they serve all."""
+    scratch = make_scratch(state.life.hidden.shape[1])
+    for part, function in _PARTS.items():
+        scratch.parts[part] = address_of(function, state, scratch, 0)
+    return scratch
 
 
 @kernel
@@ -37,7 +65,7 @@ def _advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads
 
     It stops after one that has news for the event log, and before one that could overwrite its own obituaries.
     """
-    rules, tally, life, plants, sight = state.rules[0], state.tally[0], state.life, state.plants, state.sight
+    rules, tally, life, plants = state.rules[0], state.tally[0], state.life, state.plants
     ground, statistics = state.ground, state.statistics
     buried = tally.obituary_count
     for done in range(1, ticks + 1):
@@ -47,18 +75,10 @@ def _advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads
         if rules.ordered:
             take_from_laws(state)
 
-        index_plants(rules, plants, tally.food, sight.plants, sight.plant_spots)
-        index_creatures(rules, life, tally.pop, ground.zones, sight)
-        lap(scratch.watch, Lap.INDEX.value)
+        call_at(scratch.parts[Part.INDEX.value], state, scratch, done)
         sense_think_move(state, scratch, signals, threads)
-        bite(state)
-        lap(scratch.watch, Lap.BITE.value)
-        graze(state)
-        lap(scratch.watch, Lap.GRAZE.value)
-        fertile = live_or_die(state)
-        lap(scratch.watch, Lap.UPKEEP_AND_DEATH.value)
-        breed(state, fertile)
-        lap(scratch.watch, Lap.BREED.value)
+        call_at(scratch.parts[Part.FEED.value], state, scratch, done)
+        call_at(scratch.parts[Part.LIVE_AND_BREED.value], state, scratch, done)
         regrow(rules, tally, plants, ground)
 
         died_out = pop > 0 and tally.pop == 0

@@ -136,7 +136,7 @@ def _sift(eyes: Eyes, grid: Grid, spots: Records, scratch: Scratch, done: Count,
 
 @inline
 def _place(eyes: Eyes, dx: Lanes, dy: Lanes, felt: Mask | None) -> tuple[Lanes, Mask]:
-    """Where in `Scratch.seeming` an offset counts, and for whom. What is felt but not seen is in the outermost sector."""
+    """Where in `Scratch.seeming` an offset counts, and for whom. What is felt but not seen is outermost."""
     forward = dx * eyes.ahead_x + dy * eyes.ahead_y
     sideways = dy * eyes.ahead_x - dx * eyes.ahead_y
     aside = magnitude(sideways)

@@ -3,13 +3,12 @@
 from enum import IntEnum
 
 from ...native.arrays import Array, Record, Records, record
+from ...native.calling import call_at
 from ...native.jit import inline, kernel
 from ...native.lanes import lane, spread
 from ..brain.layout import MUSCLES
 from ..core.constants import Cause
-from ..core.grid import index_creatures, index_plants
-from ..core.scratch import Scratch
-from ..core.squads import perceive
+from ..core.scratch import Part, Scratch
 from ..core.state import Life, State
 from ..laws import thinking
 
@@ -30,9 +29,8 @@ class Account(IntEnum):
 @kernel
 def look(state: State, scratch: Scratch, members: Records, rows: Array, senses: Array) -> None:
     """What each member will sense in the coming tick. `rows` is scratch: -1 for every slot, before and after."""
-    rules, life, sight = state.rules[0], state.life, state.sight
-    index_plants(rules, state.plants, state.tally[0].food, sight.plants, sight.plant_spots)
-    index_creatures(rules, life, state.tally[0].pop, state.ground.zones, sight)
+    sight = state.sight
+    call_at(scratch.parts[Part.INDEX.value], state, scratch, 0)
     for row in range(len(senses)):
         rows[members[row].slot] = row
     for number in range(sight.survey[0].squads):
@@ -44,7 +42,7 @@ def look(state: State, scratch: Scratch, members: Records, rows: Array, senses: 
                 kept += 1
         if kept:
             squad.count = kept
-            perceive(rules, life, sight, state.ground, number, scratch)
+            call_at(scratch.parts[Part.PERCEIVE.value], state, scratch, number)
         for k in range(kept):
             for sense in range(senses.shape[1]):
                 senses[rows[scratch.slots[k]], sense] = scratch.rows[sense, k]

@@ -13,8 +13,8 @@ import numpy as np
 
 from ...common.errors import InputError
 from ...native.arrays import Array, Records, zeros
-from ..core.scratch import make_scratch
 from ..core.state import living
+from ..core.tick import scratch_for_ticks
 from ..engine import Simulation, Steering
 from ..rules import in_guild
 from . import kernels
@@ -82,7 +82,7 @@ class Seating:
 
     @functools.cached_property
     def _scratch(self) -> Any:
-        return make_scratch(self.sim.brain.memory)
+        return scratch_for_ticks(self.sim.state)
 
 
 def _call(kernel: Any, *arguments: object) -> Any:

@@ -9,7 +9,6 @@ import { paintSprout } from "./plants.js";
 import { warmthAt } from "./seabed.js";
 import { paintSwimmer } from "./swimmer.js";
 
-const COMPILING = "Compiling the simulation's kernels…\nThe first start takes about 20 seconds. Later ones are quick.";
 const ANNOUNCED = ["hunters", "no-hunters", "genesis", "engine"];
 /** The diet of the creature that stands for each count. */
 const KEYS = { grazer: 0, mixed: 0.5, hunter: 1, plant: NaN };
@@ -29,7 +28,7 @@ export class Masthead {
   /** @param {string} offline why there is no connection, if there is none @param {string} caption for the banner, if it is free */
   show(offline, caption) {
     const { about, now, run, laws, oneIn } = this.model;
-    showRun(run, offline, Boolean(about), { starting: COMPILING, banner: banner(run) || caption });
+    showRun(run, offline, Boolean(about), { starting: starting(run), banner: banner(run) || caption });
     if (!about || now.tick === undefined) return;
     const sample = oneIn > 1 ? ` · 1 in ${oneIn} shown` : "";
     setText(byId("world-line"), `${about.preset} · seed ${about.seed} · tick ${whole(now.tick)}${sample}`);
@@ -65,6 +64,12 @@ export class Masthead {
       else paintSwimmer(context, lookOf({ diet, taste: 45 }, this.model.laws), { stroke: 1 });
     });
   }
+}
+
+/** @param {import("./model.js").Run} run */
+function starting({ compiled }) {
+  if (!compiled?.[1]) return "Making the world…";
+  return `Compiling the simulation: ${compiled[0]} of ${compiled[1]} parts are done.\nOnly a first start does this.`;
 }
 
 /** @param {import("./model.js").Run} run */
