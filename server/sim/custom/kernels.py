@@ -1,14 +1,20 @@
 """The compiled helpers that keep users' laws quick. Every array of creatures here is in order of birth."""
 
-from ...native.arrays import Array, Record, Records
-from ...native.jit import kernel
-from ...native.lanes import floor, gather, load, maximum, minimum, store
+import numpy as np
+
+from ...native.arrays import CACHE_LINE, Array, Record, Records
+from ...native.jit import inline, kernel
+from ...native.lanes import Lanes, floor, gather, load, maximum, minimum, store
 from ...native.maths import cosine, sine, wrap_lanes
+from ...native.prefetch import prefetch
 from ...native.vectors import LANES
-from ..core.ground import cell_at
+from ..core.columns import CREATURES
 from ..core.rng import key_for, normal, uniform
 
 Sides = tuple[float, float]
+
+_AHEAD = 16  # creatures
+_ID_LINE = CREATURES.dtype.fields["id"][1] // CACHE_LINE  # type: ignore[index]
 
 
 @kernel
@@ -28,6 +34,9 @@ def stage(
         for rank in range(len(slots)):
             orders[row, rank] = 0
     for rank, slot in enumerate(slots):
+        ahead = slots[np.uint64(min(rank + _AHEAD, len(slots) - 1))]
+        prefetch(creatures, ahead, 0)
+        prefetch(creatures, ahead, _ID_LINE)
         creature = creatures[slot]
         ranks[slot], ids[rank] = rank, creature.id
         common[0, rank], common[1, rank] = creature.x, creature.y
@@ -71,22 +80,29 @@ def face(heading: Array, count: int, out: Array) -> None:
         store(out, 1, first, sine(load(heading, 0, first)))
 
 
+@inline
+def _cells_at(cells: Array, sides: Sides, x: Lanes, y: Lanes) -> Lanes:
+    bands, columns = cells.shape
+    band = maximum(minimum(floor(y * (bands / sides[1])), bands - 1), 0.0)
+    return band * columns + maximum(minimum(floor(x * (columns / sides[0])), columns - 1), 0.0)
+
+
 @kernel
 def read_cells(
     cells: Array, sides: Sides, places: Array, count: int, facing: Array, ahead: float, right: float, out: Array
 ) -> None:
     """`places` has padded rows of x and y. The offsets are less than a side."""
-    bands, columns = cells.shape
     for first in range(0, count, LANES):
         cos, sin = load(facing, 0, first), load(facing, 1, first)
         x = wrap_lanes(load(places, 0, first) + (cos * ahead - sin * right), sides[0])
         y = wrap_lanes(load(places, 1, first) + (sin * ahead + cos * right), sides[1])
-        band = maximum(minimum(floor(y * (bands / sides[1])), bands - 1), 0.0)
-        column = maximum(minimum(floor(x * (columns / sides[0])), columns - 1), 0.0)
-        store(out, 0, first, gather(cells, band * columns + column))
+        store(out, 0, first, gather(cells, _cells_at(cells, sides, x, y)))
 
 
 @kernel
-def add_to_cells(rules: Record, cells: Array, places: Array, amounts: Array) -> None:
+def add_to_cells(cells: Array, sides: Sides, places: Array, amounts: Array, under: Array) -> None:
+    """`under` is a padded row of scratch."""
+    for first in range(0, len(amounts), LANES):
+        store(under, 0, first, _cells_at(cells, sides, load(places, 0, first), load(places, 1, first)))
     for rank in range(len(amounts)):
-        cells[cell_at(rules, cells, places[0, rank], places[1, rank])] += amounts[rank]
+        cells.flat[under[0, rank]] += amounts[rank]

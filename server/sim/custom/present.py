@@ -91,7 +91,8 @@ class FieldView:
         world = self._world
         if not self._values.flags.writeable:
             raise InputError("a statistic can only read the world")
-        kernels.add_to_cells(world._state.rules[0], self._values, world._stage.common, world._floats(amounts, "add"))
+        under = np.empty((1, padded(world.count)), np.uint32)
+        kernels.add_to_cells(self._values, world._stage.sides, world._stage.common, world._floats(amounts, "add"), under)
 
 
 class Nearest(NamedTuple):
