@@ -1,6 +1,6 @@
 """Parsing a long JSON save in a process of its own.
 
-Python's parser holds the interpreter's lock until it has finished, which would stop every world in a server.
+The parser holds the interpreter's lock until it has finished, which would stop every world in a server.
 """
 
 import io

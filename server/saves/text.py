@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic_core import from_json
 
 from ..common.errors import InputError
 from ..common.text import decoded
@@ -33,6 +34,7 @@ _MAX_CONTAINERS = 1_000_000  # an empty list costs twenty times its text
 _BYTES_A_VALUE = 13
 _MAX_VALUES = 11_000_000  # a little over what `encode` writes; a short number costs sixteen times its text
 _CHUNK = 2**20
+_OPENING = 4096  # bytes, which hold a header
 _OTHER_FILES = {
     "terrarium-creature": "This is a creature file, not a save; release it from the terrarium's page.",
     "terrarium-recording": "This is a forager's recording, not a save; open it with Replay on the forager's page.",
@@ -77,20 +79,35 @@ def read_within_limits(file: BufferedIOBase) -> bytes:
             raise InputError(f"The file is too large: the limit is {_MAX_CONTAINERS:,} JSON lists and objects.")
         if values > _MAX_VALUES:
             raise InputError(f"The file is too large: the limit is {_MAX_VALUES:,} JSON values.")
-    return b"".join(chunks)
+    data = b"".join(chunks)
+    _check_both_ends(data)
+    return data
+
+
+def _check_both_ends(data: bytes) -> None:
+    """What they show need not wait for all that lies between."""
+    if data[-_CHUNK:].rstrip(b"\0 \t\r\n")[-1:] not in (b"}", b""):
+        raise InputError(CUT_SHORT)
+    try:
+        opening = from_json(decoded(data[:_OPENING], errors="ignore"), allow_partial=True)
+    except ValueError:
+        return  # `decode` will say where
+    whole = dict(list(opening.items())[:-1]) if isinstance(opening, dict) else {}  # the last may be cut
+    if whole.get("magic") == MAGIC and {"kind", "format", "engine"} <= whole.keys():
+        check_header(whole)
 
 
 def _parsed(data: bytes) -> Any:
+    text = decoded(data)
     try:
-        return json.loads(data)
-    except json.JSONDecodeError as error:
-        if not error.doc.rstrip().endswith("}") or error.pos >= len(error.doc.rstrip()):
+        return from_json(text)
+    except ValueError as error:
+        problem, _, place = str(error).rpartition(" at ")
+        if problem.startswith("EOF"):
             raise InputError(CUT_SHORT) from None
-        raise damaged(f"its JSON breaks at line {error.lineno}, column {error.colno}") from None
-    except UnicodeDecodeError:
-        raise InputError("The file's text is not UTF-8, UTF-16 or UTF-32; save it again as UTF-8.") from None
-    except (ValueError, RecursionError):
-        raise damaged("its JSON is nested too deeply or has a number thousands of digits long") from None
+        if problem.startswith(("recursion", "number out of range")):
+            raise damaged("its JSON is nested too deeply or has a number thousands of digits long") from None
+        raise damaged(f"its JSON breaks at {place.replace(' column', ', column')}") from None
 
 
 def decode(data: bytes) -> Save:
