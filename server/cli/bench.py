@@ -20,6 +20,7 @@ _SECTIONS = {
     "laws": ("speed", "measure_laws"),
     "phases": ("phases", "measure"),
     "memory": ("memory", "measure"),
+    "million": ("memory", "measure_million"),
     "live": ("server", "measure"),
     "large": ("large", "measure"),
     "crowd": ("crowd", "measure"),
@@ -65,14 +66,28 @@ def bench(
                 for name, unit, value in measure(trial):
                     values.setdefault((section, name, unit), []).append(float(value))
 
-    machine = {"system": platform.platform(), "python": platform.python_version(), "cores": usable_cores()}
+    machine = {
+        "processor": _processor(),
+        "system": platform.platform(),
+        "python": platform.python_version(),
+        "cores": usable_cores(),
+    }
     figures = [
         dict(zip(("section", "name", "unit"), key, strict=True)) | summarise(each) for key, each in values.items()
     ]
     if as_json:
         print(json.dumps({"machine": machine, "seeds": seeds, "quick": quick, "figures": figures}))
     else:
+        print("{processor}, {cores} cores, {system}, Python {python}".format(**machine))
         _print_table(figures)
+
+
+def _processor() -> str:
+    from llvmlite import binding
+
+    from ..native.vectors import LANES
+
+    return f"{binding.get_host_cpu_name()}, {LANES} lanes"
 
 
 def _parse_peer(text: str) -> tuple[str, str]:

@@ -181,7 +181,7 @@ _LAGOON: Mapping[BuiltIn, Rules] = {
 LAGOON = _with_laws(REEF, _LAGOON)
 
 PRESETS = {
-    "lagoon": Preset("readable brains, two parents and display", LAGOON, largest_scale=10),
+    "lagoon": Preset("readable brains, two parents and display", LAGOON, largest_scale=15),
     "reef": Preset("a food pyramid that never settles", REEF, largest_scale=10),
     "wild": Preset("hunters evolve and last", WILD),
     "classic": Preset("Vivarium's laws", CLASSIC, hunters_evolve=False),

@@ -41,6 +41,7 @@ def scaled(preset: str, scale: float, declared: Declared) -> Rules:
     for name, value in PRESETS[preset].rules.items():
         knob = KNOBS[name]
         grown = math.prod([value] + [scale] * knob.scaling)
+        grown = min(grown, knob.high) if knob.scaling == 2 else grown  # the caps of the very largest worlds
         rules[name] = round(grown) if knob.whole else round(grown, 9)
     return rules
 
@@ -60,7 +61,7 @@ def usual_rules(preset: str, rules: Rules) -> Rules:
     """The preset's, for a world of the size that these rules give."""
     usual = PRESETS[preset].rules
     area = rules["world.width"] * rules["world.height"] / (usual["world.width"] * usual["world.height"])
-    grown = {name: usual[name] * (area if knob.scaling == 2 else 1) for name, knob in KNOBS.items()}
+    grown = {name: min(usual[name] * (area if knob.scaling == 2 else 1), knob.high) for name, knob in KNOBS.items()}
     return {
         name: rules[name] if knob.fixed else round(grown[name], 0 if knob.whole else 6) for name, knob in KNOBS.items()
     }

@@ -1,4 +1,4 @@
-"""A reef of some 100,000 creatures, live: its pace with a viewer, its frames, its memory and a rewind."""
+"""Worlds of some 100,000 creatures, live: their pace with a viewer, their frames, their memory and a rewind."""
 
 import time
 
@@ -11,11 +11,19 @@ from .trial import Figures, Trial
 
 
 def measure(trial: Trial) -> Figures:
-    headless = trial.mature("reef", trial.large_reef, threads=None)
-    name = f"reef, scale {trial.large_reef}"
+    for preset in ("reef", "lagoon"):
+        yield from _measure(trial, preset, trial.large_reef)
+
+
+def _measure(trial: Trial, preset: str, scale: int) -> Figures:
+    headless = trial.mature(preset, scale, threads=None)
+    name = f"{preset}, scale {scale}"
     width, height = headless.rules["world.width"], headless.rules["world.height"]
-    world = trial.mature_file("reef", trial.large_reef)
-    with serving(trial.folder / "large", "--load", world, "--paused") as server, server.ready().viewer() as viewer:
+    world = trial.mature_file(preset, scale)
+    with (
+        serving(trial.folder / f"large {preset}", "--load", world, "--paused") as server,
+        server.ready().viewer() as viewer,
+    ):
         viewer.tell("look", **look(0, width, height))
         viewer.command("speed", speed="max")
         live, alone = np.mean([take_turns(viewer, headless, 2 * trial.seconds) for _ in range(5)], axis=0)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...native.arrays import CACHE_LINE, Array
+from ...native.arrays import CACHE_LINE, Array, padded
 from ...native.vectors import LANES
 from ...sim.analysis.profile import name_of, passes_over_memory, profile
+from ...sim.brain.wires import WIRE
 from ...sim.core.scratch import Lap
 from ...sim.engine import Simulation
 from .probes import multiply_and_add, read_rows
@@ -18,11 +19,12 @@ _SHARED = (Lap.SENSE, Lap.THINK, Lap.MOVE)  # among threads
 # Vector instructions, counted in the compiled code.
 _A_SIGHTING = 50  # to hold one thing against a squad's eyes
 _A_MOVE = 150
+_A_WIRE = 5
 
 
 def measure(trial: Trial) -> Figures:
     instruction = _nanoseconds(lambda times: multiply_and_add(0.5, times), 10_000_000) / 16
-    for preset, scale in (("classic", 1), ("reef", 1), ("reef", trial.large_reef)):
+    for preset, scale in (("classic", 1), ("reef", 1), ("lagoon", 1), ("reef", trial.large_reef)):
         sim, name = trial.mature(preset, scale), f"{preset}, scale {scale}"
         ticks = int(trial.seconds * 1e6) // (sim.pop + 1) + 1
         costs = profile(sim, ticks)
@@ -41,10 +43,14 @@ def _limits(sim: Simulation, ticks: int, instruction: float) -> dict[str, float]
     in_sight = density * float(np.mean(creatures["fov"] / 2 * creatures["range"] ** 2))
     products = (brain.senses + brain.hidden) * -(-brain.hidden // LANES) + brain.hidden
     a_product = 3 if sim.rules["brain.grain"] else 2  # a byte is widened and converted, but needs no separate sum
+    floats = rows["brains"][0].shape[1]
+    if brain.wired:
+        products, a_product = round(np.count_nonzero(sim.weights_of(creatures["id"])["weight"]) / sim.pop), _A_WIRE
+        floats = padded(products * WIRE.itemsize // 4)
     return {
         "sensing": in_sight * _A_SIGHTING * instruction / LANES,
         "a brain's arithmetic": products * a_product * instruction,
-        "reading each brain": _reading(*rows["brains"], rows["brains"][0].shape[1], ticks),
+        "reading each brain": _reading(*rows["brains"], floats, ticks),
         "moving": _A_MOVE * instruction / LANES,
         "one pass over the creatures": _reading(*rows["creatures"], CACHE_LINE // 4, ticks),
     }

@@ -59,17 +59,13 @@ def pack(parts: Parts) -> dict[str, Any]:
     """A body that shares nothing that the world will change. Whatever is at its neutral value is left out."""
     state, taxonomy, knobs, log = parts.state, parts.taxonomy, parts.declared.knobs, parts.edit_log
     slots, brain = living(state), parts.declared.brain(parts.rules)
-    rows = rows_of(state) | {"creatures": state.life.creatures.take(slots)}
     return {
         "preset": parts.preset,
         "rules": {name: value for name, value in parts.rules.items() if not knobs[name].is_neutral(value)},
         "tally": {name: state.tally[name].item() for name in TALLIED},
         "helm": dict(zip(HELM.names or (), state.life.helm[0].item(), strict=True)),
-        **{
-            name: {each.name: rows[name][each.name].copy() for each in table.saved if not each.is_neutral(rows[name])}
-            for name, table in TABLES.items()
-        },
-        "weights": _packed_brains(stored_weights(state)[slots]),
+        **_pack_tables(state),
+        "weights": flattened(stored_weights(state), slots) if brain.wired else stored_weights(state)[slots],
         "hidden": state.life.hidden[slots, : brain.memory],
         "events": [dict(vars(event)) for event in parts.event_log.events],
         "species": [dict(vars(species)) for species in taxonomy.species.values()],
@@ -92,6 +88,14 @@ def pack(parts: Parts) -> dict[str, Any]:
             "text": log.text,
         },
         **({"laws": _pack_laws(parts)} if parts.declared else {}),
+    }
+
+
+def _pack_tables(state: State) -> dict[str, dict[str, Array]]:
+    rows = rows_of(state) | {"creatures": state.life.creatures.take(living(state))}
+    return {
+        name: {each.name: rows[name][each.name].copy() for each in table.saved if not each.is_neutral(rows[name])}
+        for name, table in TABLES.items()
     }
 
 

@@ -10,7 +10,7 @@ from ...common.errors import InputError, brief, first_problem
 from ...common.numbers import MAX_SEED
 from ..brain.layout import Brain
 from ..brain.weights import stored_weights
-from ..brain.wires import STORED, unflattened
+from ..brain.wires import STORED, WIRE, unflattened
 from ..core.columns import MOST
 from ..core.constants import MOST_GRAINS, MOST_WIRES, STOCK, WEIGHT_LIMIT
 from ..core.ground import MAPS, lay
@@ -47,8 +47,7 @@ def unpack(packed: dict[str, Any], laws: Sequence[Law] = ()) -> Parts:
     }
     counts = {name: _check_table(name, getattr(body, name), bounds, room[name]) for name in TABLES}
     pop, brain = counts["creatures"], declared.brain(rules)
-    kind, most = ("i1", MOST_GRAINS) if rules["brain.grain"] else ("f4", WEIGHT_LIMIT)
-    weights = _checked_brains("weights", body.weights, brain, pop, kind, most)
+    most = MOST_GRAINS if rules["brain.grain"] else WEIGHT_LIMIT
     _check_array("hidden", body.hidden, np.dtype("f4"), (pop, brain.memory), -1, 1)
     for table, name in (("creatures", "id"), ("pedigree", "id"), ("history", "tick")):
         if (np.diff(getattr(body, table)[name]) <= 0).any():
@@ -69,7 +68,7 @@ def unpack(packed: dict[str, Any], laws: Sequence[Law] = ()) -> Parts:
             records[column.name][: counts[table]] = getattr(body, table).get(column.name, column.neutral)
     life = state.life
     life.creatures["row"][:pop] = pedigree_rows
-    stored_weights(state)[:pop] = weights
+    _lay_out_brains("weights", body.weights, brain, most, stored_weights(state)[:pop])
     life.hidden[:pop, : brain.memory] = body.hidden
     life.helm[0] = tuple(value for _, value in body.helm)
     for kind, numbers in body.silenced:
@@ -164,28 +163,30 @@ def _checked_fossils(arrays: dict[str, Any], brain: Brain) -> Fossils:
     rows = min(getattr(arrays.get("tick"), "size", 0), MOST_FOSSILS)
     _check_array("fossils.tick", arrays.get("tick"), np.dtype("i8"), (rows,), 0, MAX_SEED)
     _check_array("fossils.guild", arrays.get("guild"), np.dtype("u1"), (rows,), 0, len(GUILDS) - 1)
-    weights = _checked_brains("fossils.weights", arrays.get("weights"), brain, rows, "f4", WEIGHT_LIMIT)
+    weights = np.empty((rows, MOST_WIRES), WIRE) if brain.wired else np.empty((rows, brain.weights), "f4")
+    _lay_out_brains("fossils.weights", arrays.get("weights"), brain, WEIGHT_LIMIT, weights)
     bodies = {name: arrays.get(name, np.zeros(rows, dtype)) for name, dtype in BODY.items()}
     for name, values in bodies.items():
         _check_array(
             f"fossils.{name}", values, np.dtype(BODY[name]), (rows,), 0, MOST if name == "species" else MAX_SEED
         )
-    return {"tick": arrays["tick"].copy(), "guild": arrays["guild"].copy(), "weights": weights.copy()} | bodies
+    return {"tick": arrays["tick"].copy(), "guild": arrays["guild"].copy(), "weights": weights} | bodies
 
 
-def _checked_brains(name: str, stored: Any, brain: Brain, rows: int, kind: str, most: float) -> Any:
+def _lay_out_brains(name: str, stored: Any, brain: Brain, most: float, out: Any) -> None:
     if not brain.wired:
-        _check_array(name, stored, np.dtype(kind), (rows, brain.weights), -most, most)
-        return stored
+        _check_array(name, stored, out.dtype, out.shape, -most, most)
+        out[:] = stored
+        return
     columns = stored if isinstance(stored, dict) else {}
-    _check_array(f"{name}.count", columns.get("count"), np.dtype("u1"), (rows,), 0, MOST_WIRES)
+    _check_array(f"{name}.count", columns.get("count"), np.dtype("u1"), (len(out),), 0, MOST_WIRES)
     for column, dtype in STORED.items():
         low, high = {"weight": (-WEIGHT_LIMIT, WEIGHT_LIMIT), "origin": (0, 2**62)}.get(column, (0, 255))
         _check_array(
             f"{name}.{column}", columns.get(column), np.dtype(dtype), (int(columns["count"].sum()),), low, high
         )
     try:
-        return unflattened(columns, brain)
+        unflattened(columns, brain, out)
     except InputError as error:
         raise _refusal(str(error)) from None
 

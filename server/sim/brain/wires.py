@@ -4,7 +4,7 @@ A source below `FIRST_NEURON` is a sense. A mirrored pair is one record, whose `
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ SERIAL_BITS = 24  # an origin is the tick at which a wire arose, shifted left by
 WIRE = record(u1="source twin target", i1="sign", f4="weight", i8="origin")
 MIRROR = record(u1="twin", i1="sign")  # of each source: what a mirror shows in its place, and with which sign
 STORED = {"source": "u1", "target": "u1", "mirrored": "u1", "weight": "f4", "origin": "i8"}
+_BATCH = 20_000  # brains
 
 
 def mirrors_of(brain: Brain) -> Records:
@@ -74,17 +75,36 @@ def from_described(rows: Sequence[WireRow], brain: Brain) -> Records:
     return unflattened({name: table[name] for name in STORED} | {"count": np.array([len(rows)])}, brain)[0]
 
 
-def flattened(brains: Records) -> dict[str, Array]:
+def in_batches(brains: Records, rows: Array) -> Iterator[Records]:
+    """Copies of these rows, a few at a time, since most of a row is empty. There is at least one batch."""
+    return (brains[rows[first : first + _BATCH]] for first in range(0, max(len(rows), 1), _BATCH))
+
+
+def flattened(brains: Records, rows: Array | None = None) -> dict[str, Array]:
     """Rows of wires as a save holds them: each brain's count, and then all their wires end to end."""
-    used = brains["weight"] != 0
-    wires = brains[used]
-    columns = {name: wires["sign"] != 0 if name == "mirrored" else wires[name] for name in STORED}
-    return {"count": used.sum(axis=1).astype("u1")} | {name: columns[name].astype(STORED[name]) for name in STORED}
+    parts: dict[str, list[Array]] = {name: [] for name in ("count", *STORED)}
+    for batch in in_batches(brains, np.arange(len(brains)) if rows is None else rows):
+        used = batch["weight"] != 0
+        wires = batch[used]
+        parts["count"].append(used.sum(axis=1).astype("u1"))
+        for name, kind in STORED.items():
+            parts[name].append((wires["sign"] != 0 if name == "mirrored" else wires[name]).astype(kind))
+    return {name: np.concatenate(parts.pop(name)) for name in list(parts)}
 
 
-def unflattened(stored: Mapping[str, Any], brain: Brain) -> Records:
+def unflattened(stored: Mapping[str, Any], brain: Brain, out: Records | None = None) -> Records:
     """Its arrays have the right types and lengths. Raises `InputError` with a clause if they make no brains."""
-    counts, source, target = stored["count"], stored["source"], stored["target"]
+    brains, start = np.empty((len(stored["count"]), MOST_WIRES), WIRE) if out is None else out, 0
+    for first in range(0, len(brains), _BATCH):
+        counts = stored["count"][first : first + _BATCH]
+        end = start + int(counts.sum())
+        brains[first : first + _BATCH] = _rows_of(counts, {name: stored[name][start:end] for name in STORED}, brain)
+        start = end
+    return brains
+
+
+def _rows_of(counts: Array, stored: Mapping[str, Array], brain: Brain) -> Records:
+    source, target = stored["source"], stored["target"]
     is_known = (source < brain.senses) | ((source >= FIRST_NEURON) & (source < FIRST_NEURON + brain.memory))
     if not (is_known.all() and (target < brain.memory).all() and stored["weight"].all()):
         raise InputError("a wire has no weight, or leads from or to something that its brain lacks")

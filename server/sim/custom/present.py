@@ -92,7 +92,9 @@ class FieldView:
         if not self._values.flags.writeable:
             raise InputError("a statistic can only read the world")
         under = np.empty((1, padded(world.count)), np.uint32)
-        kernels.add_to_cells(self._values, world._stage.sides, world._stage.common, world._floats(amounts, "add"), under)
+        kernels.add_to_cells(
+            self._values, world._stage.sides, world._stage.common, world._floats(amounts, "add"), under
+        )
 
 
 class Nearest(NamedTuple):

@@ -55,7 +55,7 @@ LAW = BuiltIn(
         personal=True,
     ),
     Knob("creature.maturity", 45, 0, 100_000, "ticks", "Age at which breeding may start.", personal=True),
-    count("pop.softCap", 760, 700_000, "creatures", "No births at or above this population."),
+    count("pop.softCap", 760, 1_050_000, "creatures", "No births at or above this population."),
     share("pop.freqDependence", 0, "How strongly a clan that holds the majority is kept from breeding."),
     Knob("mutation.hueStd", 6.5, 0, 180, "degrees", "Deviation of hue."),
 )

@@ -13,7 +13,7 @@ from .parts import BuiltIn, Knob, count, share
 LAW = BuiltIn(
     "founding",
     __doc__,
-    count("creature.startCount", 70, 700_000, "creatures", "Random founders in a new world."),
+    count("creature.startCount", 70, 1_050_000, "creatures", "Random founders in a new world."),
     Knob("creature.energyStart", 95, 1, 2000, "energy", "A founder's energy, up to its capacity."),
     count("pop.injectFloor", 22, 100_000, "creatures", "Below this population random founders appear; 0 is never."),
     count("pop.injectCount", 9, 100_000, "creatures", "How many appear."),

@@ -12,8 +12,8 @@ from .parts import BuiltIn, Knob
 LAW = BuiltIn(
     "space",
     __doc__,
-    Knob("world.width", 1280, 440, 40_960, "units", "Width of the world, whose edges wrap.", fixed=True, scaling=1),
-    Knob("world.height", 800, 440, 40_960, "units", "Height of the world, whose edges wrap.", fixed=True, scaling=1),
+    Knob("world.width", 1280, 440, 57_600, "units", "Width of the world, whose edges wrap.", fixed=True, scaling=1),
+    Knob("world.height", 800, 440, 57_600, "units", "Height of the world, whose edges wrap.", fixed=True, scaling=1),
 )
 
 

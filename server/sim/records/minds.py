@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 
 from ...native.arrays import Array, Records
 from ..brain.habits import HABITS, Eyesight, habits_of, in_words
 from ..brain.layout import Brain, Matrices
+from ..brain.wires import in_batches
+from ..core.state import living
 from .events import EventLog
 from .readings import Readings
 from .strata import kept_beside
@@ -15,6 +18,7 @@ from .taxonomy import SURVEY_EVERY, Species, Taxonomy
 MOST_STRATA = 16  # ticks at which the carriers of wires are on record
 MOST_SPREAD = 1_000_000  # rows of that record
 TRIED = 12  # members whose brains are run, for a species' habits
+_MOST_READ = 50_000  # members: of more, an even sample gives the shares to within 1%
 _RARE = 0.05  # of a species: a wire with fewer carriers there is not recorded
 _NOTABLE = 30  # members, for a species' new habit to be news
 _EACH_SURVEY = 2  # species that are looked at for news
@@ -41,6 +45,7 @@ def habit_shares(world: Readings, members: Records) -> tuple[dict[str, float], E
 
 def shared_wires(world: Readings, members: Records) -> tuple[Records, Array]:
     """The wires that most of these have, at their mean weights, and the share that has each."""
+    members = members[:: len(members) // _MOST_READ + 1]
     brains = world.weights_of(members["id"])
     wires = brains[brains["weight"] != 0]
     _, first, which, counts = np.unique(wires["origin"], return_index=True, return_inverse=True, return_counts=True)
@@ -52,18 +57,20 @@ def shared_wires(world: Readings, members: Records) -> tuple[Records, Array]:
 
 def carriers(world: Readings) -> Array:
     """Rows of the tick, a species, a wire, and how many members have it."""
-    creatures, rows = world.creatures(), [np.zeros((0, 4), np.int64)]
-    for species in np.unique(creatures["species"]):
-        brains = world.weights_of(creatures["id"][creatures["species"] == species])
-        wires, counts = np.unique(brains["origin"][brains["weight"] != 0], return_counts=True)
-        found = np.column_stack(np.broadcast_arrays(world.tick, species, wires, counts))
-        rows.append(found[counts >= max(_RARE * len(brains), 2)])
+    slots, rows = living(world.state), [np.zeros((0, 4), np.int64)]
+    labels = world.state.life.creatures["species"][slots]
+    for species in np.unique(labels):
+        members = slots[labels == species]
+        origins = [batch["origin"][batch["weight"] != 0] for batch in in_batches(world.state.life.wires, members)]
+        wires, counts = np.unique(np.concatenate(origins), return_counts=True)
+        usual = counts >= max(_RARE * len(members), 2)
+        rows.append(np.column_stack(np.broadcast_arrays(world.tick, species, wires[usual], counts[usual])))
     return np.concatenate(rows)
 
 
 def survey_minds(world: Readings, taxonomy: Taxonomy, event_log: EventLog) -> None:
     """After a survey of a world of wired brains."""
-    creatures = world.creatures()
+    creatures = repack_fields(world.creatures()[["id", "species", "diet"]])
     sizes = np.bincount(creatures["species"], minlength=taxonomy.next_id)
     for species in taxonomy.living():
         if species.habits is None:
