@@ -10,6 +10,7 @@ from ..laws import carrion, diet, grazing, mating, zones
 from ..records.flows import count_meal
 from .biting import NOBODY
 from .constants import CARRION, HUNTER_ABOVE, Cause, Flow
+from .fetching import fetch_ahead
 from .grid import band_of, column_of, gap_between, lap_of, run_of
 from .orders import rules_for
 from .plants import lasts
@@ -30,7 +31,8 @@ def graze(state: State) -> None:
         grazer = creatures[slot]
         hungry[count] = slot
         count += (grazer.plant_gap <= (grazer.radius + rules.eat_range + stride) ** 2) & (grazer.cause == Cause.ALIVE)
-    for slot in hungry[:count]:
+    for number, slot in enumerate(hungry[:count]):
+        fetch_ahead(rules, creatures, hungry, number, count)
         _claim_plants(rules, plants, sight, creatures, slot)
 
     standing = 0

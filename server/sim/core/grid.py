@@ -1,5 +1,7 @@
 """Who is where: counting sorts into grids, and the runs of a grid that cover a box on the torus."""
 
+from typing import Any
+
 import numpy as np
 
 from ...native import stopwatch
@@ -16,6 +18,7 @@ from .fetching import fetch_ahead
 from .scratch import Lap, Scratch
 from .state import Grid, Life, Sight, State
 
+_TOO_MANY = 16_000  # things, for their spots to stay in a core's cache
 _ANGLES = (np.arange(16) + 0.5) * TAU / 16
 _WAYS = np.float32(0.45) * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).astype(np.float32)  # in ranges
 
@@ -75,10 +78,20 @@ def _count(grid: Grid, things: int) -> None:
     for cell in range(len(start)):
         start[cell] = 0
     for number in range(things):
+        if things > _TOO_MANY:
+            prefetch(start, cells[np.uint64(min(number + 32, things - 1))], 0)
         start[cells[number] + np.uint64(2)] += 1
     for cell in range(len(start)):
         total += start[cell]
         start[cell] = total
+
+
+@inline
+def _fetch_spots(grid: Grid, spots: Any, number: int, things: int) -> None:
+    """In a large world, fetch the cell of a thing far on, and the spot of one that is nearer."""
+    if things > _TOO_MANY:
+        prefetch(grid.start, grid.cells[np.uint64(min(number + 32, things - 1))], 0)
+        prefetch(spots, grid.start[grid.cells[np.uint64(min(number + 16, things - 1))] + np.uint64(1)], 0)
 
 
 @inline
@@ -101,10 +114,12 @@ def index(state: State, scratch: Scratch, _: int) -> None:
 @inline
 def _index_plants(rules: Record, plants: Records, count: int, grid: Grid, spots: Records) -> None:
     for number in range(count):
-        prefetch(spots, number, 0)  # cheaper now, in order, than when they are filled at random
+        if count <= _TOO_MANY:
+            prefetch(spots, number, 0)  # cheaper now, in order, than when they are filled at random
         grid.cells[number] = cell_of(grid, plants[number].x, plants[number].y)
     _count(grid, count)
     for number in range(count):
+        _fetch_spots(grid, spots, number, count)
         plant, spot = plants[number], spots[_next_spot(grid, number)]
         spot.x, spot.y, spot.item = plant.x, plant.y, number
         if rules.plants_vary:
@@ -127,7 +142,8 @@ def _index_creatures(rules: Record, life: Life, count: int, zones: Array, sight:
     stride = fastest = max(rules.speed_small, rules.speed_big)
     for number in range(count):
         prefetch(life.creatures, life.roster[min(number + 24, count - 1)], 0)
-        prefetch(sight.body_spots, number, 0)
+        if count <= _TOO_MANY:
+            prefetch(sight.body_spots, number, 0)
         creature = life.creatures[life.roster[number]]
         bodies.cells[number] = cell_of(bodies, creature.x, creature.y)
         lookers.cells[number] = cell_of(lookers, *_middle_of_view(creature))
@@ -136,6 +152,8 @@ def _index_creatures(rules: Record, life: Life, count: int, zones: Array, sight:
     _count(lookers, count)
     for number in range(count):
         fetch_ahead(rules, life.creatures, life.roster, number, count)
+        _fetch_spots(bodies, sight.body_spots, number, count)
+        _fetch_spots(lookers, sight.looker_slots, number, count)
         slot = life.roster[number]
         creature, spot = life.creatures[slot], sight.body_spots[_next_spot(bodies, number)]
         spot.x, spot.y, spot.size, spot.diet, spot.item = creature.x, creature.y, creature.radius, creature.diet, slot

@@ -29,9 +29,8 @@ def _gather_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: 
     lay_out(rules, life.creatures, sight.looker_slots[first : first + count], scratch)
     if rules.ordered:
         _lay_out_orders(rules, life, scratch)
-    for k in range(count):
-        prefetch(life.hidden, scratch.slots[k], 0)
     for following in sight.looker_slots[first + count : first + 2 * count]:
+        prefetch(life.hidden, following, 0)
         prefetch(life.creatures, following, 0)
         if rules.bodies_vary:
             prefetch(life.creatures, following, 1)
