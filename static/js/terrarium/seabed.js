@@ -8,11 +8,15 @@ import { along, GROUNDS } from "./palette.js";
 const ROCK = 4;
 /** Pixels of the map that is painted once, and stretched under everything. */
 const MOST_PIXELS = 2_500_000;
-/** The zoom from which marks and boulders are drawn afresh, so that they are sharp. */
+/** The zoom from which marks and boulders are drawn for the view, so that they are sharp. */
 const SHARP_FROM = 1.1;
+/** CSS pixels around the view that are kept with it, so that a camera can drift before they are drawn again. */
+const MARGIN = 128;
 const MARKS = ["rgb(225 250 245 / 16%)", "rgb(110 225 175 / 17%)", "rgb(50 160 160 / 20%)"];
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Cells a box of them, which may cross an edge */
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{corner: Point, width: number, height: number, zoom: number, worldWidth: number, worldHeight: number}} View */
 
 export class Seabed {
   map = make("canvas");
@@ -22,11 +26,17 @@ export class Seabed {
   #zoned = false;
   /** @type {import("./model.js").Ground | null} */
   #ground = null;
+  /** A close view, while the zoom stays as it is. */
+  #kept = make("canvas");
+  /** Its corner in the world. @type {Point | null} */
+  #origin = null;
+  #shape = "";
 
   /** @param {import("./model.js").Ground | null} ground @returns {boolean} whether there is anything but open water */
   take(ground) {
     if (ground !== this.#ground) {
       this.#ground = ground;
+      this.#origin = null;
       this.#cells = new Uint8Array(ground?.cells ?? new ArrayBuffer(0));
       this.#columns = ground?.columns ?? 1;
       this.#rows = this.#cells.length / this.#columns;
@@ -36,12 +46,40 @@ export class Seabed {
     return this.#cells.length > 0;
   }
 
-  /** @param {CanvasRenderingContext2D} context in CSS pixels @param {import("../camera.js").Camera} camera */
-  paint(context, camera) {
+  /**
+   * @param {CanvasRenderingContext2D} context in CSS pixels
+   * @param {import("../camera.js").Camera} camera
+   * @param {number} density
+   */
+  paint(context, camera, density) {
     const { width, height, zoom, worldWidth, worldHeight } = camera;
-    const corner = camera.toWorld(0, 0);
-    for (let x = -corner.x * zoom; x < width; x += worldWidth * zoom) {
-      for (let y = -corner.y * zoom; y < height; y += worldHeight * zoom) {
+    const view = { corner: camera.toWorld(0, 0), width, height, zoom, worldWidth, worldHeight };
+    const shape = `${width} ${height} ${zoom} ${density}`;
+    const steady = shape === this.#shape;
+    this.#shape = shape;
+    if (!steady || zoom < SHARP_FROM) {
+      this.#origin = null;
+      this.#paintView(context, view);
+      return;
+    }
+    const offsetFrom = (/** @type {Point} */ origin) =>
+      [view.corner.x - origin.x, view.corner.y - origin.y].map((units) => Math.round(units * zoom * density) / density);
+    if (!this.#origin || offsetFrom(this.#origin).some((pixels) => pixels < 0 || pixels > 2 * MARGIN)) {
+      this.#origin = { x: view.corner.x - MARGIN / zoom, y: view.corner.y - MARGIN / zoom };
+      const wider = { ...view, corner: this.#origin, width: width + 2 * MARGIN, height: height + 2 * MARGIN };
+      Object.assign(this.#kept, { width: Math.ceil(wider.width * density), height: Math.ceil(wider.height * density) });
+      const brush = contextOf(this.#kept, { alpha: false });
+      brush.scale(density, density);
+      this.#paintView(brush, wider);
+    }
+    const [x, y] = offsetFrom(this.#origin);
+    context.drawImage(this.#kept, -x, -y, this.#kept.width / density, this.#kept.height / density);
+  }
+
+  /** @param {CanvasRenderingContext2D} context @param {View} view */
+  #paintView(context, { corner, width, height, zoom, worldWidth, worldHeight }) {
+    for (let x = -(corner.x + (corner.x < 0 ? worldWidth : 0)) * zoom; x < width; x += worldWidth * zoom) {
+      for (let y = -(corner.y + (corner.y < 0 ? worldHeight : 0)) * zoom; y < height; y += worldHeight * zoom) {
         context.drawImage(this.map, x - 0.5, y - 0.5, worldWidth * zoom + 1, worldHeight * zoom + 1);
       }
     }

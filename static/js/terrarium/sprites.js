@@ -21,9 +21,12 @@ const THIRD = Uint8Array.from({ length: 16 }, (_, bits) => Math.floor((3 * bits)
 
 /** @typedef {ImageBitmap | HTMLCanvasElement} Sprite a bitmap, which is quicker to draw, where the browser has them */
 
+/** One serves every bitmap, since making a context takes longer than painting a swimmer. */
+const easel = window.OffscreenCanvas && new OffscreenCanvas(1, 1);
+
 /** @param {number} width @param {number} height @param {(context: import("./swimmer.js").Brush) => void} paint */
 export function bitmap(width, height, paint) {
-  const canvas = window.OffscreenCanvas ? new OffscreenCanvas(width, height) : make("canvas", { width, height });
+  const canvas = Object.assign(easel ?? make("canvas"), { width, height });
   // A stamp reads it back.
   paint(/** @type {import("./swimmer.js").Brush} */ (canvas.getContext("2d", { willReadFrequently: true })));
   return "transferToImageBitmap" in canvas ? canvas.transferToImageBitmap() : canvas;

@@ -75,7 +75,7 @@ export class Stage {
     this.#inCssPixels();
     const grounded = this.seabed.take(model.ground);
     const crowded = flock.count > MOST_SPRITES || plants.length > 2 * MOST_PLANT_SPRITES;
-    if (grounded) this.seabed.paint(context, camera);
+    if (grounded) this.seabed.paint(context, camera, this.surface.density);
     else if (!crowded) this.#paintLight(context, model);
     if (grounded || !crowded) paintSeason(context, camera, model);
     if (!crowded) paintFields(context, model, camera);
