@@ -41,10 +41,10 @@ def test_the_page_answers_while_kernels_compile(data_folder, tmp_path):
 def test_a_first_start_compiles_in_a_second_process_that_ends_with_it(data_folder, tmp_path):
     with serving(data_folder, environment={"NUMBA_CACHE_DIR": str(tmp_path / "empty")}) as cold:
         cold.status()
-        (helper,) = wait_for(psutil.Process(cold.process.pid).children)
+        helper, *_ = wait_for(psutil.Process(cold.process.pid).children)
         assert helper.cmdline()[-1].endswith("head_start")
     wait_for(lambda: has_ended(helper))
-    assert not list(tmp_path.rglob("tick.work-*")), "it ran on to the end"
+    assert not list(tmp_path.rglob("squads.perceive-*")), "it ran on to the end"
 
 
 def has_ended(process):

@@ -16,6 +16,7 @@ RELEASED_FUTURES = [
     ("wild", 1, 2000, "478977443306f116"),
     ("wild", 5, 30_000, "e82bc7c7331a3623"),
     ("reef", 1, 5000, "be59eec2acdca8ad"),
+    ("lagoon", 1, 2000, "cc0740a1de12e325"),
 ]
 
 

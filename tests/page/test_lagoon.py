@@ -108,3 +108,26 @@ def test_a_card_has_both_parents_its_display_and_what_a_law_adds(lagoon):
     command(page, "set", rules={"plague.spillover": 1})
     step(page, 1)
     assert page.evaluate("T.model.marks.filter(Boolean).length") > 0.9 * page.evaluate("T.model.flock.count")
+
+
+_FLOOR_DIFFERENCES = """(moves) => {
+    const { camera, seabed } = T.stage;
+    const floorBy = (painter) => {
+        const context = new OffscreenCanvas(camera.width, camera.height).getContext("2d");
+        painter.paint(context, camera, 1);
+        return context.getImageData(0, 0, camera.width, camera.height).data;
+    };
+    return moves.map(([x, y]) => {
+        Object.assign(camera, { x, y, zoom: 2 });
+        const fresh = new seabed.constructor();
+        fresh.take(T.model.ground);
+        const [, kept, direct] = [seabed, seabed, fresh].map(floorBy);
+        return kept.filter((value, at) => Math.abs(value - direct[at]) > 12).length / kept.length;
+    });
+}"""
+
+
+def test_the_kept_sea_bed_is_the_one_that_would_be_drawn_as_the_camera_drifts_and_crosses_an_edge(lagoon):
+    page, _ = lagoon
+    moves = [[700, 500], [730, 480], [1100, 500], [370, 230], [350, 220], [10, 1020]]
+    assert max(page.evaluate(_FLOOR_DIFFERENCES, moves)) < 0.002

@@ -1,5 +1,7 @@
 """The world on screen: drawing, the camera, the charts and the connection."""
 
+import re
+
 import msgpack
 import pytest
 from playwright.sync_api import expect
@@ -14,9 +16,11 @@ MEAN_COLOUR = """([x, y]) => {
 }"""
 
 
-def test_it_says_that_kernels_are_compiling(visit, data_folder, tmp_path):
+def test_it_counts_the_parts_that_a_first_start_has_compiled(visit, data_folder, tmp_path):
     with serving(data_folder, environment={"NUMBA_CACHE_DIR": str(tmp_path / "empty")}) as cold:
-        expect(visit(cold.url, ready=False).get_by_text("Compiling")).to_be_visible()
+        words = visit(cold.url, ready=False).locator("#veil-text")
+        expect(words).to_contain_text("Compiling the simulation: 0 of 6 parts are done.")
+        expect(words).to_contain_text(re.compile("[1-5] of 6"), timeout=120_000)
 
 
 def test_hunters_are_drawn_red_and_grazers_green_where_they_are(page, mature):

@@ -128,6 +128,22 @@ def test_a_truncated_save_is_refused(share, packed, written):
         assert "cut short" in refusal(data[: int(share * len(data))])
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_what_the_ends_of_a_json_save_show_is_refused_before_it_is_parsed(written, encoding):
+    def refusal_of(document):
+        with pytest.raises(InputError) as refused:
+            text.read_within_limits(io.BytesIO(document.encode(encoding)))
+        return str(refused.value)
+
+    assert "cut short" in refusal_of(written[: written.rindex(",")])
+    assert "newer Terrarium (format 2)" in refusal_of(written.replace('"format": 1', '"format": 2', 1))
+    assert text.read_within_limits(io.BytesIO(written.encode(encoding))) == written.encode(encoding)
+
+
+def test_broken_json_is_placed():
+    assert "breaks at line 2, column 9" in refusal(b'{"magic": "terrarium",\n"kind": ?}')
+
+
 def test_a_flipped_bit_is_caught(packed):
     raw = bytearray(gzip.decompress(packed))
     raw[-9] ^= 1

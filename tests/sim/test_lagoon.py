@@ -12,6 +12,8 @@ from terrarium.sim.brain.perception import Minds
 from terrarium.sim.core.constants import MOST_WIRES, Cause
 from terrarium.sim.core.state import living
 from terrarium.sim.genes import GENES
+from terrarium.sim.records.minds import carriers
+from terrarium.sim.rules import departures, make_rules, usual_rules
 from tests.sim.lagoon_twin import LagoonTwin
 
 LAWS_OFF = {
@@ -142,6 +144,23 @@ def test_wires_are_added_cut_and_tuned_at_their_rates(world):
     assert counts["added"] / counts["children"] == pytest.approx(0.2 * rules["wires.add"], rel=0.25)
     assert counts["cut"] / counts["wires"] == pytest.approx(0.2 * rules["wires.cut"], rel=0.45)
     assert counts["tuned"] / counts["wires"] == pytest.approx(0.2, rel=0.2)
+
+
+def test_brains_are_saved_and_counted_alike_in_batches_of_any_size(world, tmp_path, monkeypatch):
+    world.save(tmp_path / "whole")
+    counted = carriers(world._sim)
+    monkeypatch.setattr("terrarium.sim.brain.wires._BATCH", 37)
+    world.save(tmp_path / "batched")
+    assert (tmp_path / "batched").read_bytes() == (tmp_path / "whole").read_bytes()
+    assert World.load(tmp_path / "whole").snapshot() == world.snapshot()
+    assert carriers(world._sim).tolist() == counted.tolist()
+
+
+def test_the_largest_lagoon_has_room_for_a_million():
+    rules = make_rules("lagoon", 15)
+    assert rules["pop.softCap"] > 1_000_000
+    assert departures("lagoon", rules) == (15, {})
+    assert usual_rules("lagoon", rules)["pop.softCap"] == rules["pop.softCap"]
 
 
 def test_a_full_brain_takes_no_more_wires():
