@@ -5,7 +5,6 @@ import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +79,6 @@ def keep_on_disk(dispatcher: Any) -> None:
         numba.config.CACHE_DIR = theirs
 
 
-def awaits_caching(function: Callable[..., Any]) -> bool:
-    """Whether a kernel is yet to be compiled, and will then be kept where other processes find it."""
-    return _FOLDER is not None and not any(Path(_FOLDER).rglob(f"*.{function.__name__}-*.nbi"))
+def awaits_caching(kernel: Any) -> bool:
+    """Whether it is yet to be compiled, and will then be kept where other processes find it."""
+    return _FOLDER is not None and not any(Path(kernel.stats.cache_path).glob(f"*.{kernel.__name__}-*.nbi"))

@@ -31,6 +31,20 @@ def test_a_damaged_file_is_compiled_again_and_replaced(tmp_path, suffix, share):
     assert [run(), run()] == [["42", "0"], ["42", "1"]]
 
 
+def test_a_second_install_knows_that_the_first_ones_kernels_do_not_serve_it(tmp_path):
+    program = PROGRAM.replace(
+        "print(", "from terrarium.native.cache import awaits_caching\nprint(awaits_caching(double), "
+    )
+
+    def awaits(install):
+        (tmp_path / install).mkdir(exist_ok=True)
+        (tmp_path / install / "program.py").write_text(program)
+        env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        return subprocess.check_output([sys.executable, "program.py"], cwd=tmp_path / install, env=env).split()[0]
+
+    assert [awaits("one"), awaits("one"), awaits("two")] == [b"True", b"False", b"True"]
+
+
 def test_declaring_the_laws_does_not_load_the_compiler():
     program = "import sys, terrarium.cli, terrarium.sim.control.commands; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
