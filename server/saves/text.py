@@ -12,7 +12,6 @@ from pydantic_core import from_json
 from ..common.errors import InputError
 from ..common.text import decoded
 from .envelope import (
-    CUT_SHORT,
     MAGIC,
     NOT_A_SAVE,
     VIVARIUM,
@@ -87,7 +86,7 @@ def read_within_limits(file: BufferedIOBase) -> bytes:
 def _check_both_ends(data: bytes) -> None:
     """What they show need not wait for all that lies between."""
     if data[-_CHUNK:].rstrip(b"\0 \t\r\n")[-1:] not in (b"}", b""):
-        raise InputError(CUT_SHORT)
+        raise InputError("The save is cut short, or something follows its end: JSON must end with a }.")
     try:
         opening = from_json(decoded(data[:_OPENING], errors="ignore"), allow_partial=True)
     except ValueError:
@@ -104,7 +103,7 @@ def _parsed(data: bytes) -> Any:
     except ValueError as error:
         problem, _, place = str(error).rpartition(" at ")
         if problem.startswith("EOF"):
-            raise InputError(CUT_SHORT) from None
+            raise InputError("The save is cut short, or one of its brackets or quotes is never closed.") from None
         if problem.startswith(("recursion", "number out of range")):
             raise damaged("its JSON is nested too deeply or has a number thousands of digits long") from None
         raise damaged(f"its JSON breaks at {place.replace(' column', ', column')}") from None

@@ -140,7 +140,9 @@ def test_what_the_ends_of_a_json_save_show_is_refused_before_it_is_parsed(writte
     assert text.read_within_limits(io.BytesIO(written.encode(encoding))) == written.encode(encoding)
 
 
-def test_broken_json_is_placed():
+def test_broken_json_is_told_from_a_missing_end(written):
+    assert "something follows its end" in refusal(f"{written}// my note".encode())
+    assert "never closed" in refusal(b'{"magic": "terrarium", "body": {"a": {}}')
     assert "breaks at line 2, column 9" in refusal(b'{"magic": "terrarium",\n"kind": ?}')
 
 
