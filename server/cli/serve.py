@@ -99,7 +99,7 @@ def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Sto
     from ..habitats.evolution.served_laws import SERVED
     from ..live.stage import Arrival, Opening
     from ..saves.worldfile import read_parts
-    from ..sim.archive.amending import dormant, with_laws
+    from ..sim.archive.amending import dormant, missing_laws, named, with_laws
     from ..sim.control.commands import SetRules
     from ..sim.presets import SHOWN_PRESET
     from ..sim.recipe import make_recipe
@@ -115,7 +115,8 @@ def _first_world(asked: "Builder | None", changes: dict[str, float], store: "Sto
         return Opening(restorer(dormant(stored, ()) or stored, {}), last.session, successor=Arrival(asked, _REPLACED))
     say(f"Resuming {stored.preset}, seed {stored.seed}, at tick {stored.tick:,}.")
     if waiting := dormant(stored, SERVED):
-        notices.append(f"This world needs the law {waiting.laws[0].name}: start with --law FILE, or make a new world.")
+        needed = named(missing_laws(stored.declared, SERVED))
+        notices.append(f"This world needs {needed}: start with --law FILE, or make a new world.")
         return Opening(restorer(waiting, {}), last.session)
     parts = with_laws(stored, SERVED, notices.append)
     changed(parts.rules, changes, parts.declared)

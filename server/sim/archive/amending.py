@@ -27,22 +27,26 @@ class _Absent(Law):
         raise InputError("a save holds no code, so start Terrarium with --law FILE to go on, or make a new world")
 
 
-def _missing(declared: Declared, laws: Sequence[Law]) -> list[str]:
+def missing_laws(declared: Declared, laws: Sequence[Law]) -> list[str]:
     return [law.name for law in declared.manifests if law.name not in {each.name for each in laws}]
+
+
+def named(laws: Sequence[str]) -> str:
+    return f"the law{'s' * (len(laws) > 1)} {', '.join(laws)}"
 
 
 def dormant(parts: Parts, laws: Sequence[Law]) -> Parts | None:
     """If some of its laws are not among these, the world as it is, unable to run."""
-    missing = _missing(parts.declared, laws)
+    missing = missing_laws(parts.declared, laws)
     absent = (type("Absent", (_Absent,), {"name": missing[0]})() for _ in parts.declared.manifests)
     return replace(parts, laws=tuple(absent)) if missing else None
 
 
 def with_laws(parts: Parts, laws: Sequence[Law], warn: Callable[[str], object], adding: bool = True) -> Parts:
     """Without `adding`, the laws that it does not name are left out."""
-    if missing := _missing(parts.declared, laws):
+    if missing := missing_laws(parts.declared, laws):
         raise InputError(
-            f"This world runs under the law{'s' * (len(missing) > 1)} {', '.join(missing)}, and a save holds no code. "
+            f"This world runs under {named(missing)}, and a save holds no code. "
             "Start Terrarium with --law FILE, or in Python give laws=[...]."
         )
     old = {manifest.name: manifest for manifest in parts.declared.manifests}
