@@ -65,11 +65,12 @@ export async function followLink(query) {
       const { hash } = await grown(await request(path, { method: "POST", signal: giving.signal }), progress);
       dialog.close();
       if (!link.hash) toast("Opened, and paused.");
-      else if (hash === link.hash) toast("This is the very world that was shared, to the bit. It is paused.");
+      else if (hash === link.hash)
+        toast("This is the very world that was shared, to the bit. It is paused.", { awaited: true });
       else
         toast(
           "This is not quite the world that was shared: it was changed in a way that a link cannot carry, or your versions differ.",
-          { tone: "error" },
+          { tone: "error", awaited: true },
         );
     } catch (error) {
       setText(trouble, /** @type {Error} */ (error).message);

@@ -9,6 +9,7 @@ import { byId, make } from "./dom.js";
  * @property {string} topic
  * @property {boolean} offers an action, and so comes back after any that goes before it
  * @property {boolean} weighty an error or an offer, which is never cut short
+ * @property {boolean} awaited it is not pushed back before it has been read
  * @property {number} shown for how many milliseconds, so far
  */
 
@@ -24,17 +25,19 @@ let timer = 0;
 /**
  * A reply to what the person did goes to the front, and the world's own drama waits its turn.
  * @param {string} text
- * @param {{tone?: "error" | "dramatic", topic?: string, action?: [string, () => void]}} [options]
+ * @param {{tone?: "error" | "dramatic", topic?: string, action?: [string, () => void], awaited?: boolean}} [options]
  *   A toast replaces any other on its topic.
  */
-export function toast(text, { tone, topic = text, action } = {}) {
+export function toast(text, { tone, topic = text, action, awaited = false } = {}) {
   const pill = make("p", { className: `pill ${tone ?? ""}` }, make("span", {}, text));
-  const fresh = { pill, topic, offers: Boolean(action), weighty: Boolean(action) || tone === "error", shown: 0 };
+  const offers = Boolean(action);
+  const fresh = { pill, topic, offers, weighty: offers || tone === "error", awaited, shown: 0 };
   if (action) pill.append(make("button", { onclick: action[1] }, action[0]));
   pill.append(make("button", { className: "plain dismiss", ariaLabel: "Dismiss" }));
   for (const button of pill.querySelectorAll("button")) button.addEventListener("click", () => withdraw(topic));
 
-  const held = queue.slice(0, 1).filter((first) => first.topic !== topic && isHeld(first));
+  const stays = (/** @type {Toast} */ first) => isHeld(first) || (first.awaited && first.shown < TIMES.read);
+  const held = queue.slice(0, 1).filter((first) => first.topic !== topic && stays(first));
   const rest = queue.slice(held.length).filter((other) => other.topic !== topic);
   const unread = rest.filter((other) => other.shown < TIMES.read || other.offers);
   show([...held, ...(tone === "dramatic" ? [...rest, fresh] : [fresh, ...unread])].slice(0, MOST));

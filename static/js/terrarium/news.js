@@ -39,6 +39,8 @@ export class News {
     this.files = files;
     document.addEventListener("visibilitychange", () => this.leave());
     addEventListener("pagehide", () => this.leave());
+    // Whoever presses something is back, and what follows is their own doing.
+    addEventListener("click", () => (this.#returning = Math.min(this.#returning, 1)), { capture: true });
     byId("close-news").onclick = () => this.#dismiss();
   }
 
