@@ -1,5 +1,6 @@
 """Arrays laid out for kernels."""
 
+from abc import ABC
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +12,10 @@ Records: TypeAlias = Any  # a structured array
 
 MAX_LANES = 16  # the widest vector a kernel loads; rows are padded so that such a load stays inside
 CACHE_LINE = 64
+
+
+class Bundle(ABC):  # noqa: B024
+    """Register a large named tuple with this, and kernels pass it by reference. They can only read its fields."""
 
 
 def zeros(shape: int | tuple[int, ...], dtype: Any) -> Array:

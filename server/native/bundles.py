@@ -19,7 +19,7 @@ from numba.extending import (
     unbox,
 )
 
-from .jit import Bundle
+from .arrays import Bundle
 
 _I32 = ir.IntType(32)
 

@@ -3,17 +3,12 @@
 There is no fastmath, so every sum and product rounds as IEEE 754 says on every CPU.
 """
 
-from abc import ABC
 from collections.abc import Callable
 from functools import cached_property
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-
-class Bundle(ABC):  # noqa: B024
-    """Register a large named tuple with this, and kernels pass it by reference. They can only read its fields."""
 
 
 class _Deferred:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...native.arrays import Array, Record, Records, zeros
-from ...native.jit import Bundle, inline
+from ...native.arrays import Array, Bundle, Record, Records, zeros
+from ...native.jit import inline
 from .constants import ZONES
 
 Coordinate: TypeAlias = float | np.float32

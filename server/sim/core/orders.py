@@ -7,8 +7,8 @@ knobs that differ between creatures (last first), and the laws' traits as the co
 from enum import IntEnum
 from typing import NamedTuple
 
-from ...native.arrays import Array, Record, Records
-from ...native.jit import Bundle, inline
+from ...native.arrays import Array, Bundle, Record, Records
+from ...native.jit import inline
 
 MOST_PERSONAL = 4  # knobs that differ between creatures at once
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...native.arrays import Array, Record, Records, padded, record, zeros
-from ...native.jit import Bundle, inline
+from ...native.arrays import Array, Bundle, Record, Records, padded, record, zeros
+from ...native.jit import inline
 from ...native.lanes import spread, store
 from ...native.stopwatch import make_stopwatch
 from ...native.vectors import LANES

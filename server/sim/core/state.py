@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...native.arrays import CACHE_LINE, MAX_LANES, Array, Records, padded, record, zeros
-from ...native.jit import Bundle
+from ...native.arrays import CACHE_LINE, MAX_LANES, Array, Bundle, Records, padded, record, zeros
 from ..brain.wires import WIRE, mirrors_of
 from ..custom.manifest import BUILT_IN, Declared
 from ..genes import GENES
