@@ -144,7 +144,8 @@ export class Causes {
   #mark(span) {
     for (const chart of [this.population, this.vital]) Object.assign(chart, { picked: span }).draw();
     for (const [index, input] of this.#ends.entries()) {
-      if (span && document.activeElement !== input) input.valueAsNumber = span[index];
+      const stale = span && input.valueAsNumber !== span[index];
+      if (stale && document.activeElement !== input) input.valueAsNumber = span[index];
     }
   }
 }
