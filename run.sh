@@ -73,7 +73,8 @@ check() {
     [[ -z ${CI:-} ]] || failed=1
   fi
   wait "$compiling" || failed=1
-  step python -m pytest --numprocesses 3 --dist loadfile "$@"
+  # Twice as many workers as a small machine has cores, since many tests wait for a server or a page.
+  step python -m pytest --numprocesses 4 --dist loadfile "$@"
   [[ -z $skipped ]] || echo "$skipped" >&2
   [[ $failed == 0 ]] || echo "Some checks failed; see above." >&2
   return $failed

@@ -26,5 +26,7 @@ def saved(sim, path):
     return path
 
 
-def terrarium(*arguments, **options):
-    return subprocess.run([*TERRARIUM, *map(str, arguments)], capture_output=True, text=True, timeout=200, **options)
+def terrarium(*arguments, timeout=200, **options):
+    return subprocess.run(
+        [*TERRARIUM, *map(str, arguments)], capture_output=True, text=True, timeout=timeout, **options
+    )

@@ -96,6 +96,7 @@ def features(trajectory):
     return np.log([mean("pop"), mean("avgAge"), mean("predationRate") / mean("biteRate")]) * [3, 5, 1]
 
 
+@pytest.mark.timeout(600)  # it runs dozens of jobs
 def test_inference_can_be_solved_from_the_replies_alone(game):
     me, run = game.local_player(), {"ticks": 6000}
     # In free practice, learn what each kind of change looks like.

@@ -18,9 +18,10 @@ def test_the_profiled_tick_is_the_real_tick(mature):
     assert 2 * costs["the whole tick"] == pytest.approx(sum(costs.values()))
 
 
+@pytest.mark.timeout(600)  # it starts some twenty programs
 def test_every_section_reports_and_a_peer_is_measured_beside_it():
     peer = shlex.join([sys.executable, "-c", """print('{"creatureTicksPerSecond": {seed}000}')"""])
-    run = terrarium("bench", "--quick", "--seeds", 1, "--json", "--peer", f"slowpoke={peer}")
+    run = terrarium("bench", "--quick", "--seeds", 1, "--json", "--peer", f"slowpoke={peer}", timeout=550)
     figures = json.loads(run.stdout)["figures"]
     values = {figure["name"]: figure["median"] for figure in figures}
     assert {figure["section"] for figure in figures} >= {"speed", "scale", "phases", "memory", "live", "sweep", "start"}
