@@ -4,8 +4,10 @@ import json
 import shlex
 import sys
 
+import numpy as np
 import pytest
 
+from terrarium.evidence.bench.memory import _run
 from terrarium.evidence.bench.phases import profile
 from tests.helpers import hash_of, terrarium
 
@@ -29,3 +31,10 @@ def test_every_section_reports_and_a_peer_is_measured_beside_it():
     assert min(values.values()) > 0
     ours = values["classic, one thread beside slowpoke"]
     assert values["classic, one thread over slowpoke"] == pytest.approx(ours / 1000)
+
+
+def test_a_runs_peak_memory_is_not_the_benchmarks_own():
+    ballast = np.ones(2**27)
+    pop, megabytes = _run("--preset", "classic", "--seed", 1, "--ticks", 1)
+    assert pop == 70
+    assert 50 < megabytes < ballast.nbytes / 1e6

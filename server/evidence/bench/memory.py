@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -20,6 +19,14 @@ from .trial import Figures, Trial
 
 _CROWDED = 4450  # creatures, at scale 1
 _TURNS = 5
+# A process's peak starts as its parent's, and the benchmark's own is large. So a small one stands between them.
+_BETWEEN = """
+import subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+if sys.platform != "win32":
+    import resource
+    print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def measure(trial: Trial) -> Figures:
@@ -63,23 +70,16 @@ def _cost(sim: Simulation) -> float:
 
 
 def _run(*arguments: object) -> tuple[int, float]:
-    command = [*TERRARIUM, "run", "--json", *map(str, arguments)]
+    command = [sys.executable, "-c", _BETWEEN, *TERRARIUM, "run", "--json", *map(str, arguments)]
     with tempfile.TemporaryFile() as output, subprocess.Popen(command, stdout=output) as process:
-        peak = _peak(process)
+        peak = watched_peak(process) if sys.platform == "win32" else 0
+        process.wait()
         output.seek(0)
         lines = output.readlines()
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
+    peak = peak or int(lines.pop()) * (1 if sys.platform == "darwin" else 1024)
     return json.loads(lines[-1])["pop"], peak / 1e6
-
-
-def _peak(process: "subprocess.Popen[bytes]") -> int:
-    """In bytes, once it has ended."""
-    if sys.platform == "win32":
-        return watched_peak(process)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
 def watched_peak(process: "subprocess.Popen[bytes]") -> int:
@@ -88,7 +88,7 @@ def watched_peak(process: "subprocess.Popen[bytes]") -> int:
     while process.poll() is None:
         with contextlib.suppress(psutil.Error):
             parent = psutil.Process(process.pid)
-            for memory in (each.memory_info() for each in (parent, *parent.children())):
+            for memory in (each.memory_info() for each in (parent, *parent.children(recursive=True))):
                 peak = max(peak, getattr(memory, "peak_wset", memory.rss))
         time.sleep(0.05)
     return peak
