@@ -53,7 +53,7 @@ def experiments(
     workers: Annotated[int | None, typer.Option(min=1, help="Default: one for each core.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Repeat the experiments that the manual reports on the lagoon, the reef and Causes. They take a core 2.5 hours."""
+    """Repeat the experiments that the manual reports on the lagoon, the reef and Causes. They take some hours."""
     from ..lab.replication import replicate
 
     plans = _plans()
