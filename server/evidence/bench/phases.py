@@ -19,7 +19,7 @@ _SHARED = (Lap.SENSE, Lap.THINK, Lap.MOVE)  # among threads
 # Vector instructions, counted in the compiled code.
 _A_SIGHTING = 50  # to hold one thing against a squad's eyes
 _A_MOVE = 150
-_A_WIRE = 5
+_A_WIRE = 5  # the least for its arithmetic, rather than a count: two products, two sums and a store
 
 
 def measure(trial: Trial) -> Figures:

@@ -12,7 +12,7 @@ from ...common.cores import usable_cores
 from ...common.progress import COMPILING
 from ...sim.core.precompiling import compile_kernel, uncompiled
 
-_MOST_HELPERS = 3  # each takes about 400 MB, and more would only wait for the largest part
+_MOST_HELPERS = 3  # more would only wait for the largest part
 
 _waiting: queue.SimpleQueue[str] = queue.SimpleQueue()
 _helpers: list[threading.Thread] = []
