@@ -74,7 +74,8 @@ check() {
   fi
   wait "$compiling" || failed=1
   # Twice as many workers as a small machine has cores, since many tests wait for a server or a page.
-  step python -m pytest --numprocesses 4 --dist loadfile "$@"
+  # All are as nice as can be, or the game's workers, which give way to other programs, would starve.
+  step nice -n 19 python -m pytest --numprocesses 4 --dist loadfile "$@"
   [[ -z $skipped ]] || echo "$skipped" >&2
   [[ $failed == 0 ]] || echo "Some checks failed; see above." >&2
   return $failed

@@ -31,6 +31,7 @@ CHROMIUM_FLAGS = (
 
 def find_chromium() -> str | None:
     names = (
+        "chromium-headless-shell",  # it opens a page in half the time, since it has no window of its own to draw
         "chromium",
         "chromium-browser",
         "google-chrome",
