@@ -107,6 +107,7 @@ def measure_laws(trial: Trial) -> Figures:
         lawful.step(1000)
         spent = [0.0, 0.0]
         while spent[0] < trial.seconds:
+            lawful = lawful.copy()  # as its twin is, since a copy's creatures lie in memory in order of birth
             for number, sim in enumerate((lawful, Simulation(without_laws(lawful.parts())))):
                 sim.step(5)  # into the processor's cache
                 started = time.perf_counter()
