@@ -23,11 +23,11 @@ class Plague(Law):
         exposure = world.neighbours(radius=25).sum(ill)
         self.smell = np.minimum(exposure, 4)
 
-        risk = self.spread * exposure + self.spillover
-        self.sick += ill | (world.random("catch") < risk)
+        roll = world.random("fate")  # one draw will do, since only the well can catch it and only the sick recover
+        self.sick += ill | (roll < self.spread * exposure + self.spillover)
 
         crisis = self.sick > self.course
-        recovers = crisis & (world.random("recover") < self.resistance)
+        recovers = crisis & (roll < self.resistance)
         self.sick[recovers] = 0
         world.kill(crisis ^ recovers, cause=self.plague)
         world.spend(self.cost * self.resistance)
