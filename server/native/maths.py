@@ -74,3 +74,11 @@ def wrap_lanes(x: Lanes, size: float) -> Lanes:
     """As `wrap`, for values less than `size` outside."""
     x = where(x < 0.0, x + size, x)
     return where(x >= size, x - size, x)
+
+
+@inline
+def cells_at(shape: tuple[int, ...], sides: tuple[float, float], x: Lanes, y: Lanes) -> Lanes:
+    """The flat index of each place within `sides`, in a map of this shape."""
+    bands, columns = shape
+    band = minimum(floor(y * (bands / sides[1])), bands - 1)
+    return band * columns + minimum(floor(x * (columns / sides[0])), columns - 1)

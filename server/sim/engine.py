@@ -153,25 +153,23 @@ class Simulation(Readings):
         tally = self.tally
         while ticks > 0 and not until():
             pop, reseedings, hunters = self.pop, tally["genesis_events"], tally["hunters_established"]
-            load = pop + (int(tally["food"]) + len(self.state.sight.plants.start)) // 30 + 1
-            batch = min(ticks, _BATCH // load + 1, SURVEY_EVERY - self.tick % SURVEY_EVERY)
             self._make_room_for_deaths()
-            ticks -= (
-                self._advance_under_orders(steering) if self.laws or steering else self._pool.advance(self.state, batch)
-            )
+            ticks -= self._advance_under_orders(steering) if self.laws or steering else self._advance_freely(ticks)
             if self.on_deaths:
                 self.on_deaths()
-            if self.tick % SURVEY_EVERY == 0:
+            tick = self.tick
+            if tick % SURVEY_EVERY == 0:
                 self._survey()
 
-            if tally["hunters_established"] > hunters:
-                self.event_log.record(self.tick, "hunters", "Hunters have evolved: they live on other creatures.")
-            elif tally["hunters_established"] < hunters:
-                self.event_log.record(self.tick, "no-hunters", "The last hunter has died.")
+            change = tally["hunters_established"] - hunters
+            if change > 0:
+                self.event_log.record(tick, "hunters", "Hunters have evolved: they live on other creatures.")
+            elif change < 0:
+                self.event_log.record(tick, "no-hunters", "The last hunter has died.")
             if tally["genesis_events"] > reseedings:
-                self.event_log.record(self.tick, "genesis", "Life fell below the floor, and random founders appeared.")
+                self.event_log.record(tick, "genesis", "Life fell below the floor, and random founders appeared.")
             self._note_extinction(pop)
-            if self.laws and self.tick % tally["history_every"] == 0:
+            if self.laws and tick % tally["history_every"] == 0:
                 self._finish_row()
 
     def _survey(self) -> None:
@@ -179,25 +177,30 @@ class Simulation(Readings):
         if self.brain.wired and self.reads_minds:
             survey_minds(self, self.taxonomy, self.event_log)
 
+    def _advance_freely(self, ticks: int) -> int:
+        load = self.pop + (int(self.tally["food"]) + len(self.state.sight.plants.start)) // 30 + 1
+        return self._pool.advance(self.state, min(ticks, _BATCH // load + 1, SURVEY_EVERY - self.tick % SURVEY_EVERY))
+
     def _advance_under_orders(self, steering: Steering | None) -> int:
         try:
-            orders, ranks = self.state.life.orders, self.state.life.ranks
-            if steering and not self.laws and len(steering.slots) < len(ranks):
-                # Everyone else can share one empty column, which saves a pass over the world.
-                columns: Array | slice = slice(1, len(steering.slots) + 1)
-                ranks.fill(0)
-                ranks[steering.slots] = np.arange(1, len(steering.slots) + 1)
-                orders[Order.STEERED, 0] = 0
-                self.state.rules["ordered"] = 1
-            else:
+            if self.laws:
                 self._running.give_orders(self.state, self.rules)
-                columns = ranks[steering.slots] if steering else slice(0)
             if steering:
-                orders[Order.STEERED, columns] = 1
-                orders[Order.TURN : Order.BITE + 1, columns] = steering.outputs[:, :MUSCLES].T
+                self._steer(steering)
             return self._pool.advance(self.state, 1)
         finally:
             self._running.withdraw(self.state, self.rules)
+
+    def _steer(self, steering: Steering) -> None:
+        orders, ranks, seats = self.state.life.orders, self.state.life.ranks, len(steering.slots)
+        if not self.laws:  # everyone else can share one empty column, which saves a pass over the world
+            ranks.fill(min(seats, len(ranks) - 1))
+            ranks[steering.slots] = np.arange(seats)
+        columns = ranks[steering.slots]
+        orders[Order.STEERED] = 0
+        orders[Order.STEERED, columns] = 1
+        orders[Order.TURN : Order.BITE + 1, columns] = steering.outputs[:, :MUSCLES].T
+        self.state.rules["ordered"] |= 1 << Order.STEERED
 
     def _measures(self, forgiving: bool = True) -> Array:
         return self._running.measure(self.state, self.rules, forgiving) if self.laws else np.zeros(0)

@@ -61,10 +61,10 @@ _ENERGY = 0, MOST_ENERGY
 _TURN = 0, 2 * np.pi
 _LEVEL = 1, HIGHEST_LEVEL
 
-_ID = Column("id", "i8", "Its number, in order of birth.", (1, "last_id"), decides=True, line=2)
+_ID = Column("id", "i8", "Its number, in order of birth.", (1, "last_id"), decides=True, line=1)
 _X = Column("x", "f4", "Its place across the world.", (0, "world.width"), decides=True, line=0)
 _Y = Column("y", "f4", "Its place down the world.", (0, "world.height"), decides=True, line=0)
-_GENERATION = Column("generation", "i4", "Births between it and its founder.", _COUNT, line=1)
+_GENERATION = Column("generation", "i4", "Births between it and its founder.", _COUNT, line=2)
 _SPECIES = Column("species", "i4", "The id of its species; 0 until its family is named.", _COUNT, line=1)
 _GENES = {
     name: Column(name, "f4", gene.meaning, (gene.low, gene.high), True, gene.neutral, gene.line)
@@ -96,7 +96,7 @@ CREATURES = Table(
         _GENERATION,
         _SPECIES,
         Column("offspring", "i4", "Children that it has borne or sired.", _COUNT),
-        Column("kills", "i4", "Creatures that it has killed.", _COUNT, line=1),
+        Column("kills", "i4", "Creatures that it has killed.", _COUNT, line=2),
         Column("level", "f4", "Its trophic level, measured from all that it has eaten.", _LEVEL, neutral=2, line=1),
         Column("fed", "f4", "The energy that this level is a mean over.", (0, 1e30), neutral=0, line=1),
         Column("size", "f4", "The logarithm of its radius over the smallest.", line=1),

@@ -11,8 +11,9 @@ from .state import State
 def take_from_laws(state: State) -> None:
     life, first = state.life, state.rules[0].first_trait_row
     for trait in range(life.traits.shape[1]):
-        for rank in range(state.tally[0].pop):
-            life.traits[life.roster[rank], trait] = life.orders[first + trait, rank]
+        values = life.orders[first + trait]
+        for rank in range(np.uint64(state.tally[0].pop)):
+            life.traits[life.roster[rank], trait] = values[rank]
     for field in range(len(state.field_shares)):
         _diffuse(
             state.fields[1, field], state.field_shares[field, 0], state.field_shares[field, 1], state.fields[0, field]

@@ -1,14 +1,16 @@
 """Turning and swimming, for a squad in the scratch rows."""
 
+import numpy as np
+
 from ...native.arrays import Array, Record
 from ...native.jit import inline
-from ...native.lanes import lane, load, store
+from ...native.lanes import load, store
 from ...native.maths import cosine, sine, wrap_lanes
 from ..brain.layout import MUSCLES
 from ..laws import swimming, thinking
 from ..laws.rock import slide
 from .ground import Ground
-from .orders import Order
+from .orders import Order, holds
 from .scratch import BITE, DIET, EFFORT, HEADING, PACE, RADIUS, SPEED, THRUST, TURN, Scratch, X, Y
 from .state import Life
 
@@ -27,10 +29,10 @@ def obey(rules: Record, life: Life, count: int, scratch: Scratch) -> None:
     """Agents steer the members that they sit in, and users' laws are told what their muscles did."""
     rows, first = scratch.rows, life.traits.shape[1] - rules.brain_muscles
     for muscle in range(MUSCLES, rules.brain_muscles):
-        efforts = thinking.effort(load(rows, TURN + muscle, 0))
-        for k in range(count):
-            life.traits[scratch.slots[k], first + muscle] = lane(efforts, k)
-    for k in range(count):
+        store(rows, TURN + muscle, 0, thinking.effort(load(rows, TURN + muscle, 0)))
+        for k in range(np.uint64(count)):
+            life.traits[scratch.slots[k], np.uint64(first + muscle)] = rows[TURN + muscle, k]
+    for k in range(count if holds(rules, Order.STEERED) else 0):
         rank = life.ranks[scratch.slots[k]]
         if life.orders[Order.STEERED.value, rank]:
             for muscle in range(MUSCLES):

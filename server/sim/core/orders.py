@@ -7,6 +7,8 @@ knobs that differ between creatures (last first), and the laws' traits as the co
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from ...native.arrays import Array, Bundle, Record, Records
 from ...native.jit import inline
 
@@ -14,7 +16,7 @@ MOST_PERSONAL = 4  # knobs that differ between creatures at once
 
 
 class Order(IntEnum):
-    """At 0 each does nothing."""
+    """A row holds only while its bit of `rules.ordered` is set, and at 0 it does nothing."""
 
     COST = 0
     GIFT = 1
@@ -28,6 +30,7 @@ class Order(IntEnum):
 
 
 FIRST_SENSE = len(Order)
+FROM_LAWS = 1 << FIRST_SENSE  # the bit for all the rows after those
 
 
 @Bundle.register
@@ -41,6 +44,16 @@ class Personal(NamedTuple):
 
 def first_trait_row(law_senses: int) -> int:
     return FIRST_SENSE + law_senses + MOST_PERSONAL
+
+
+@inline
+def holds(rules: Record, order: Order) -> bool:
+    return bool(rules.ordered >> order.value & 1)
+
+
+@inline
+def order_for(rules: Record, orders: Array, ranks: Array, order: Order, slot: int) -> np.float32:
+    return orders[order.value, ranks[slot]] if holds(rules, order) else np.float32(0)
 
 
 @inline

@@ -38,7 +38,7 @@ def _implied(rules: Rules, declared: Declared) -> dict[str, float]:
         "law_genes": len(declared.parts["gene"]),
         "first_trait_row": first_trait_row(len(declared.parts["sense"])),
         # These three are set from outside, for one tick.
-        "ordered": 0,  # whether `Life.orders` holds
+        "ordered": 0,  # a bit for each row of `Life.orders` that holds
         "personal_knobs": 0,
         "fertility_varies": 0,
         "brain_weights": brain.weights,

@@ -10,10 +10,11 @@ from ...native.calling import call_at
 from ...native.jit import inline, kernel, phase
 from ...native.prefetch import prefetch
 from ...native.stopwatch import lap
+from ...native.vectors import LANES
 from ..brain.think import remember, think
 from .fetching import PrefetchCursor, start_fetching
 from .motion import move, obey, steer
-from .orders import FIRST_SENSE, Order
+from .orders import FIRST_SENSE, Order, holds
 from .scratch import PACE, Lap, Part, Scratch, lay_out, put_back
 from .senses import sense, silence_senses
 from .state import Life, Sight, State
@@ -40,10 +41,12 @@ def _gather_squad(rules: Record, life: Life, sight: Sight, squad: int, scratch: 
 @inline
 def _lay_out_orders(rules: Record, life: Life, scratch: Scratch) -> None:
     first = rules.brain_senses - rules.law_senses
-    for k, slot in enumerate(scratch.slots):
-        scratch.rows[PACE, k] *= 1 - life.orders[Order.SLOWING.value, life.ranks[slot]]
-        for number in range(rules.law_senses):
-            scratch.rows[first + number, k] = life.orders[FIRST_SENSE + number, life.ranks[slot]]
+    for number in range(rules.law_senses):
+        sensed, row = life.orders[FIRST_SENSE + number], scratch.rows[first + number]
+        for k in range(LANES):
+            row[k] = sensed[life.ranks[scratch.slots[k]]]
+    for k in range(LANES if holds(rules, Order.SLOWING) else 0):
+        scratch.rows[PACE, k] *= 1 - life.orders[Order.SLOWING.value, life.ranks[scratch.slots[k]]]
 
 
 @kernel

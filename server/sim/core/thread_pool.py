@@ -36,8 +36,8 @@ class ThreadPool:
 
     def advance(self, state: State, ticks: int) -> int:
         """Run up to `ticks` ticks, and return how many ran."""
-        pop = int(state.tally["pop"][0])
-        measured = self._tuner.has_choice and pop * ticks >= _WORTH_SHARING
+        pop = int(state.tally["pop"][0]) if self._tuner.has_choice else 0
+        measured = pop * ticks >= _WORTH_SHARING
         threads = self._tuner.choose() if measured else self._tuner.fewest
         if threads > 1 and not self._helpers:
             self.warm_up(state)  # or it would compile while it is being timed
@@ -50,7 +50,8 @@ class ThreadPool:
                 self._helper(thread).put((state, int(self._signals[SHIFT]), threads))
             done = self._work(state, self._scratch(state, 0), self._signals, 0, threads, ticks, 0)
         finally:
-            self._signals[SHIFT] += 1
+            if threads > 1:
+                self._signals[SHIFT] += 1
         if measured:
             self._tuner.report(time.perf_counter() - started, done * (pop + int(state.tally["pop"][0])) / 2)
         return done

@@ -11,7 +11,7 @@ from ..laws import ageing, body, breeding, sprint, strike, swimming
 from ..records.flows import count_flow
 from .constants import Cause, Flow
 from .fetching import fetch_ahead
-from .orders import Order, rules_for
+from .orders import Order, order_for, rules_for
 from .plants import leave_carrion
 from .state import Life, State, Statistics
 
@@ -32,9 +32,10 @@ def live_or_die(state: State) -> int:
         its_rules = rules_for(rules, state.personal, life.orders, life.ranks, slot)
         levy = gift = doom = barren = np.float32(0)
         if rules.ordered:
-            orders = life.orders[:, life.ranks[slot]]
-            levy, gift = orders[Order.COST.value], orders[Order.GIFT.value]
-            doom, barren = orders[Order.DOOM.value], orders[Order.BARREN.value]
+            levy = order_for(rules, life.orders, life.ranks, Order.COST, slot)
+            gift = order_for(rules, life.orders, life.ranks, Order.GIFT, slot)
+            doom = order_for(rules, life.orders, life.ranks, Order.DOOM, slot)
+            barren = order_for(rules, life.orders, life.ranks, Order.BARREN, slot)
         if creature.cause == Cause.ALIVE:
             cost, overflow = _pay_upkeep(its_rules, creature, levy, gift)
             spent += cost

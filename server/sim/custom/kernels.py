@@ -2,18 +2,20 @@
 
 import numpy as np
 
-from ...native.arrays import CACHE_LINE, Array, Record, Records
-from ...native.jit import inline, kernel
-from ...native.lanes import Lanes, floor, gather, load, maximum, minimum, store
-from ...native.maths import cosine, sine, wrap_lanes
+from ...native.arrays import CACHE_LINE, Array, Records
+from ...native.jit import kernel
+from ...native.lanes import gather, load, store
+from ...native.maths import cells_at, cosine, sine, wrap_lanes
 from ...native.prefetch import prefetch
 from ...native.vectors import LANES
 from ..core.columns import CREATURES
+from ..core.orders import FIRST_SENSE, MOST_PERSONAL
 from ..core.rng import key_for, normal, uniform
 
 Sides = tuple[float, float]
 
-_AHEAD = 16  # creatures
+_AHEAD = np.uint64(16)  # creatures
+_BELOW_ONE = np.nextafter(np.float32(1), np.float32(0))
 _ID_LINE = CREATURES.dtype.fields["id"][1] // CACHE_LINE  # type: ignore[index]
 
 
@@ -28,48 +30,52 @@ def stage(
     common: Array,
     ids: Array,
 ) -> None:
-    """Begin a tick's orders, with every trait and field as it is and all else 0, and copy out the `COMMON` columns."""
-    first_trait = len(orders) - traits.shape[1]
-    for row in range(first_trait):
-        for rank in range(len(slots)):
-            orders[row, rank] = 0
-    for rank, slot in enumerate(slots):
-        ahead = slots[np.uint64(min(rank + _AHEAD, len(slots) - 1))]
+    """Begin a tick's orders, with every trait and field as it is and each sense 0, and copy out the common columns."""
+    first_trait, count = len(orders) - traits.shape[1], np.uint64(len(slots))
+    x, y, heading, radius = common[0], common[1], common[2], common[3]
+    for rank in range(count):
+        ahead = slots[min(rank + _AHEAD, count - np.uint64(1))]
         prefetch(creatures, ahead, 0)
         prefetch(creatures, ahead, _ID_LINE)
-        creature = creatures[slot]
-        ranks[slot], ids[rank] = rank, creature.id
-        common[0, rank], common[1, rank] = creature.x, creature.y
-        common[2, rank], common[3, rank] = creature.heading, creature.radius
-        for trait in range(traits.shape[1]):
-            orders[first_trait + trait, rank] = traits[slot, trait]
+        creature = creatures[slots[rank]]
+        ranks[slots[rank]], ids[rank] = rank, creature.id
+        x[rank], y[rank], heading[rank], radius[rank] = creature.x, creature.y, creature.heading, creature.radius
+    for row in range(FIRST_SENSE, first_trait - MOST_PERSONAL):
+        for rank in range(count):
+            orders[row, rank] = 0
+    for trait in range(traits.shape[1]):
+        values = orders[first_trait + trait]
+        for rank in range(count):
+            values[rank] = traits[slots[rank], trait]
     now, coming = fields[0].flat, fields[1].flat
     for cell in range(fields[0].size):
         coming[cell] = now[cell]
 
 
 @kernel
-def first_outside(orders: Array, count: int, fields: Array, bounds: Array) -> int:
+def first_outside(orders: Array, ordered: int, count: int, fields: Array, bounds: Array) -> int:
     """The first row of orders, or else of fields after those, that holds NaN or passes its bounds; or -1."""
     for row in range(len(bounds)):
+        if bounds[row, 1] == np.inf or (row < FIRST_SENSE and not ordered >> row & 1):
+            continue
         values = orders[row, :count] if row < len(orders) else fields[row - len(orders), : fields.shape[1]]
-        low, high, inside = bounds[row, 0], bounds[row, 1], 0
+        low, high, inside = bounds[row, 0], bounds[row, 1], True
         for place in range(len(values)):
-            inside += (values[place] >= low) & (values[place] <= high)
-        if inside < len(values):
+            inside &= (values[place] >= low) & (values[place] <= high)
+        if not inside:
             return row
     return -1
 
 
 @kernel
-def draw(tally: Record, subjects: Array, purpose: int, is_normal: bool, out: Array) -> None:
-    stream = key_for(tally, 0, purpose)
+def draw(tally: Records, subjects: Array, purpose: int, is_normal: bool, out: Array) -> None:
+    stream = key_for(tally[0], 0, purpose)
     if is_normal:
         for number in range(len(subjects)):
             out[number] = normal(stream, subjects[number])
     else:
         for number in range(len(subjects)):
-            out[number] = uniform(stream, subjects[number])
+            out[number] = min(np.float32(uniform(stream, subjects[number])), _BELOW_ONE)
 
 
 @kernel
@@ -78,13 +84,6 @@ def face(heading: Array, count: int, out: Array) -> None:
     for first in range(0, count, LANES):
         store(out, 0, first, cosine(load(heading, 0, first)))
         store(out, 1, first, sine(load(heading, 0, first)))
-
-
-@inline
-def _cells_at(cells: Array, sides: Sides, x: Lanes, y: Lanes) -> Lanes:
-    bands, columns = cells.shape
-    band = maximum(minimum(floor(y * (bands / sides[1])), bands - 1), 0.0)
-    return band * columns + maximum(minimum(floor(x * (columns / sides[0])), columns - 1), 0.0)
 
 
 @kernel
@@ -96,13 +95,13 @@ def read_cells(
         cos, sin = load(facing, 0, first), load(facing, 1, first)
         x = wrap_lanes(load(places, 0, first) + (cos * ahead - sin * right), sides[0])
         y = wrap_lanes(load(places, 1, first) + (sin * ahead + cos * right), sides[1])
-        store(out, 0, first, gather(cells, _cells_at(cells, sides, x, y)))
+        store(out, 0, first, gather(cells, cells_at(cells.shape, sides, x, y)))
 
 
 @kernel
 def add_to_cells(cells: Array, sides: Sides, places: Array, amounts: Array, under: Array) -> None:
     """`under` is a padded row of scratch."""
     for first in range(0, len(amounts), LANES):
-        store(under, 0, first, _cells_at(cells, sides, load(places, 0, first), load(places, 1, first)))
+        store(under, 0, first, cells_at(cells.shape, sides, load(places, 0, first), load(places, 1, first)))
     for rank in range(len(amounts)):
         cells.flat[under[0, rank]] += amounts[rank]

@@ -32,9 +32,12 @@ class Declaration(Generic[T]):
     def __get__(self, law: "Law | None", owner: type | None = None) -> T:
         if law is None or law._present is None:
             return self  # type: ignore[return-value]
-        return self.read(law, law._present)
+        value = self.read(law, law._present)
+        if self.kind != "statistic":
+            vars(law)[self.name] = value  # where Python looks first, for the rest of this tick
+        return value
 
-    def __set__(self, law: "Law", value: ArrayLike) -> None:
+    def write(self, law: "Law", value: ArrayLike) -> None:
         raise InputError(f"{self.name} is a {self.kind}, which a law can read and cannot set")
 
     def read(self, law: "Law", world: "Present") -> T:
@@ -45,10 +48,16 @@ class Declaration(Generic[T]):
 
 
 class _Writable(Declaration[Array]):
-    def __set__(self, law: "Law", value: ArrayLike) -> None:
+    if TYPE_CHECKING:  # `Law.__setattr__` does this
+
+        def __set__(self, law: "Law", value: ArrayLike) -> None: ...
+
+    def write(self, law: "Law", value: ArrayLike) -> None:
         if law._present is None:
             raise InputError(f"{self.name} has values only within tick")
-        law._present._row(self.name)[:] = law._present._each(value, self.name)
+        row = getattr(law, self.name)
+        if value is not row:  # as it is after +=
+            row[:] = law._present._each(value, self.name)
 
 
 def _knob(name: str, value: float, low: float, high: float, meaning: str, **more: Any) -> dict[str, Any]:
@@ -163,7 +172,7 @@ class Field(Declaration["FieldView"]):
     def read(self, law: "Law", world: "Present") -> "FieldView":
         return world._field(self.name)
 
-    def __set__(self, law: "Law", value: ArrayLike) -> None:
+    def write(self, law: "Law", value: ArrayLike) -> None:
         raise InputError(f"{self.name} is a field; set its cells with self.{self.name}.values[:] = ...")
 
     def parts(self, law: str) -> list[dict[str, Any]]:
@@ -211,12 +220,15 @@ class Law:
     def tick(self, world: "Present") -> None:
         """Called before each tick, with the world as that tick finds it."""
 
-    def __setattr__(self, name: str, value: object) -> None:
-        if self._present is not None and not isinstance(getattr(type(self), name, None), Declaration):
+    def __setattr__(self, name: str, value: Any) -> None:
+        if isinstance(declaration := getattr(type(self), name, None), Declaration):
+            declaration.write(self, value)
+        elif self._present is None:
+            super().__setattr__(name, value)
+        else:
             raise InputError(
                 f"self.{name} would be state that no save, copy or rewind keeps; declare it as a Column or a Field"
             )
-        super().__setattr__(name, value)
 
     def _within(self, world: "Present") -> Self:
         """A copy whose declarations read that world, so that one law can serve many."""

@@ -5,9 +5,9 @@ import numpy as np
 from ...native.arrays import MAX_LANES, Array
 from ...native.jit import inline, kernel
 from ...native.lanes import load, magnitude, minimum, store, where
+from ...native.maths import cells_at
 from ...native.vectors import LANES
-
-Sides = tuple[float, float]
+from .kernels import Sides
 
 _X, _Y, _RANK, _SUM = range(4)  # rows of `spots`, which has the creatures in order of cell
 _LANE_NUMBERS = np.arange(MAX_LANES, dtype=np.float32)[None]
@@ -15,22 +15,23 @@ _LANE_NUMBERS = np.arange(MAX_LANES, dtype=np.float32)[None]
 
 @kernel
 def sort_into_cells(places: Array, count: int, sides: Sides, columns: int, start: Array, spots: Array) -> None:
-    """`start` begins as zeros, and ends as where each cell's `spots` begin."""
-    bands = (len(start) - 2) // columns
-    across, down = columns / sides[0], bands / sides[1]
+    """`start` becomes where each cell's `spots` begin."""
+    bands, cells = (len(start) - 2) // columns, spots[_SUM]
+    for first in range(0, count, LANES):
+        store(spots, _SUM, first, cells_at((bands, columns), sides, load(places, 0, first), load(places, 1, first)))
+    for cell in range(len(start)):
+        start[cell] = 0
     for rank in range(count):
-        cell = min(int(places[0, rank] * across), columns - 1) + columns * min(int(places[1, rank] * down), bands - 1)
-        spots[_SUM, rank] = cell
-        start[np.uint64(cell + 2)] += 1
+        start[np.uint32(np.int32(cells[rank]) + 2)] += 1
     total = 0
     for cell in range(len(start)):
         total += start[cell]
         start[cell] = total
     for rank in range(count):
-        cursor = np.uint64(spots[_SUM, rank] + 1)
+        cursor = np.uint32(np.int32(cells[rank]) + 1)
         spot = start[cursor]
         spots[_X, spot], spots[_Y, spot], spots[_RANK, spot] = places[0, rank], places[1, rank], rank
-        start[cursor] += 1
+        start[cursor] = spot + 1
 
 
 @inline

@@ -16,7 +16,7 @@ from ...native.arrays import MAX_LANES, Array, padded, zeros
 from ..core.columns import CREATURES
 from ..core.constants import Cause
 from ..core.ground import under
-from ..core.orders import MOST_PERSONAL, Order
+from ..core.orders import FROM_LAWS, MOST_PERSONAL, Order
 from ..core.state import State, living
 from ..rules import capacity_of, checked_value, lifespan_of
 from . import kernels, neighbours
@@ -56,6 +56,7 @@ class Stage:
         self.ids = zeros(room, np.int64)
         self.copied = {name: _read_only(row) for name, row in zip(_COMMON, self.common, strict=True)}
         self.copied["id"] = _read_only(self.ids.view())
+        self.muscles = declared.names("muscle")
         self.tick, self.pop = state.tally["tick"], state.tally["pop"]
 
 
@@ -80,7 +81,7 @@ class FieldView:
             raise InputError(
                 f"at reaches {FURTHEST_NEIGHBOUR} units, not {brief(ahead)} ahead and {brief(right)} aside"
             )
-        out = np.empty((1, padded(world.count)), np.float32)
+        out = np.empty((1, world.count + MAX_LANES), np.float32)
         kernels.read_cells(
             self._values, stage.sides, stage.common, world.count, world._facing, float(ahead), float(right), out
         )
@@ -89,9 +90,8 @@ class FieldView:
     def add(self, amounts: ArrayLike) -> None:
         """To the cell under each creature."""
         world = self._world
-        if not self._values.flags.writeable:
-            raise InputError("a statistic can only read the world")
-        under = np.empty((1, padded(world.count)), np.uint32)
+        world._check_writable()
+        under = np.empty((1, world.count + MAX_LANES), np.uint32)
         kernels.add_to_cells(
             self._values, world._stage.sides, world._stage.common, world._floats(amounts, "add"), under
         )
@@ -114,10 +114,8 @@ class Neighbours:
         self._world, self._radius = world, radius
         (width, height), places = world._stage.sides, world._stage.common
         spacing = math.sqrt(width * height / (world.count + 1))
-        columns, bands = (
-            max(int(side / max(radius, stretch * spacing)), 1) for side, stretch in ((width, 1), (height, 3))
-        )
-        start, spots = np.zeros(columns * bands + 2, np.uint32), np.zeros((4, world.count + MAX_LANES), np.float32)
+        columns, bands = int(width / max(radius, spacing)) or 1, int(height / max(radius, 3 * spacing)) or 1
+        start, spots = np.empty(columns * bands + 2, np.uint32), np.zeros((4, world.count + MAX_LANES), np.float32)
         self._grid = places, (width, height), columns, start, spots
         neighbours.sort_into_cells(places, world.count, *self._grid[1:])
 
@@ -172,9 +170,9 @@ class Present:
     _declared: Declared
     _rows: Mapping[str, int]
     _orders: Array
-    _fields: Array
     _varied: dict[str, Any]
     _law = ""  # whose turn it is
+    _ordered = FROM_LAWS  # as `rules.ordered` is to be
 
     def __init__(self, stage: Stage, rules: Mapping[str, float]) -> None:
         state, life, count = stage.state, stage.state.life, stage.pop.item()
@@ -190,7 +188,7 @@ class Present:
         )
         own = vars(self)
         own.update(tick=stage.tick.item(), count=count, _stage=stage, _state=state, _rules=rules, _varied={})
-        own.update(_declared=stage.declared, _rows=stage.rows, _orders=life.orders[:, :count], _fields=state.fields[1])
+        own.update(_declared=stage.declared, _rows=stage.rows, _orders=life.orders[:, :count])
 
     @property
     def width(self) -> float:
@@ -247,7 +245,7 @@ class Present:
         return self._draw(purpose, shape, is_normal=True)
 
     def neighbours(self, radius: float) -> Neighbours:
-        if not isinstance(radius, Real) or not 0 <= radius <= FURTHEST_NEIGHBOUR:
+        if not isinstance(radius, int | float | Real) or not 0 <= radius <= FURTHEST_NEIGHBOUR:
             raise InputError(
                 f"the radius of neighbours is one number from 0 to {FURTHEST_NEIGHBOUR}, not {brief(radius)}"
             )
@@ -255,13 +253,11 @@ class Present:
 
     def spend(self, energy: ArrayLike) -> None:
         """Each creature pays this with its upkeep, and starves if it cannot."""
-        cost = self._order(Order.COST)
-        cost += self._each(energy, "spend")
+        self._add(Order.COST, self._each(energy, "spend"))
 
     def give(self, energy: ArrayLike) -> None:
         """Each creature gains this, up to its capacity."""
-        gift = self._order(Order.GIFT)
-        gift += self._each(energy, "give")
+        self._add(Order.GIFT, self._each(energy, "give"))
 
     def slow(self, share: ArrayLike) -> None:
         """Each creature loses this share of its top speed, for this tick."""
@@ -273,11 +269,13 @@ class Present:
         causes = self._declared.names("cause")
         if not isinstance(cause, str) or cause not in causes:
             raise InputError(f"{brief(cause)} is no cause of death; declare one in the class, such as plague = Cause()")
-        number, doom = causes.index(cause), self._order(Order.DOOM)
-        code = (len(Cause) + number) * (1 if self._declared.parts["cause"][number].carrion else -1)
+        self._check_writable()
         victims = self._mask(who, "kill").nonzero()[0]
         if len(victims):
-            doom[victims[doom[victims] == 0]] = code
+            number, doom = causes.index(cause), self._order(Order.DOOM)
+            code = (len(Cause) + number) * (1 if self._declared.parts["cause"][number].carrion else -1)
+            for victim in victims.tolist():
+                doom[victim] = doom[victim] or code
 
     def allow_breeding(self, who: ArrayLike) -> None:
         """Only those that a mask picks may breed in this tick, if they are ready to."""
@@ -285,7 +283,7 @@ class Present:
 
     def vary(self, knob: str, value: ArrayLike) -> None:
         """A built-in knob has this value for this tick: one number, or one for each creature or cell of the ground."""
-        self._order(Order.COST)
+        self._check_writable()
         if not isinstance(knob, str) or knob not in self._rules:
             raise unknown("knob", knob, self._rules)
         about, values = self._declared.knobs[knob], np.array(value, float)
@@ -311,15 +309,30 @@ class Present:
 
     def _row(self, name: str) -> Array:
         row: Array = self._orders[self._rows[name]]
-        return _read_only(row) if name in self._declared.names("muscle") else row
+        return _read_only(row) if name in self._stage.muscles else row
 
-    def _order(self, row: int) -> Array:
+    def _check_writable(self) -> None:
         if not self._orders.flags.writeable:
             raise InputError("a statistic can only read the world")
-        return self._orders[row]  # type: ignore[no-any-return]
+
+    def _order(self, order: int, first: ArrayLike = 0) -> Array:
+        """Its row, which the first law to ask for it begins with these values."""
+        self._check_writable()
+        row: Array = self._orders[order]
+        if not self._ordered >> order & 1:
+            vars(self)["_ordered"] = self._ordered | 1 << order
+            row[:] = first
+        return row
+
+    def _add(self, order: int, amounts: Array) -> None:
+        if self._ordered >> order & 1:
+            self._order(order)[:] += amounts
+        else:
+            self._order(order, amounts)
 
     def _field(self, name: str) -> FieldView:
-        return FieldView(self, self._fields[self._declared.names("field").index(name)])
+        cells = self._state.fields[1, self._declared.names("field").index(name)]
+        return FieldView(self, cells if self._orders.flags.writeable else _read_only(cells))
 
     def _each(self, values: ArrayLike, use: str) -> Array:
         array = np.asarray(values)
@@ -330,9 +343,8 @@ class Present:
         return array
 
     def _floats(self, values: ArrayLike, use: str) -> Array:
-        floats = np.empty(self.count, np.float32)
-        floats[:] = self._each(values, use)
-        return floats
+        array = self._each(values, use)
+        return array.astype(np.float32) if array.ndim else np.full(self.count, array, np.float32)
 
     def _mask(self, values: ArrayLike, use: str) -> Array:
         mask = self._each(values, use)
@@ -343,12 +355,10 @@ class Present:
     def _draw(self, purpose: str, shape: int | tuple[int, ...] | None, is_normal: bool) -> Array:
         if not isinstance(purpose, str):
             raise InputError(f'random numbers need a purpose, such as world.random("catch"), not {brief(purpose)}')
-        out = np.empty(self.count if shape is None else shape)
-        subjects = self.id if shape is None else _read_only(np.arange(out.size))
+        out = np.empty(self.count if shape is None else shape, np.float32)
+        subjects = self._stage.ids[: self.count] if shape is None else np.arange(out.size)
         key = f"{self._law} {purpose} {is_normal} {shape is None}"
-        kernels.draw(
-            self._state.tally[0], subjects, _FIRST_PURPOSE + zlib.crc32(key.encode()), is_normal, out.reshape(-1)
-        )
+        kernels.draw(self._state.tally, subjects, _FIRST_PURPOSE + zlib.crc32(key.encode()), is_normal, out.ravel())
         return out
 
 

@@ -54,12 +54,13 @@ class Laws:
         """Until `withdraw`, the state holds their orders for the coming tick, and the knobs as they vary them."""
         if not self._trusted or self._stage.tick.item() % _DOUBT_EVERY == 0:
             self._doubt(state, rules)
-        self._varied = self._run(state, rules, self._laws)._varied
+        world = self._run(state, rules, self._laws)
+        self._varied = world._varied
         if self._varied:
             if self._reshapes():
                 self._rewrite(state, rules | {name: x for name, x in self._varied.items() if np.ndim(x) == 0})
             _write_variations(state, self._varied, self._first_trait)
-        self._ordered[0] = 1
+        self._ordered[0] = world._ordered
 
     def withdraw(self, state: State, rules: Rules) -> None:
         self._ordered[0] = 0
@@ -81,7 +82,6 @@ class Laws:
         """The present, for the history: the dead of each cause so far, each gene's mean, and each statistic."""
         world = self._present(state, rules)
         world._orders.flags.writeable = False
-        world._fields.flags.writeable = False
         values: list[Any] = state.statistics.law_deaths[: len(self._declared.parts["cause"])].tolist()
         for gene in self._declared.names("gene"):
             values.append(world._row(gene).mean(dtype=float) if world.count else np.nan)
@@ -114,10 +114,10 @@ class Laws:
 
     def _fault(self, world: Present) -> str:
         orders = world._state.life.orders
-        if (row := kernels.first_outside(orders, world.count, self._cells, self._bounds)) >= 0:
+        if (row := kernels.first_outside(orders, world._ordered, world.count, self._cells, self._bounds)) >= 0:
             values = orders[row, : world.count] if row < len(orders) else self._cells[row - len(orders)]
             return _outside(values, *self._limits[row])
-        if world._varied.keys() & {"creature.maxAge", "creature.ageVariance"}:
+        if world._varied and world._varied.keys() & {"creature.maxAge", "creature.ageVariance"}:
             try:
                 changed(world._rules, {name: x for name, x in world._varied.items() if np.ndim(x) == 0}, self._declared)
             except InputError as error:
@@ -130,7 +130,7 @@ class Laws:
             for _ in range(2):
                 world = self._run(state, rules, self._laws[:count])
                 arrays = world._orders, self._cells, *map(np.asarray, world._varied.values())
-                outcomes.append([array.tobytes() for array in arrays])
+                outcomes.append([world._ordered, *(array.tobytes() for array in arrays)])
             if outcomes[0] != outcomes[1]:
                 code = type(law).tick.__code__
                 problem = (
@@ -145,19 +145,19 @@ class Laws:
         develop_all(state.rules[0], state.tally[0], state.life)
 
 
+@np.errstate(all="ignore")  # what it writes is checked instead
 def _tick(law: Law, world: Present) -> None:
     world._law = law.name
     try:
-        with np.errstate(all="ignore"):  # what it writes is checked instead
-            law._within(world).tick(world)
+        law._within(world).tick(world)
     except (Exception, SystemExit) as error:
         raise _failure(law, world, place_of(error), described(error)) from error
 
 
+@np.errstate(all="ignore")
 def _statistic(law: Law, name: str, world: Present) -> float:
     try:
-        with np.errstate(all="ignore"):
-            value = getattr(law._within(world), name)
+        value = getattr(law._within(world), name)
     except (Exception, SystemExit) as error:
         raise _failure(law, world, place_of(error), described(error)) from error
     if not isinstance(value, Real | np.bool_) or abs(float(value)) > LARGEST:

@@ -11,8 +11,8 @@ import numpy as np
 
 from ...native.arrays import Array, Record
 from ...native.jit import inline
-from ...native.lanes import Lanes, floor, gather, maximum, minimum, spread, where
-from ...native.maths import wrap_lanes
+from ...native.lanes import Lanes, gather, maximum, spread, where
+from ...native.maths import cells_at, wrap_lanes
 from ..core.ground import CELL, hills
 from .parts import BuiltIn, Knob
 
@@ -58,10 +58,7 @@ def draw(generator: np.random.PCG64, shape: tuple[int, ...], rules: Mapping[str,
 
 @inline
 def _rock_at(rules: Record, rock: Array, x: Lanes, y: Lanes) -> Lanes:
-    bands, columns = rock.shape
-    band = minimum(floor(y * (bands / rules.world_height)), bands - 1)
-    column = minimum(floor(x * (columns / rules.world_width)), columns - 1)
-    return gather(rock, band * columns + column)
+    return gather(rock, cells_at(rock.shape, (rules.world_width, rules.world_height), x, y))
 
 
 @inline
