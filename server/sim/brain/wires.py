@@ -22,7 +22,7 @@ SERIAL_BITS = 24  # an origin is the tick at which a wire arose, shifted left by
 WIRE = record(u1="source twin target", i1="sign", f4="weight", i8="origin")
 MIRROR = record(u1="twin", i1="sign")  # of each source: what a mirror shows in its place, and with which sign
 STORED = {"source": "u1", "target": "u1", "mirrored": "u1", "weight": "f4", "origin": "i8"}
-_BATCH = 20_000  # brains
+_BATCH = 2000  # brains
 
 
 def mirrors_of(brain: Brain) -> Records:
