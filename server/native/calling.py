@@ -17,8 +17,9 @@ def address_of(kernel: Any, *arguments: object) -> int:
 
 
 @instruction
-def call_at(_: Any, address: Any, first: Any, second: Any, number: Any) -> Any:
-    kinds = first, second, types.intp
+def call_at(_: Any, address: Any, first: Any, second: Any, third: Any) -> Any:
+    """The third argument is a whole number, or a tuple of them."""
+    kinds = first, second, types.UniTuple(types.intp, len(third)) if isinstance(third, types.BaseTuple) else types.intp
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         convention = context.call_conv

@@ -15,7 +15,7 @@ from .probes import multiply_and_add, read_rows
 from .trial import Figures, Trial
 
 _UNIT = "ns/creature-tick"
-_SHARED = (Lap.SENSE, Lap.THINK, Lap.MOVE)  # among threads
+_SHARED = (Lap.INDEX, Lap.SENSE, Lap.THINK, Lap.MOVE, Lap.REACH)  # among threads
 # Vector instructions, counted in the compiled code.
 _A_SIGHTING = 50  # to hold one thing against a squad's eyes
 _A_MOVE = 150

@@ -7,7 +7,7 @@ import numpy as np
 from ...native import stopwatch
 from ...native.arrays import Array
 from ..core.scratch import Lap
-from ..core.squads import SIGNALS
+from ..core.sharing import SIGNALS
 from ..core.state import living
 from ..core.thread_pool import ThreadPool
 from ..core.tick import scratch_for_ticks, work

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...native.arrays import Array
-from ..core.grid import index
+from ..core.indexing import index
+from ..core.jobs import ALONE
 from ..core.scratch import TURN, Scratch, make_scratch
 from ..core.squads import perceive
 from ..core.state import State
@@ -29,7 +30,7 @@ class Minds:
     @cached_property
     def _scratch(self) -> Scratch:
         scratch = make_scratch(self._size)
-        index(self._state, scratch, 0)
+        index(self._state, scratch, ALONE)
         return scratch
 
     def next_thought(self, slot: int) -> Thought:

@@ -5,11 +5,10 @@ import numpy as np
 
 from ...native.arrays import Record, Records
 from ...native.jit import inline, phase
-from ...native.prefetch import prefetch
 from ..laws import biting, diet, hunting, mating, strike
 from ..records.flows import count_meal
 from .constants import GRAINS, GRAZER_BELOW, HUNTER_ABOVE, LEVEL_CUTS, Cause
-from .grid import band_of, cell_of, column_of, gap_between, lap_of, run_of
+from .grid import band_of, column_of, gap_between, lap_of, run_of
 from .orders import rules_for
 from .state import Sight, State
 
@@ -20,34 +19,20 @@ NOBODY = -1
 def bite(state: State) -> None:
     """Each creature with open jaws bites its nearest neighbour within reach, the eldest biter first."""
     rules, tally, life, sight = state.rules[0], state.tally[0], state.life, state.sight
-    biters, count, stride = sight.shortlist, 0, sight.survey[0].stride
-    for number, slot in enumerate(life.roster[: tally.pop]):
-        prefetch(life.creatures, life.roster[min(number + 32, tally.pop - 1)], 0)
-        biter = life.creatures[slot]
-        biters[count] = slot
-        near = biter.body_gap <= (biter.radius + rules.bite_range + biter.speed + stride) ** 2
-        count += (biter.biting != 0) & near & hunting.can_bite(rules, biter.diet)
-    for number in range(count):
-        soon, later = biters[min(number + 4, count - 1)], biters[min(number + 8, count - 1)]
-        _fetch_surroundings(sight, life.creatures, soon, later)
-        biter = life.creatures[biters[number]]
-        if biter.cause == Cause.ALIVE:
-            slot = _nearest_body(rules, life.creatures, sight, biter)
-            if slot != NOBODY:
-                its_rules = rules_for(rules, state.personal, life.orders, life.ranks, biters[number])
-                _wound(its_rules, tally, state.statistics.flows, biter, life.creatures[slot])
+    for slot in life.roster[: tally.pop]:
+        if not sight.victims[slot]:
+            continue
+        biter, victim = life.creatures[slot], np.int64(sight.victims[slot]) - 1
+        sight.victims[slot] = 0
+        if life.creatures[victim].cause != Cause.ALIVE:  # an elder has just killed it
+            victim = nearest_body(rules, life.creatures, sight, biter)
+        if biter.cause == Cause.ALIVE and victim != NOBODY:
+            its_rules = rules_for(rules, state.personal, life.orders, life.ranks, slot)
+            _wound(its_rules, tally, state.statistics.flows, biter, life.creatures[victim])
 
 
-@inline
-def _fetch_surroundings(sight: Sight, creatures: Records, soon: int, later: int) -> None:
-    grid = sight.bodies
-    prefetch(grid.start, cell_of(grid, creatures[later].x, creatures[later].y), 0)
-    prefetch(sight.body_spots, grid.start[cell_of(grid, creatures[soon].x, creatures[soon].y)], 0)
-    prefetch(creatures, soon, 2)
-
-
-@inline
-def _nearest_body(rules: Record, creatures: Records, sight: Sight, biter: Record) -> int:
+@phase
+def nearest_body(rules: Record, creatures: Records, sight: Sight, biter: Record) -> int:
     grid, spots = sight.bodies, sight.body_spots
     reach = biter.radius + rules.bite_range
     found, best, best_id = NOBODY, reach * reach, 2**63 - 1

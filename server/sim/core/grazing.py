@@ -5,12 +5,10 @@ import numpy as np
 
 from ...native.arrays import Record, Records
 from ...native.jit import inline, phase
-from ...native.prefetch import prefetch
 from ..laws import carrion, diet, grazing, mating, zones
 from ..records.flows import count_meal
 from .biting import NOBODY
 from .constants import CARRION, HUNTER_ABOVE, Cause, Flow
-from .fetching import fetch_ahead
 from .grid import band_of, column_of, gap_between, lap_of, run_of
 from .orders import rules_for
 from .plants import lasts
@@ -22,18 +20,10 @@ def graze(state: State) -> None:
     """Every plant within someone's reach goes to the nearest of them, and the rest grow older."""
     rules, tally, plants, sight = state.rules[0], state.tally[0], state.plants, state.sight
     creatures, flows = state.life.creatures, state.statistics.flows
-    hungry, count, stride = sight.shortlist, 0, sight.survey[0].stride
-    lookers = sight.looker_slots[: sight.survey[0].pop]
-    for number, slot in enumerate(lookers):  # by place, so that the grid is read in order
-        prefetch(creatures, lookers[min(number + 24, len(lookers) - 1)], 0)
-        prefetch(plants, number, 0)
-        prefetch(sight.plant_spots, number, 0)
-        grazer = creatures[slot]
-        hungry[count] = slot
-        count += (grazer.plant_gap <= (grazer.radius + rules.eat_range + stride) ** 2) & (grazer.cause == Cause.ALIVE)
-    for number, slot in enumerate(hungry[:count]):
-        fetch_ahead(rules, creatures, hungry, number, count)
-        _claim_plants(rules, plants, sight, creatures, slot)
+    for slot in state.life.roster[: tally.pop]:
+        if sight.hungry[slot] and creatures[slot].cause == Cause.ALIVE:
+            reach_for_plants(rules, plants, sight, creatures, slot, True)
+        sight.hungry[slot] = False
 
     standing = 0
     for number in range(tally.food):
@@ -61,7 +51,8 @@ def _can_take(rules: Record, grazer: Record, spot: Record, gap: float, reach: fl
 
 
 @inline
-def _claim_plants(rules: Record, plants: Records, sight: Sight, creatures: Records, slot: int) -> None:
+def reach_for_plants(rules: Record, plants: Records, sight: Sight, creatures: Records, slot: int, claims: bool) -> bool:
+    """Either it `claims` all that it can take, or it only tells whether there is any."""
     grazer, grid = creatures[slot], sight.plants
     reach = grazer.radius + rules.eat_range
     left, right = column_of(grid, grazer.x - reach), column_of(grid, grazer.x + reach)
@@ -72,9 +63,12 @@ def _claim_plants(rules: Record, plants: Records, sight: Sight, creatures: Recor
                 spot = sight.plant_spots[number]
                 gap = gap_between(grid, grazer, spot)
                 if gap <= reach * reach and (not rules.plants_vary or _can_take(rules, grazer, spot, gap, reach)):
+                    if not claims:
+                        return True
                     plant = plants[spot.item]
                     if plant.eater == NOBODY or (np.float32(gap), grazer.id) < (plant.claim, creatures[plant.eater].id):
                         plant.eater, plant.claim = slot, gap
+    return False
 
 
 @phase

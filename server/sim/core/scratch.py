@@ -13,6 +13,7 @@ from ...native.vectors import LANES
 from ..brain.layout import MOST_MUSCLES, SECTORS
 from ..brain.wires import SOURCES
 from ..laws import sprint
+from .jobs import Part
 
 # The senses come first, then what the neurons of wired brains held, and the muscles last.
 SLOT, X, Y, HEADING, SPEED, ENERGY, AGE, LONGEVITY, PHASE = range(SOURCES, SOURCES + 9)
@@ -33,20 +34,12 @@ class Lap(IntEnum):
     SENSE = 1
     THINK = 2
     MOVE = 3
-    BITE = 4
-    GRAZE = 5
-    UPKEEP_AND_DEATH = 6
-    BREED = 7
-    REGROW_AND_CENSUS = 8
-
-
-class Part(IntEnum):
-    """The parts of a tick that are compiled apart from it."""
-
-    INDEX = 0
-    PERCEIVE = 1
-    LIVE_AND_BREED = 2
-    FEED = 3
+    REACH = 4
+    BITE = 5
+    GRAZE = 6
+    UPKEEP_AND_DEATH = 7
+    BREED = 8
+    REGROW_AND_CENSUS = 9
 
 
 @Bundle.register

@@ -14,6 +14,7 @@ from ..records.statistics import BINS, HISTORY, RECENT, TALLY
 from .columns import CREATURES, PEDIGREE, PLANTS
 from .constants import CLANS, MOST_WIRES
 from .ground import Ground, bare_ground
+from .jobs import MOST_THREADS, RUNS_A_THREAD
 from .orders import MOST_PERSONAL, Personal, first_trait_row
 from .rule_record import HEREDITY, RULES, heredity_under, rules_row, trait_heredity_under
 
@@ -31,7 +32,7 @@ PLANT_SPOT = record(f4="x y size flavour", u4="item")
 BODY_SPOT = record(f4="x y size diet bulk softness veil item")
 FLOW = record(i4="species other", i8="amount")  # other: a species that was eaten, or a `Flow`
 FLOW_ROWS = 32_768  # well over the pairs that the living species can make
-SQUAD = record(u4="first count", i8="waiting")  # waiting: 1 until a thread takes it
+SQUAD = record(u4="first count")
 SURVEY = record(i8="pop squads", f8="stride")  # stride: the furthest anyone can move this tick
 
 
@@ -98,7 +99,13 @@ class Sight(NamedTuple):
     looker_slots: Array
     squads: Records  # runs of `looker_slots` that sense together, a vector lane each
     survey: Records  # one row
-    shortlist: Array  # scratch: the slots of those that may bite, graze or breed
+    # Scratch:
+    unsorted: Records  # the bodies' spots, in order of birth
+    strides: Array  # the longest that each job has found, and then zeros
+    shortlist: Array  # the slots of those that may feed or breed
+    victims: Array  # for each slot, 1 more than that of whoever it would bite; 0 between ticks
+    hungry: Array  # and whether a plant is within its reach
+    waiting: Array  # for each job of the step that threads are sharing: 0 once one has taken it
 
 
 @Bundle.register
@@ -188,7 +195,12 @@ def allocate(rules: Rules, pop: int, food: int, ancestors: int = 0, declared: De
             looker_slots=zeros(slots + MAX_LANES, np.uint32),
             squads=zeros(slots // 8 + lookers.bands + 1, SQUAD),
             survey=zeros(1, SURVEY),
+            unsorted=zeros(slots, BODY_SPOT),
+            strides=zeros(RUNS_A_THREAD * MOST_THREADS, np.float64),
             shortlist=zeros(slots, np.uint32),
+            victims=zeros(slots, np.uint32),
+            hungry=zeros(slots, np.bool_),
+            waiting=zeros(slots // 8 + lookers.bands + 3, np.int64),
         ),
         personal=Personal(own_rules, own_rules.view(np.float64), zeros(MOST_PERSONAL, np.int64)),
         fields=zeros((2, len(declared.parts["field"]), *ground.zones.shape), np.float32),

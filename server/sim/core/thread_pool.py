@@ -10,13 +10,13 @@ from ...common.cores import usable_cores
 from ...common.errors import InputError, brief
 from ...common.numbers import is_whole
 from ...native.arrays import zeros
+from .jobs import MOST_THREADS
 from .scratch import Scratch
-from .squads import SHIFT, SIGNALS
+from .sharing import SHIFT, SIGNALS
 from .state import State
 from .thread_tuner import ThreadTuner
 from .tick import scratch_for_ticks, work
 
-MAX_THREADS = 64
 _WORTH_SHARING = 4000  # creature-ticks; less is done before a helper has woken
 
 _Shift = tuple[State, int, int]  # a world, the shift's number, and how many threads work it
@@ -26,8 +26,8 @@ class ThreadPool:
     """Runs ticks on `threads` threads, or with None on however many it measures to be fastest."""
 
     def __init__(self, threads: int | None = 1) -> None:
-        if threads is not None and not (is_whole(threads) and 1 <= threads <= MAX_THREADS):
-            raise InputError(f"Threads must be a whole number from 1 to {MAX_THREADS}, not {brief(threads)}.")
+        if threads is not None and not (is_whole(threads) and 1 <= threads <= MOST_THREADS):
+            raise InputError(f"Threads must be a whole number from 1 to {MOST_THREADS}, not {brief(threads)}.")
         self._tuner = ThreadTuner([int(threads)] if threads else [n for n in (1, 2, 4, 8) if n <= usable_cores()])
         self._work = work
         self._signals = zeros(SIGNALS, np.int64)

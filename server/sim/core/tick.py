@@ -13,18 +13,25 @@ from .biting import bite
 from .breeding import breed, found
 from .constants import NO_CLAN
 from .grazing import graze
-from .grid import index
 from .heredity import ANY_GENES
+from .indexing import GRIDS, index
+from .jobs import ALONE, Job, Part, Step
 from .law_results import take_from_laws
 from .plants import regrow
-from .scratch import Lap, Part, Scratch, make_scratch
-from .squads import assist, perceive, sense_think_move
+from .reaching import reach_out
+from .scratch import Lap, Scratch, make_scratch
+from .sharing import assist, runs_for, share
+from .squads import perceive
 from .state import RATE_WINDOW, State
 from .upkeep import live_or_die
 
 
 @kernel
-def feed(state: State, scratch: Scratch, _: int) -> None:
+def feed(state: State, scratch: Scratch, job: Job) -> None:
+    if job[0] == Step.REACH.value:
+        reach_out(state, job)
+        return
+    lap(scratch.watch, Lap.REACH.value)
     bite(state)
     lap(scratch.watch, Lap.BITE.value)
     graze(state)
@@ -32,21 +39,25 @@ def feed(state: State, scratch: Scratch, _: int) -> None:
 
 
 @kernel
-def live_and_breed(state: State, scratch: Scratch, _: int) -> None:
+def live_and_breed(state: State, scratch: Scratch, _: Job) -> None:
     fertile = live_or_die(state)
     lap(scratch.watch, Lap.UPKEEP_AND_DEATH.value)
     breed(state, fertile)
     lap(scratch.watch, Lap.BREED.value)
 
 
-_PARTS = {Part.INDEX: index, Part.PERCEIVE: perceive, Part.LIVE_AND_BREED: live_and_breed, Part.FEED: feed}
+# The largest first, so that processes that compile them share them out evenly.
+PARTS = {Part.PERCEIVE: perceive, Part.LIVE_AND_BREED: live_and_breed, Part.FEED: feed, Part.INDEX: index}
+
+
+def address_of_part(part: Part, state: State, scratch: Scratch) -> int:
+    """Compiles it, or fetches it from the cache. Every world has the same types, so it serves all."""
+    return address_of(PARTS[part], state, scratch, 0 if part is Part.PERCEIVE else ALONE)
 
 
 def scratch_for_ticks(state: State) -> Scratch:
-    """Compiles the parts, or fetches them from the cache. Every world has the same types, so they serve all."""
     scratch = make_scratch(state.life.hidden.shape[1])
-    for part, function in _PARTS.items():
-        scratch.parts[part] = address_of(function, state, scratch, 0)
+    scratch.parts[:] = [address_of_part(part, state, scratch) for part in Part]
     return scratch
 
 
@@ -75,10 +86,14 @@ def _advance(state: State, ticks: int, scratch: Scratch, signals: Array, threads
         if rules.ordered:
             take_from_laws(state)
 
-        call_at(scratch.parts[Part.INDEX.value], state, scratch, done)
-        sense_think_move(state, scratch, signals, threads)
-        call_at(scratch.parts[Part.FEED.value], state, scratch, done)
-        call_at(scratch.parts[Part.LIVE_AND_BREED.value], state, scratch, done)
+        runs = runs_for(pop, threads)
+        share(state, scratch, signals, threads, numba.int64(Step.DESCRIBE.value), runs)
+        share(state, scratch, signals, threads, numba.int64(Step.SORT.value), min(runs, GRIDS))
+        lap(scratch.watch, Lap.INDEX.value)
+        share(state, scratch, signals, threads, numba.int64(Step.SQUAD.value), state.sight.survey[0].squads)
+        share(state, scratch, signals, threads, numba.int64(Step.REACH.value), runs)
+        call_at(scratch.parts[Part.FEED.value], state, scratch, ALONE)
+        call_at(scratch.parts[Part.LIVE_AND_BREED.value], state, scratch, ALONE)
         regrow(rules, tally, plants, ground)
 
         died_out = pop > 0 and tally.pop == 0

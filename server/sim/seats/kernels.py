@@ -8,7 +8,8 @@ from ...native.jit import inline, kernel
 from ...native.lanes import lane, spread
 from ..brain.layout import MUSCLES
 from ..core.constants import Cause
-from ..core.scratch import Part, Scratch
+from ..core.jobs import ALONE, Part
+from ..core.scratch import Scratch
 from ..core.state import Life, State
 from ..laws import thinking
 
@@ -30,7 +31,7 @@ class Account(IntEnum):
 def look(state: State, scratch: Scratch, members: Records, rows: Array, senses: Array) -> None:
     """What each member will sense in the coming tick. `rows` is scratch: -1 for every slot, before and after."""
     sight = state.sight
-    call_at(scratch.parts[Part.INDEX.value], state, scratch, 0)
+    call_at(scratch.parts[Part.INDEX.value], state, scratch, ALONE)
     for row in range(len(senses)):
         rows[members[row].slot] = row
     for number in range(sight.survey[0].squads):
