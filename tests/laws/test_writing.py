@@ -259,3 +259,20 @@ def test_knobs_and_statistics_appear_by_themselves():
 def test_a_bad_declaration_is_explained(laws, message):
     with pytest.raises(InputError, match=message):
         World(scale=0.3, laws=laws)
+
+
+def test_an_order_holds_for_its_own_tick_alone():
+    def at_first(self, world):
+        if world.tick == 0:
+            world.spend(1)
+            world.give(3)
+            world.slow(0.9)
+            world.allow_breeding(False)
+            world.kill(world.id % 5 == 0, self.struck)
+
+    lawful = small(law(at_first, struck=Cause()), ticks=1)
+    twin = lawful.copy()  # which has never been given one
+    for each in (lawful, twin):
+        each.step(300)
+    assert lawful.creatures["generation"].max() > 0
+    assert all((lawful.creatures[name] == twin.creatures[name]).all() for name in twin.creatures)

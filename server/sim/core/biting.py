@@ -22,7 +22,7 @@ def bite(state: State) -> None:
     for slot in life.roster[: tally.pop]:
         if not sight.victims[slot]:
             continue
-        biter, victim = life.creatures[slot], np.int64(sight.victims[slot]) - 1
+        biter, victim = life.creatures[slot], numba.int64(sight.victims[slot]) - 1
         sight.victims[slot] = 0
         if life.creatures[victim].cause != Cause.ALIVE:  # an elder has just killed it
             victim = nearest_body(rules, life.creatures, sight, biter)

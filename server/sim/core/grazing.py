@@ -38,7 +38,8 @@ def graze(state: State) -> None:
                 continue
         if not lasts(rules, tally, state.ground.flavours, plant, number):
             continue
-        plants[np.uint64(standing)] = plant
+        if standing < number:
+            plants[np.uint64(standing)] = plant
         standing += 1
     tally.food = standing
 

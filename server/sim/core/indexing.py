@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numba
 import numpy as np
 
 from ...native.arrays import Array, Record, Records
@@ -20,6 +21,7 @@ from .scratch import Scratch
 from .state import Grid, Life, Sight, State
 
 GRIDS = 3
+SLACK = 0.05  # units, which cover the rounding of a move
 _TOO_MANY = 16_000  # things, for their spots to stay in a core's cache
 _ANGLES = (np.arange(16) + 0.5) * TAU / 16
 _WAYS = np.float32(0.45) * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).astype(np.float32)  # in ranges
@@ -47,7 +49,7 @@ def _describe(rules: Record, life: Life, pop: int, zones: Array, sight: Sight, j
     first, end = run_in(job, pop)
     stride = fastest = max(rules.speed_small, rules.speed_big)
     for number in range(np.uint64(first), np.uint64(end)):
-        fetch_ahead(rules, life.creatures, life.roster, np.int64(number), pop)
+        fetch_ahead(rules, life.creatures, life.roster, numba.int64(number), pop)
         slot = life.roster[number]
         creature, spot = life.creatures[slot], sight.unsorted[number]
         sight.bodies.cells[number] = cell_of(sight.bodies, creature.x, creature.y)
@@ -62,7 +64,7 @@ def _describe(rules: Record, life: Life, pop: int, zones: Array, sight: Sight, j
             spot.veil = coat.veil(rules, zones, creature)
             if rules.display_holds:
                 spot.veil = display.unveiled(rules, creature, spot.veil)
-    sight.strides[job[1]] = stride + 0.05  # the slack covers rounding
+    sight.strides[job[1]] = stride + SLACK
 
 
 @inline
@@ -137,8 +139,8 @@ def _count(grid: Grid, things: int) -> None:
 def _fetch_spots(grid: Grid, spots: Any, number: int, things: int) -> None:
     """In a large world, fetch the cell of a thing far on, and the spot of one that is nearer."""
     if things > _TOO_MANY:
-        prefetch(grid.start, grid.cells[np.uint64(min(number + 32, things - 1))], 0)
-        prefetch(spots, grid.start[grid.cells[np.uint64(min(number + 16, things - 1))] + np.uint64(1)], 0)
+        prefetch(grid.start, grid.cells[np.uint64(min(number + 64, things - 1))], 0)
+        prefetch(spots, grid.start[grid.cells[np.uint64(min(number + 32, things - 1))] + np.uint64(1)], 0)
 
 
 @inline

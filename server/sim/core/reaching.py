@@ -7,6 +7,7 @@ from ..laws import hunting
 from .biting import nearest_body
 from .fetching import fetch_ahead
 from .grazing import reach_for_plants
+from .indexing import SLACK
 from .jobs import Job, run_in
 from .state import State
 
@@ -20,12 +21,12 @@ def reach_out(state: State, job: Job) -> None:
     for number, slot in enumerate(lookers):
         prefetch(creatures, lookers[min(number + 24, len(lookers) - 1)], 0)
         near[count] = slot
-        count += _may_bite(rules, creatures[slot], stride) | _may_eat(rules, creatures[slot], stride)
+        count += _may_bite(rules, creatures[slot], stride) | _may_eat(rules, creatures[slot])
     for number, slot in enumerate(near[:count]):
         fetch_ahead(rules, creatures, near, number, count)
         if _may_bite(rules, creatures[slot], stride):
             sight.victims[slot] = nearest_body(rules, creatures, sight, creatures[slot]) + 1
-        if _may_eat(rules, creatures[slot], stride):
+        if _may_eat(rules, creatures[slot]):
             sight.hungry[slot] = reach_for_plants(rules, state.plants, sight, creatures, slot, False)
 
 
@@ -36,5 +37,6 @@ def _may_bite(rules: Record, creature: Record, stride: float) -> bool:
 
 
 @inline
-def _may_eat(rules: Record, creature: Record, stride: float) -> bool:
-    return creature.plant_gap <= (creature.radius + rules.eat_range + stride) ** 2  # type: ignore[no-any-return]
+def _may_eat(rules: Record, creature: Record) -> bool:
+    reach = creature.radius + rules.eat_range + creature.speed + SLACK
+    return creature.plant_gap <= reach * reach  # type: ignore[no-any-return]
