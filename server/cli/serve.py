@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..common.startup import give_back_large_blocks
 from .listening import EVERYWHERE, USUAL_PORT, PublicAddress, address_of, listen, local_address_of, run_server
 from .options import LawFiles, Load, Scale, Seed, Settings, laws_in, loaded, parse_settings, say
 
@@ -77,6 +78,7 @@ def host_worlds(
     logging.basicConfig(format="%(message)s")
     access = access or Access.for_host(host)
     _announce(host, listener, access)
+    give_back_large_blocks()
     sys.setswitchinterval(0.001)  # the runner and the event loop each hold the GIL briefly, and must not wait long
     with posted(open_worlds.data, Whereabouts(local_address_of(listener), access.token)):
         run_server(create_app(open_worlds, access), listener, while_used)

@@ -5,17 +5,17 @@ import time
 import numpy as np
 import psutil
 
-from ..live import Viewer, serving
+from ..live import Server, Viewer, serving
 from .server import look, take_turns
 from .trial import Figures, Trial
 
 
 def measure(trial: Trial) -> Figures:
-    for preset in ("reef", "lagoon"):
-        yield from _measure(trial, preset, trial.large_reef)
+    yield from _measure(trial, "reef", trial.large_reef)
+    yield from _measure(trial, "lagoon", trial.large_lagoon)
 
 
-def _measure(trial: Trial, preset: str, scale: int) -> Figures:
+def _measure(trial: Trial, preset: str, scale: float) -> Figures:
     headless = trial.mature(preset, scale, threads=None)
     name = f"{preset}, scale {scale}"
     width, height = headless.rules["world.width"], headless.rules["world.height"]
@@ -32,9 +32,15 @@ def _measure(trial: Trial, preset: str, scale: int) -> Figures:
         yield f"{name}: live with a viewer", "ticks/s", live / pop
         yield f"{name}: live, over headless", "ratio", live / alone
         yield f"{name}: a frame of all of it at 1440×900", "kB", viewer.size / 1000
+        yield f"{name}: the server's memory", "MB", _megabytes(server)
         yield from ((f"{name}: {what}", "ms", 1000 * wait) for what, wait in _rewind(viewer).items())
-        memory = psutil.Process(server.process.pid).memory_info()
-        yield f"{name}: the server's memory", "MB", (memory.rss - getattr(memory, "shared", 0)) / 1e6
+        yield f"{name}: its memory when rewound", "MB", _megabytes(server)
+
+
+def _megabytes(server: Server) -> float:
+    """Without the files that it has mapped, which the system can drop at any time."""
+    memory = psutil.Process(server.process.pid).memory_info()
+    return float(memory.rss - getattr(memory, "shared", 0)) / 1e6
 
 
 def _rewind(viewer: Viewer) -> dict[str, float]:

@@ -42,10 +42,14 @@ class Trial:
         return 2 if self.quick else 7
 
     @property
+    def large_lagoon(self) -> float:
+        return 1.5 if self.quick else 6.25
+
+    @property
     def huge(self) -> int:
         return 2 if self.quick else 16
 
-    def mature_file(self, preset: str, scale: int = 1) -> Path:
+    def mature_file(self, preset: str, scale: float = 1) -> Path:
         path = self.folder / f"{preset}-{scale}.terrarium"
         if not path.exists():
             sim = Simulation.create(make_recipe(preset, self.seed, scale), threads=None)
@@ -53,7 +57,7 @@ class Trial:
             saves.write(to_save(sim.parts()), path)
         return path
 
-    def mature(self, preset: str, scale: int = 1, threads: int | None = 1) -> Simulation:
+    def mature(self, preset: str, scale: float = 1, threads: int | None = 1) -> Simulation:
         sim = Simulation(from_save(saves.read(self.mature_file(preset, scale)), print), threads)
         sim.warm_up()
         sim.step(150)  # a loaded world's slots are in order, which flatters the cache; this shuffles them again

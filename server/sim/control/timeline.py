@@ -14,7 +14,7 @@ from ..engine import Simulation
 from .commands import Edit
 
 BUDGET = 256 * 2**20  # bytes, for keyframes and the log together
-DISK_BUDGET = 6 * 2**30  # instead, for a world whose keyframes are over a quarter of that
+DISK_BUDGET = 6 * 2**30  # instead, for a world whose keyframes are over an eighth of that
 KEYFRAME_EVERY = 1000  # ticks
 _MOST_REPLAY = 10_000_000  # creature-ticks between keyframes, once thinned: a few seconds
 
@@ -197,7 +197,7 @@ class Timeline:
     def _mark(self) -> None:
         keyframes = self.keyframes
         budget = self.budget
-        if self._keyframe_size() <= budget / 4:
+        if self._keyframe_size() <= budget / (8 if self.spill else 4):
             keyframes.append(self._keyframe())
         elif self.spill:
             budget = DISK_BUDGET
