@@ -81,9 +81,10 @@ let unread = false;
 function onFrame(frame) {
   const { newWorld, happened } = model.absorb(frame, performance.now());
   if (newWorld && model.about) {
-    const { width, height } = model.about;
+    const { width, height, rules, parts } = model.about;
+    const close = rules["wires.first"] && !parts.some(({ kind }) => kind === "seat"); // seats are all over the map
     if (width !== camera.worldWidth || height !== camera.worldHeight)
-      camera.enter(width, height, model.about.rules["wires.first"] ? NEAR_ZOOM : 0);
+      camera.enter(width, height, close ? NEAR_ZOOM : 0);
     selection.choose(null);
   }
   if (frame.history?.first === 0) stage.bursts.list = stage.births.list = []; // time has jumped
