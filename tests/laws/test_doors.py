@@ -124,6 +124,14 @@ def test_a_server_pauses_on_a_failing_law_and_keeps_its_world_without_the_law(da
             assert server.ready().status()["hash"] == stopped["hash"]
 
 
+def test_a_resumed_world_names_every_law_that_it_lacks(data_folder, brittle):
+    with serving(data_folder, *SMALL, "--law", brittle, "--law", PLAGUE, "--paused") as server:
+        server.ready()
+    with serving(data_folder) as server, server.ready().viewer() as viewer:
+        notice = viewer.until(lambda frame: frame["run"].get("notice"))["run"]["notice"]
+    assert "needs the laws brittle, plague" in notice
+
+
 def test_a_link_names_its_laws_and_opens_only_where_they_are_served():
     world = World("wild", 1, scale=0.3, laws=[Plague(spread=0.5)])
     SERVED.append(Plague(cost=0.5))
