@@ -1,7 +1,6 @@
 """A user's function as a worker receives it, and a digest of all the code and data that go with it."""
 
 import contextlib
-import dis
 import functools
 import hashlib
 import os
@@ -18,6 +17,7 @@ from typing import Any
 import cloudpickle
 
 from ..common.errors import InputError
+from ..sim.custom.digest import globals_in
 
 _PACKAGE = Path(__file__).parents[1]
 _LIBRARIES = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
@@ -94,7 +94,7 @@ def _parts(thing: Any) -> Iterator[object]:
     elif _is_from_library(thing):
         yield thing.__module__, thing.__qualname__, _version(thing.__module__)
     elif isinstance(thing, FunctionType):
-        used = [(name, thing.__globals__[name]) for name in _globals_in(thing.__code__) if name in thing.__globals__]
+        used = [(name, thing.__globals__[name]) for name in globals_in(thing.__code__) if name in thing.__globals__]
         yield thing.__code__, thing.__defaults__, thing.__kwdefaults__, thing.__closure__, vars(thing), used
     elif isinstance(thing, type):
         yield thing.__name__, thing.__bases__, _members(thing)
@@ -116,13 +116,6 @@ def _reduced(thing: Any) -> object:
 
 def _members(thing: object) -> list[tuple[str, object]]:
     return sorted((name, value) for name, value in vars(thing).items() if name not in _BOOKKEEPING)
-
-
-def _globals_in(code: CodeType) -> Iterator[str]:
-    yield from (each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _globals_in(constant)
 
 
 def _is_from_library(thing: object) -> bool:

@@ -40,16 +40,16 @@ def _pieces(thing: object, seen: set[int], home: str = "") -> Iterator[str]:
 
 def outside_values(function: FunctionType) -> dict[str, object]:
     """The globals and enclosed variables that it names."""
-    names = sorted(set(_names(function.__code__)) & function.__globals__.keys())
+    names = sorted(set(globals_in(function.__code__)) & function.__globals__.keys())
     enclosed = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     return {name: function.__globals__[name] for name in names} | {name: cell.cell_contents for name, cell in enclosed}
 
 
-def _names(code: CodeType) -> Iterator[str]:
+def globals_in(code: CodeType) -> Iterator[str]:
     yield from (each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from _names(inner)
+            yield from globals_in(inner)
 
 
 def _source(function: FunctionType) -> str:
