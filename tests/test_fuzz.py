@@ -19,6 +19,8 @@ from terrarium.sim.brain.genome import to_document
 from terrarium.sim.control import interventions
 from tests.helpers import FIXTURES, world
 
+pytestmark = pytest.mark.bounds
+
 NUMBERS = [0, 1, 1, 2, 3, 8, 9, 30, 64, -1, 0.5, -0.0, 1e-300, 255, 2**31, -(2**31), 2**53, 2**70, 1e308, np.nan]
 WORDS = ["", " ", "x", "o!", "3o$o", "B3/S23", "<b>", "../x", "\ud800", "\0", "é" * 300]
 JUNK = [*NUMBERS, *WORDS, None, True, False, [], {}, [[1, 2]], [[-1, 10**6]], [None], {"food.energy": 0}, {"diet": 2}]

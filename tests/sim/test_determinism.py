@@ -46,14 +46,15 @@ STRICT = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"}
 
 @pytest.mark.timeout(900)  # it compiles every kernel again, with checks
 def test_no_bound_of_a_knob_and_no_accepted_input_indexes_outside_an_array():
-    tests = [
+    pytest_with = [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", "-m", ""]
+    command = [
+        *pytest_with,
         "tests/sim/test_rules.py",
         "tests/test_fuzz.py",
         "tests/life",
         "-k",
-        "sound_world or fuzz or twin or damage",
+        "bounds or twin or damage",
     ]
-    command = [sys.executable, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", *tests]
     run = subprocess.run(command, env=STRICT, cwd=ROOT, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
 

@@ -40,6 +40,7 @@ def assert_sound(sim, ticks):
     assert hash_of(sim.copy()) == hash_of(sim)  # a copy passes every check that a save must
 
 
+@pytest.mark.bounds
 @pytest.mark.parametrize("name", KNOBS)
 def test_each_knob_at_either_bound_leaves_a_sound_world(name):
     for preset in PRESETS:
@@ -47,6 +48,7 @@ def test_each_knob_at_either_bound_leaves_a_sound_world(name):
             assert_sound(world(preset, rules=at_bound(name, side)), 60)
 
 
+@pytest.mark.bounds
 @given(
     st.sampled_from(list(PRESETS)),
     st.dictionaries(st.sampled_from(list(KNOBS)), st.sampled_from(["low", "high"]), min_size=4, max_size=30),
