@@ -30,20 +30,20 @@ class Trial:
     @property
     def seconds(self) -> float:
         """For one measurement."""
-        return 0.3 if self.quick else 3.0
+        return 0.1 if self.quick else 3.0
 
     @property
-    def large(self) -> int:
-        return 2 if self.quick else 8
+    def large(self) -> float:
+        return 1.2 if self.quick else 8
 
     @property
-    def large_reef(self) -> int:
+    def large_reef(self) -> float:
         """The scale that holds some 100,000 creatures."""
-        return 2 if self.quick else 7
+        return 1.2 if self.quick else 7
 
     @property
     def large_lagoon(self) -> float:
-        return 1.5 if self.quick else 6.25
+        return 1.2 if self.quick else 6.25
 
     @property
     def huge(self) -> int:
@@ -53,7 +53,7 @@ class Trial:
         path = self.folder / f"{preset}-{scale}.terrarium"
         if not path.exists():
             sim = Simulation.create(make_recipe(preset, self.seed, scale), threads=None)
-            sim.step(500 if self.quick else _MATURE[preset] if preset == "classic" or scale == 1 else _FULL)
+            sim.step(200 if self.quick else _MATURE[preset] if preset == "classic" or scale == 1 else _FULL)
             saves.write(to_save(sim.parts()), path)
         return path
 
