@@ -81,7 +81,10 @@ def test_three_presses_build_a_grazer_that_feeds_itself_and_its_fate_is_followed
     assert serious_findings(page) == []
     assert layout_faults(page, PHONES[:2], "L.faults()") == {}
     page.locator("#fates button").click()
-    expect(page.locator("#species-mind")).to_contain_text("food, aside → turn toward it")
+    mind = command(page, "mind", species=fate["species"])  # which of its wires have lasted is up to the plague
+    expect(page.locator("#species-mind")).to_contain_text(" ".join(mind["does"]))
+    expect(page.locator("#species-mind li")).to_have_count(len(mind["wires"]))
+    expect(page.locator("#species-mind li").first).to_contain_text(re.compile("food, .* → turn toward it"))
 
 
 def test_it_opens_close_up_with_the_map_one_press_away_and_shows_births(lagoon):
