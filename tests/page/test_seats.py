@@ -20,7 +20,7 @@ def test_the_terrarium_s_page_rings_the_seats_and_shows_their_senses(visit, tmp_
     with watching(flags, tmp_path) as (process, url):
         page = visit(url)
         expect(page.locator("#trouble")).to_have_text("That was the last episode.", timeout=60_000)
-        assert page.evaluate("T.camera.zoom === T.camera.fitZoom")
+        assert page.evaluate("T.camera.zoom === T.camera.fillZoom")
         creature, name = page.evaluate("T.model.names[0]")
         page.evaluate("(id) => T.selection.choose(id)", creature)
         expect(page.locator("#inspector")).to_contain_text(name)

@@ -37,7 +37,7 @@ class Declaration(Generic[T]):
             vars(law)[self.name] = value  # where Python looks first, for the rest of this tick
         return value
 
-    def write(self, law: "Law", value: ArrayLike) -> None:
+    def _write(self, law: "Law", value: ArrayLike) -> None:
         raise InputError(f"{self.name} is a {self.kind}, which a law can read and cannot set")
 
     def read(self, law: "Law", world: "Present") -> T:
@@ -52,7 +52,7 @@ class _Writable(Declaration[Array]):
 
         def __set__(self, law: "Law", value: ArrayLike) -> None: ...
 
-    def write(self, law: "Law", value: ArrayLike) -> None:
+    def _write(self, law: "Law", value: ArrayLike) -> None:
         if law._present is None:
             raise InputError(f"{self.name} has values only within tick")
         row = getattr(law, self.name)
@@ -172,7 +172,7 @@ class Field(Declaration["FieldView"]):
     def read(self, law: "Law", world: "Present") -> "FieldView":
         return world._field(self.name)
 
-    def write(self, law: "Law", value: ArrayLike) -> None:
+    def _write(self, law: "Law", value: ArrayLike) -> None:
         raise InputError(f"{self.name} is a field; set its cells with self.{self.name}.values[:] = ...")
 
     def parts(self, law: str) -> list[dict[str, Any]]:
@@ -222,7 +222,7 @@ class Law:
 
     def __setattr__(self, name: str, value: Any) -> None:
         if isinstance(declaration := getattr(type(self), name, None), Declaration):
-            declaration.write(self, value)
+            declaration._write(self, value)
         elif self._present is None:
             super().__setattr__(name, value)
         else:
