@@ -17,7 +17,7 @@ from .state import State
 ROUND, JOBS, FINISHED, SHIFT, SIGNALS = 0, 1, 8, 16, 24
 
 _STEP_BITS = 8  # a waiting job says what it is, since a helper may come to it from an earlier round
-_LEAST_RUN = 128  # creatures, that are worth a job
+_LEAST_RUN = 512  # creatures; fewer are done before they have reached another core's cache
 
 
 @inline
