@@ -38,11 +38,11 @@ def rates(sims: Sequence[Simulation], seconds: float) -> list[tuple[float, float
 
 
 def measure(trial: Trial) -> Figures:
-    worlds, costs = {}, {}
+    worlds = {}
     for preset in ("classic", "wild", "reef", "lagoon"):
         sims = [trial.mature(preset, 1, threads) for threads in (1, 2, None)]
         ticks, (one, two, chosen) = zip(*rates(sims, trial.seconds), strict=True)
-        worlds[preset], costs[preset] = sims[:2], 1 / one
+        worlds[preset] = sims[:2]
         # Vivarium's laws are compared by the work done, and the others by how fast they look.
         unit, speeds = ("creature-ticks/s", (one, two)) if preset == "classic" else ("ticks/s", ticks)
         yield f"{preset}, one thread", unit, speeds[0]
@@ -51,7 +51,8 @@ def measure(trial: Trial) -> Figures:
         yield f"{preset}, two threads over one", "ratio", two / one
         yield f"{preset}, default threads over one", "ratio", chosen / one
         yield f"{preset}, default threads over the better fixed", "ratio", chosen / max(one, two)
-    yield "a reef creature-tick, over a lagoon's", "ratio", costs["reef"] / costs["lagoon"]
+    (_, reef), (_, lagoon) = rates([worlds["reef"][0], worlds["lagoon"][0]], trial.seconds)
+    yield "a reef creature-tick, over a lagoon's", "ratio", lagoon / reef
     yield "limit: two reefs side by side, over one", "ratio", _side_by_side(trial)
     for name, command in trial.peers.items():
         preset = name.split()[0] if name.split()[0] in worlds else "classic"
@@ -106,7 +107,7 @@ def measure_laws(trial: Trial) -> Figures:
         lawful = Simulation(with_laws(trial.mature("reef").parts(), laws, print))
         lawful.step(1000)
         spent = [0.0, 0.0]
-        while spent[0] < trial.seconds:
+        while spent[0] < 2 * trial.seconds:  # the difference is small beside the noise
             lawful = lawful.copy()  # as its twin is, since a copy's creatures lie in memory in order of birth
             for number, sim in enumerate((lawful, Simulation(without_laws(lawful.parts())))):
                 sim.step(5)  # into the processor's cache
