@@ -83,6 +83,7 @@ class Simulation(Readings):
         self.brain = parts.declared.brain(parts.rules)
         self.state = parts.state
         self.tally = parts.state.tally[0]
+        self._watched = parts.state.tally[["tick", "pop", "hunters_established", "genesis_events", "history_every"]]
         self.event_log = parts.event_log
         self.edit_log = parts.edit_log
         self.taxonomy = parts.taxonomy
@@ -150,26 +151,25 @@ class Simulation(Readings):
 
     def step(self, ticks: int, until: Callable[[], bool] = lambda: False, steering: Steering | None = None) -> None:
         """After a `LawError` the world is whole, at the last tick that it reached."""
-        tally = self.tally
         while ticks > 0 and not until():
-            pop, reseedings, hunters = self.pop, tally["genesis_events"], tally["hunters_established"]
+            _, pop, hunters, reseedings, _ = self._watched.item()
             self._make_room_for_deaths()
             ticks -= self._advance_under_orders(steering) if self.laws or steering else self._advance_freely(ticks)
             if self.on_deaths:
                 self.on_deaths()
-            tick = self.tick
+            tick, pop_now, hunters_now, reseedings_now, history_every = self._watched.item()
             if tick % SURVEY_EVERY == 0:
                 self._survey()
 
-            change = tally["hunters_established"] - hunters
-            if change > 0:
+            if hunters_now > hunters:
                 self.event_log.record(tick, "hunters", "Hunters have evolved: they live on other creatures.")
-            elif change < 0:
+            elif hunters_now < hunters:
                 self.event_log.record(tick, "no-hunters", "The last hunter has died.")
-            if tally["genesis_events"] > reseedings:
+            if reseedings_now > reseedings:
                 self.event_log.record(tick, "genesis", "Life fell below the floor, and random founders appeared.")
-            self._note_extinction(pop)
-            if self.laws and tick % tally["history_every"] == 0:
+            if not pop_now:
+                self._note_extinction(pop)
+            if self.laws and tick % history_every == 0:
                 self._finish_row()
 
     def _survey(self) -> None:

@@ -22,16 +22,17 @@ _ID_LINE = CREATURES.dtype.fields["id"][1] // CACHE_LINE  # type: ignore[index]
 @kernel
 def stage(
     creatures: Records,
-    slots: Array,
+    roster: Array,
     traits: Array,
     orders: Array,
     ranks: Array,
     fields: Array,
     common: Array,
     ids: Array,
+    pop: int,
 ) -> None:
     """Begin a tick's orders, with every trait and field as it is and each sense 0, and copy out the common columns."""
-    first_trait, count = len(orders) - traits.shape[1], np.uint64(len(slots))
+    first_trait, slots, count = len(orders) - traits.shape[1], roster[:pop], np.uint64(pop)
     x, y, heading, radius = common[0], common[1], common[2], common[3]
     for rank in range(count):
         ahead = slots[min(rank + _AHEAD, count - np.uint64(1))]

@@ -1,7 +1,7 @@
 """`Law`, and the things that one can declare. `terrarium.laws` is their public home."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -73,9 +73,6 @@ class Knob(Declaration[float]):
         self, value: float, *, low: float, high: float, meaning: str = "", unit: str = "", whole: bool = False
     ) -> None:
         super().__init__(value=value, low=low, high=high, meaning=meaning, unit=unit, whole=whole)
-
-    def read(self, law: "Law", world: "Present") -> float:
-        return world._rules[f"{law.name}.{self.name}"]
 
     def parts(self, law: str) -> list[dict[str, Any]]:
         return [_knob(f"{law}.{self.name}", **self.facts)]
@@ -156,9 +153,6 @@ class Cause(Declaration[str]):
     def __init__(self, *, carrion: bool = True, meaning: str = "") -> None:
         super().__init__(carrion=carrion, meaning=meaning)
 
-    def read(self, law: "Law", world: "Present") -> str:
-        return self.name
-
 
 class Field(Declaration["FieldView"]):
     """A number for each cell of the ground. In each tick some spreads to the four next cells, and some fades."""
@@ -230,10 +224,24 @@ class Law:
                 f"self.{name} would be state that no save, copy or rewind keeps; declare it as a Column or a Field"
             )
 
-    def _within(self, world: "Present") -> Self:
-        """A copy whose declarations read that world, so that one law can serve many."""
-        bound = object.__new__(type(self))
-        vars(bound).update(vars(self), _present=world)
+
+class Binder:
+    """Makes copies of a law whose declarations read one world, so that the law can serve many."""
+
+    def __init__(self, law: Law, rules: Mapping[str, float], rows: Mapping[str, int]) -> None:
+        self.law, declared = law, declarations(type(law))
+        # Most of a law's cost is Python's own, so what nearly every tick reads is put in place beforehand.
+        self._fixed = vars(law) | {name: name for name, each in declared.items() if isinstance(each, Cause)}
+        self._fixed |= {name: rules[f"{law.name}.{name}"] for name, each in declared.items() if isinstance(each, Knob)}
+        self._rows = [(name, rows[name]) for name, each in declared.items() if isinstance(each, _Writable)]
+
+    def within(self, world: "Present") -> Law:
+        bound, orders = object.__new__(type(self.law)), world._orders
+        own = vars(bound)
+        own.update(self._fixed, _present=world)
+        for name, row in self._rows:
+            own[name] = orders[row]
+        vars(world)["_law"] = self.law.name
         return bound
 
 

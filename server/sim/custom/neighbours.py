@@ -13,10 +13,15 @@ _X, _Y, _RANK, _SUM = range(4)  # rows of `spots`, which has the creatures in or
 _LANE_NUMBERS = np.arange(MAX_LANES, dtype=np.float32)[None]
 
 
-@kernel
-def sort_into_cells(places: Array, count: int, sides: Sides, columns: int, start: Array, spots: Array) -> None:
-    """`start` becomes where each cell's `spots` begin."""
-    bands, cells = (len(start) - 2) // columns, spots[_SUM]
+@inline
+def _sort_into_cells(
+    places: Array, count: int, sides: Sides, room: Array, spots: Array, radius: float
+) -> tuple[int, int, Array]:
+    """Returns the columns, the bands, and where each cell's `spots` begin, which takes a part of `room`."""
+    spacing = np.sqrt(sides[0] * sides[1] / (count + 1))
+    bands = max(min(int(sides[1] / max(radius, 3 * spacing)), count), 1)
+    columns = max(min(int(sides[0] / max(radius, spacing)), count // bands), 1)
+    start, cells = room[: columns * bands + 2], spots[_SUM]
     for first in range(0, count, LANES):
         store(spots, _SUM, first, cells_at((bands, columns), sides, load(places, 0, first), load(places, 1, first)))
     for cell in range(len(start)):
@@ -32,6 +37,7 @@ def sort_into_cells(places: Array, count: int, sides: Sides, columns: int, start
         spot = start[cursor]
         spots[_X, spot], spots[_Y, spot], spots[_RANK, spot] = places[0, rank], places[1, rank], rank
         start[cursor] = spot + 1
+    return columns, bands, start
 
 
 @inline
@@ -42,19 +48,17 @@ def _span(place: float, radius: float, side: float, count: int) -> tuple[int, in
 
 
 @inline
-def _run(start: Array, columns: int, band: int, left: int, right: int) -> tuple[np.int64, np.int64]:
+def _run(start: Array, columns: int, bands: int, band: int, left: int, right: int) -> tuple[np.int64, np.int64]:
     """The spots between two columns that lie within the world, in a band that may not."""
-    bands = (len(start) - 2) // columns
     row = (band + bands * ((band < 0) - (band >= bands))) * columns
     return np.int64(start[np.uint64(row + max(left, 0))]), np.int64(start[np.uint64(row + min(right, columns))])
 
 
 @kernel
-def add_up(
-    places: Array, sides: Sides, columns: int, start: Array, spots: Array, radius: float, values: Array, sums: Array
-) -> None:
+def add_up(places: Array, sides: Sides, room: Array, spots: Array, radius: float, values: Array, sums: Array) -> None:
     """Each creature whose value is not 0 adds it to the `sums` of the others within `radius`, the eldest first."""
-    bands, sources = (len(start) - 2) // columns, 0
+    columns, bands, start = _sort_into_cells(places, len(values), sides, room, spots, radius)
+    sources = 0
     for rank in range(len(values)):
         spots[_SUM, rank], sums[sources] = 0, rank  # `sums` lists the sources until the end
         sources += values[rank] != 0
@@ -65,7 +69,7 @@ def add_up(
         left, right = _span(x, radius, sides[0], columns)
         for lap in range(-(left < 0), 1 + (right > columns)):
             for band in range(top, bottom):
-                first, end = _run(start, columns, band, left - lap * columns, right - lap * columns)
+                first, end = _run(start, columns, bands, band, left - lap * columns, right - lap * columns)
                 for spot in range(first, max(end, first + 1), LANES):
                     dx, dy = magnitude(load(spots, _X, spot) - x), magnitude(load(spots, _Y, spot) - y)
                     dx, dy = minimum(dx, sides[0] - dx), minimum(dy, sides[1] - dy)
@@ -78,10 +82,10 @@ def add_up(
 
 @kernel
 def find_nearest(
-    places: Array, sides: Sides, columns: int, start: Array, spots: Array, radius: float, among: Array, best: Array
+    places: Array, sides: Sides, room: Array, spots: Array, radius: float, among: Array, best: Array
 ) -> None:
     """The rows of `best` become the rank, squared distance, x and y of the closest of those `among`."""
-    bands = (len(start) - 2) // columns
+    columns, bands, start = _sort_into_cells(places, len(among), sides, room, spots, radius)
     for source in range(len(among)):
         if not among[source]:
             continue
@@ -90,7 +94,7 @@ def find_nearest(
         left, right = _span(x, radius, sides[0], columns)
         for lap in range(-(left < 0), 1 + (right > columns)):
             for band in range(top, bottom):
-                first, end = _run(start, columns, band, left - lap * columns, right - lap * columns)
+                first, end = _run(start, columns, bands, band, left - lap * columns, right - lap * columns)
                 for spot in range(first, end):
                     dx, dy, other = x - spots[_X, spot], y - spots[_Y, spot], int(spots[_RANK, spot])
                     dx -= sides[0] * np.rint(dx / sides[0])

@@ -1,9 +1,7 @@
 """The `world` that a law's `tick` is given: the state as arrays in order of birth, and what the law can order."""
 
-import math
 import zlib
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from numbers import Real
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -26,6 +24,7 @@ FURTHEST_NEIGHBOUR = 220  # units: the longest sight, and half the shortest side
 GROWTH = "food.spawnPerTick"
 _READABLE = (*(column.name for column in CREATURES.saved), "size")
 _COMMON = "x", "y", "heading", "radius"  # as `kernels.stage` copies them
+_HEADING = _COMMON.index("heading")
 _FIRST_PURPOSE = 2**32  # past the built-in ones
 
 
@@ -56,6 +55,11 @@ class Stage:
         self.ids = zeros(room, np.int64)
         self.copied = {name: _read_only(row) for name, row in zip(_COMMON, self.common, strict=True)}
         self.copied["id"] = _read_only(self.ids.view())
+        life, self.orders = state.life, state.life.orders
+        arrays = life.creatures, life.roster, life.traits, life.orders, life.ranks, state.fields
+        self.staged = *arrays, self.common, self.ids  # for `kernels.stage`
+        self.lasting = {"_state": state, "_declared": declared, "_rows": rows}
+        self.grid = self.common, self.sides, zeros(room + 2, np.uint32), zeros((4, room + MAX_LANES), np.float32)
         self.muscles = declared.names("muscle")
         self.tick, self.pop = state.tally["tick"], state.tally["pop"]
 
@@ -111,13 +115,7 @@ class Neighbours:
     """For each creature, the others whose centres are within a radius of its own."""
 
     def __init__(self, world: "Present", radius: float) -> None:
-        self._world, self._radius = world, radius
-        (width, height), places = world._stage.sides, world._stage.common
-        spacing = math.sqrt(width * height / (world.count + 1))
-        columns, bands = int(width / max(radius, spacing)) or 1, int(height / max(radius, 3 * spacing)) or 1
-        start, spots = np.empty(columns * bands + 2, np.uint32), np.zeros((4, world.count + MAX_LANES), np.float32)
-        self._grid = places, (width, height), columns, start, spots
-        neighbours.sort_into_cells(places, world.count, *self._grid[1:])
+        self._world, self._radius, self._grid = world, radius, world._stage.grid
 
     def sum(self, values: ArrayLike) -> Array:
         """Of their values. It is quickest when most of those are 0."""
@@ -172,23 +170,16 @@ class Present:
     _orders: Array
     _varied: dict[str, Any]
     _law = ""  # whose turn it is
+    _has_faced = False
     _ordered = FROM_LAWS  # as `rules.ordered` is to be
 
     def __init__(self, stage: Stage, rules: Mapping[str, float]) -> None:
-        state, life, count = stage.state, stage.state.life, stage.pop.item()
-        kernels.stage(
-            life.creatures,
-            life.roster[:count],
-            life.traits,
-            life.orders,
-            life.ranks,
-            state.fields,
-            stage.common,
-            stage.ids,
-        )
+        count = stage.pop.item()
+        kernels.stage(*stage.staged, count)
+        orders = stage.orders[:, :count]
         own = vars(self)
-        own.update(tick=stage.tick.item(), count=count, _stage=stage, _state=state, _rules=rules, _varied={})
-        own.update(_declared=stage.declared, _rows=stage.rows, _orders=life.orders[:, :count])
+        own.update(stage.lasting, tick=stage.tick.item(), count=count)
+        own.update(_stage=stage, _rules=rules, _orders=orders, _varied={})
 
     @property
     def width(self) -> float:
@@ -302,9 +293,11 @@ class Present:
             checked_value(about, float(extreme))
         self._varied[knob] = values if values.ndim else float(values)
 
-    @cached_property
+    @property
     def _facing(self) -> Array:
-        kernels.face(self._stage.common[_COMMON.index("heading") :], self.count, self._stage.facing)
+        if not self._has_faced:
+            kernels.face(self._stage.common[_HEADING:], self.count, self._stage.facing)
+            vars(self)["_has_faced"] = True
         return self._stage.facing
 
     def _row(self, name: str) -> Array:

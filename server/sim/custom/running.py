@@ -18,7 +18,7 @@ from ..presets import Rules
 from ..rules import changed
 from . import kernels
 from .errors import LawError, Place, described, in_words, line_that_spoils, place_of
-from .law import Law, declarations
+from .law import Binder, Law, declarations
 from .manifest import LARGEST, Declared
 from .present import GROWTH, Present, Stage
 
@@ -33,6 +33,8 @@ _ORDERED: dict[int, tuple[str, float, float]] = {
 class Laws:
     def __init__(self, laws: Sequence[Law], declared: Declared, state: State) -> None:
         self._laws, self._declared = laws, declared
+        self._rules: Rules = {}  # which the binders were made for
+        self._binders: list[Binder] = []
         senses, self._first_trait = declared.parts["sense"], first_trait_row(len(declared.parts["sense"]))
         parts = dict(enumerate(senses, len(Order))) | dict(enumerate(declared.traits, self._first_trait))
         self._rows = {part.name: row for row, part in parts.items()}
@@ -54,7 +56,7 @@ class Laws:
         """Until `withdraw`, the state holds their orders for the coming tick, and the knobs as they vary them."""
         if not self._trusted or self._stage.tick.item() % _DOUBT_EVERY == 0:
             self._doubt(state, rules)
-        world = self._run(state, rules, self._laws)
+        world = self._run(state, rules, len(self._laws))
         self._varied = world._varied
         if self._varied:
             if self._reshapes():
@@ -85,11 +87,10 @@ class Laws:
         values: list[Any] = state.statistics.law_deaths[: len(self._declared.parts["cause"])].tolist()
         for gene in self._declared.names("gene"):
             values.append(world._row(gene).mean(dtype=float) if world.count else np.nan)
-        for law, manifest in zip(self._laws, self._declared.manifests, strict=True):
-            world._law = law.name
+        for binder, manifest in zip(self._binders, self._declared.manifests, strict=True):
             for name in (part.name for part in manifest.parts if part.kind == "statistic"):
                 try:
-                    values.append(_statistic(law, name, world))
+                    values.append(_statistic(binder.within(world), name, world))
                 except LawError:
                     if not forgiving:
                         raise
@@ -99,18 +100,24 @@ class Laws:
     def _present(self, state: State, rules: Rules) -> Present:
         if state is not self._stage.state:  # it has been given more room
             self._stage = Stage(state, self._declared, self._rows)
+        if rules is not self._rules:
+            self._rules, self._binders = rules, [Binder(law, rules, self._rows) for law in self._laws]
         return Present(self._stage, rules)
 
-    def _run(self, state: State, rules: Rules, laws: Sequence[Law]) -> Present:
+    def _run(self, state: State, rules: Rules, laws: int) -> Present:
+        """The first so many laws."""
         world = self._present(state, rules)
-        for number, law in enumerate(laws):
-            _tick(law, world)
+        for number in range(laws):
+            _tick(self._binders[number].within(world), world)
             if fault := self._fault(world):
-                again = self._run(state, rules, laws[:number])
-                file = type(law).tick.__code__.co_filename
-                place = line_that_spoils(file, lambda: _tick(law, again), lambda: bool(self._fault(again)))  # noqa: B023
-                raise _failure(law, world, place, fault)
+                raise _failure(self._laws[number], world, self._line_at_fault(state, rules, number), fault)
         return world
+
+    def _line_at_fault(self, state: State, rules: Rules, number: int) -> Place | None:
+        world = self._run(state, rules, number)
+        law = self._binders[number].within(world)
+        file = type(law).tick.__code__.co_filename
+        return line_that_spoils(file, lambda: _tick(law, world), lambda: bool(self._fault(world)))
 
     def _fault(self, world: Present) -> str:
         orders = world._state.life.orders
@@ -128,7 +135,7 @@ class Laws:
         for count, law in enumerate(self._laws, 1):
             outcomes = []
             for _ in range(2):
-                world = self._run(state, rules, self._laws[:count])
+                world = self._run(state, rules, count)
                 arrays = world._orders, self._cells, *map(np.asarray, world._varied.values())
                 outcomes.append([world._ordered, *(array.tobytes() for array in arrays)])
             if outcomes[0] != outcomes[1]:
@@ -147,9 +154,8 @@ class Laws:
 
 @np.errstate(all="ignore")  # what it writes is checked instead
 def _tick(law: Law, world: Present) -> None:
-    world._law = law.name
     try:
-        law._within(world).tick(world)
+        law.tick(world)
     except (Exception, SystemExit) as error:
         raise _failure(law, world, place_of(error), described(error)) from error
 
@@ -157,7 +163,7 @@ def _tick(law: Law, world: Present) -> None:
 @np.errstate(all="ignore")
 def _statistic(law: Law, name: str, world: Present) -> float:
     try:
-        value = getattr(law._within(world), name)
+        value = getattr(law, name)
     except (Exception, SystemExit) as error:
         raise _failure(law, world, place_of(error), described(error)) from error
     if not isinstance(value, Real | np.bool_) or abs(float(value)) > LARGEST:
