@@ -10,6 +10,7 @@ from ...native.vectors import LANES
 from .kernels import Sides
 
 _X, _Y, _RANK, _SUM = range(4)  # rows of `spots`, which has the creatures in order of cell
+_SOURCE = 4  # and a row that lists those whose value is not 0
 _LANE_NUMBERS = np.arange(MAX_LANES, dtype=np.float32)[None]
 
 
@@ -55,15 +56,15 @@ def _run(start: Array, columns: int, bands: int, band: int, left: int, right: in
 
 
 @kernel
-def add_up(places: Array, sides: Sides, room: Array, spots: Array, radius: float, values: Array, sums: Array) -> None:
-    """Each creature whose value is not 0 adds it to the `sums` of the others within `radius`, the eldest first."""
+def add_up(places: Array, sides: Sides, room: Array, spots: Array, radius: float, values: Array) -> None:
+    """Each of the `values` becomes the sum of those of the others within `radius`, the eldest first."""
     columns, bands, start = _sort_into_cells(places, len(values), sides, room, spots, radius)
     sources = 0
     for rank in range(len(values)):
-        spots[_SUM, rank], sums[sources] = 0, rank  # `sums` lists the sources until the end
+        spots[_SUM, rank], spots[_SOURCE, np.uint64(sources)] = 0, rank
         sources += values[rank] != 0
     for number in range(sources):
-        source = np.uint64(sums[number])
+        source = np.uint32(np.int32(spots[_SOURCE, number]))
         x, y = places[0, source], places[1, source]
         top, bottom = _span(y, radius, sides[1], bands)
         left, right = _span(x, radius, sides[0], columns)
@@ -77,7 +78,7 @@ def add_up(places: Array, sides: Sides, room: Array, spots: Array, radius: float
                     near = near & (load(_LANE_NUMBERS, 0, 0) < end - spot)
                     store(spots, _SUM, spot, load(spots, _SUM, spot) + where(near, values[source], 0.0))
     for spot in range(len(values)):
-        sums[np.uint64(spots[_RANK, spot])] = spots[_SUM, spot]
+        values[np.uint32(np.int32(spots[_RANK, spot]))] = spots[_SUM, spot]
 
 
 @kernel

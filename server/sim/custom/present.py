@@ -1,5 +1,6 @@
 """The `world` that a law's `tick` is given: the state as arrays in order of birth, and what the law can order."""
 
+import functools
 import zlib
 from collections.abc import Iterator, Mapping
 from numbers import Real
@@ -59,7 +60,9 @@ class Stage:
         arrays = life.creatures, life.roster, life.traits, life.orders, life.ranks, state.fields
         self.staged = *arrays, self.common, self.ids  # for `kernels.stage`
         self.lasting = {"_state": state, "_declared": declared, "_rows": rows}
-        self.grid = self.common, self.sides, zeros(room + 2, np.uint32), zeros((4, room + MAX_LANES), np.float32)
+        self.grid = self.common, self.sides, zeros(room + 2, np.uint32), zeros((5, room + MAX_LANES), np.float32)
+        causes = enumerate(declared.parts["cause"], len(Cause))
+        self.dooms = {part.name: number if part.carrion else -number for number, part in causes}
         self.muscles = declared.names("muscle")
         self.tick, self.pop = state.tally["tick"], state.tally["pop"]
 
@@ -119,8 +122,8 @@ class Neighbours:
 
     def sum(self, values: ArrayLike) -> Array:
         """Of their values. It is quickest when most of those are 0."""
-        sums = np.empty(self._world.count, np.float32)
-        neighbours.add_up(*self._grid, self._radius, self._world._floats(values, "sum"), sums)
+        sums = self._world._floats(values, "sum")
+        neighbours.add_up(*self._grid, self._radius, sums)
         return sums
 
     def count(self) -> Array:
@@ -257,16 +260,13 @@ class Present:
 
     def kill(self, who: ArrayLike, cause: str) -> None:
         """Those that a mask picks die in this tick, unless they are eaten first."""
-        causes = self._declared.names("cause")
-        if not isinstance(cause, str) or cause not in causes:
+        if not isinstance(cause, str) or cause not in self._stage.dooms:
             raise InputError(f"{brief(cause)} is no cause of death; declare one in the class, such as plague = Cause()")
         self._check_writable()
-        victims = self._mask(who, "kill").nonzero()[0]
-        if len(victims):
-            number, doom = causes.index(cause), self._order(Order.DOOM)
-            code = (len(Cause) + number) * (1 if self._declared.parts["cause"][number].carrion else -1)
-            for victim in victims.tolist():
-                doom[victim] = doom[victim] or code
+        if victims := self._mask(who, "kill").nonzero()[0].tolist():
+            doom = self._order(Order.DOOM).data  # which reads and writes plain numbers
+            for victim in victims:
+                doom[victim] = doom[victim] or self._stage.dooms[cause]
 
     def allow_breeding(self, who: ArrayLike) -> None:
         """Only those that a mask picks may breed in this tick, if they are ready to."""
@@ -350,12 +350,17 @@ class Present:
             raise InputError(f'random numbers need a purpose, such as world.random("catch"), not {brief(purpose)}')
         out = np.empty(self.count if shape is None else shape, np.float32)
         subjects = self._stage.ids[: self.count] if shape is None else np.arange(out.size)
-        key = f"{self._law} {purpose} {is_normal} {shape is None}"
-        kernels.draw(self._state.tally, subjects, _FIRST_PURPOSE + zlib.crc32(key.encode()), is_normal, out.ravel())
+        number = _number_of(self._law, purpose, is_normal, shape is None)
+        kernels.draw(self._state.tally, subjects, number, is_normal, out if shape is None else out.ravel())
         return out
 
 
 _INSTEAD = {"energy": "use world.spend or world.give", "speed": "use world.slow"}
+
+
+@functools.lru_cache
+def _number_of(law: str, purpose: str, is_normal: bool, for_each: bool) -> int:
+    return _FIRST_PURPOSE + zlib.crc32(f"{law} {purpose} {is_normal} {for_each}".encode())
 
 
 def _read_only(array: Array) -> Array:

@@ -86,7 +86,7 @@ class Laws:
         world._orders.flags.writeable = False
         values: list[Any] = state.statistics.law_deaths[: len(self._declared.parts["cause"])].tolist()
         for gene in self._declared.names("gene"):
-            values.append(world._row(gene).mean(dtype=float) if world.count else np.nan)
+            values.append(np.add.reduce(world._row(gene), dtype=float) / world.count if world.count else np.nan)
         for binder, manifest in zip(self._binders, self._declared.manifests, strict=True):
             for name in (part.name for part in manifest.parts if part.kind == "statistic"):
                 try:
