@@ -276,3 +276,28 @@ def test_an_order_holds_for_its_own_tick_alone():
         each.step(300)
     assert lawful.creatures["generation"].max() > 0
     assert all((lawful.creatures[name] == twin.creatures[name]).all() for name in twin.creatures)
+
+
+def test_what_was_read_before_an_assignment_keeps_its_values():
+    def tick(self, world):
+        old, old_map = self.load, self.silt.values
+        self.load = old + 1
+        self.load += 1
+        self.silt.values = old_map + 3
+        self.silt.add(0)
+        self.rise = world.load - old + (self.silt.values - old_map).max()
+        self.port, self.stern = self.stern, self.port
+
+    columns = {"load": Column(0), "rise": Column(0), "port": Column(1), "stern": Column(2)}
+    world = small(law(tick, silt=Field(), **columns), ticks=3)
+    founders = world.creatures["age"] == 3
+    found = {name: set(world.creatures[name][founders].tolist()) for name in columns}
+    assert found == {"load": {6}, "rise": {5}, "port": {2}, "stern": {1}}
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "words"), [("faer", (), "did you mean fear"), ("fear", (2, 1), r"an array of shape \(2, 1\)")]
+)
+def test_a_wrong_assignment_says_what_is_wrong(name, shape, words):
+    with pytest.raises(InputError, match=words):
+        small(law(lambda self, world: setattr(self, name, np.zeros(shape)), fear=Column(0)), ticks=1)

@@ -1,5 +1,6 @@
 """`Law`, and the things that one can declare. `terrarium.laws` is their public home."""
 
+import difflib
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
@@ -55,9 +56,9 @@ class _Writable(Declaration[Array]):
     def _write(self, law: "Law", value: ArrayLike) -> None:
         if law._present is None:
             raise InputError(f"{self.name} has values only within tick")
-        row = getattr(law, self.name)
-        if value is not row:  # as it is after +=
-            row[:] = law._present._each(value, self.name)
+        world = law._present
+        if value is not getattr(law, self.name):  # as it is after +=
+            vars(law)[self.name] = world._assign(self.name, world._row(self.name), world._floats(value, self.name))
 
 
 def _knob(name: str, value: float, low: float, high: float, meaning: str, **more: Any) -> dict[str, Any]:
@@ -220,9 +221,9 @@ class Law:
         elif self._present is None:
             super().__setattr__(name, value)
         else:
-            raise InputError(
-                f"self.{name} would be state that no save, copy or rewind keeps; declare it as a Column or a Field"
-            )
+            alike = difflib.get_close_matches(name, declarations(type(self)), 1, 0.75)
+            remedy = f"did you mean {alike[0]}?" if alike else "declare it as a Column or a Field"
+            raise InputError(f"self.{name} would be state that no save, copy or rewind keeps; {remedy}")
 
 
 class Binder:
@@ -241,7 +242,7 @@ class Binder:
         own.update(self._fixed, _present=world)
         for name, row in self._rows:
             own[name] = orders[row]
-        vars(world)["_law"] = self.law.name
+        vars(world).update(_law=self.law.name, _assigned={})
         return bound
 
 

@@ -53,7 +53,7 @@ class Stage:
         self.ground = Ground(state, *self.sides)
         room = padded(len(state.life.roster))
         self.common, self.facing = zeros((len(_COMMON), room), np.float32), zeros((2, room), np.float32)
-        self.ids = zeros(room, np.int64)
+        self.ids, self.under = zeros(room, np.int64), zeros((1, room), np.uint32)
         self.copied = {name: _read_only(row) for name, row in zip(_COMMON, self.common, strict=True)}
         self.copied["id"] = _read_only(self.ids.view())
         life, self.orders = state.life, state.life.orders
@@ -68,9 +68,9 @@ class Stage:
 
 
 class FieldView:
-    def __init__(self, world: "Present", values: Array) -> None:
-        self._world = world
-        self._values = values
+    def __init__(self, world: "Present", name: str, cells: Array) -> None:
+        self._world, self._name = world, name
+        self._values = self._cells = cells
 
     @property
     def values(self) -> Array:
@@ -79,7 +79,10 @@ class FieldView:
 
     @values.setter
     def values(self, values: ArrayLike) -> None:
-        self._values[:] = values
+        if values is not self._values:  # as it is after +=
+            cells = np.empty_like(self._cells)
+            cells[:] = values
+            self._values = self._world._assign(self._name, self._cells, cells)
 
     def at(self, ahead: float = 0, right: float = 0) -> Array:
         """What lies under each creature, or this far ahead of it and to its right."""
@@ -98,10 +101,8 @@ class FieldView:
         """To the cell under each creature."""
         world = self._world
         world._check_writable()
-        under = np.empty((1, world.count + MAX_LANES), np.uint32)
-        kernels.add_to_cells(
-            self._values, world._stage.sides, world._stage.common, world._floats(amounts, "add"), under
-        )
+        stage = world._stage
+        kernels.add_to_cells(self._values, stage.sides, stage.common, world._floats(amounts, "add"), stage.under)
 
 
 class Nearest(NamedTuple):
@@ -172,6 +173,7 @@ class Present:
     _rows: Mapping[str, int]
     _orders: Array
     _varied: dict[str, Any]
+    _assigned: dict[str, tuple[Array, Array]]  # by the law whose turn it is: where each goes, and its new values
     _law = ""  # whose turn it is
     _has_faced = False
     _ordered = FROM_LAWS  # as `rules.ordered` is to be
@@ -202,7 +204,7 @@ class Present:
         if name in self._stage.copied:
             return self._stage.copied[name][: self.count]
         if name in self._rows:
-            return _read_only(self._orders[self._rows[name]])
+            return _read_only(self._assigned[name][1].view() if name in self._assigned else self._row(name))
         if name in _READABLE:
             values = self._state.life.creatures[name][living(self._state)]
         elif name == "zone":
@@ -304,6 +306,12 @@ class Present:
         row: Array = self._orders[self._rows[name]]
         return _read_only(row) if name in self._stage.muscles else row
 
+    def _assign(self, name: str, target: Array, values: Array) -> Array:
+        """They wait for the end of the law's turn, so that an array that it read earlier keeps the old values."""
+        self._check_writable()
+        self._assigned[name] = target, values
+        return values
+
     def _check_writable(self) -> None:
         if not self._orders.flags.writeable:
             raise InputError("a statistic can only read the world")
@@ -325,14 +333,15 @@ class Present:
 
     def _field(self, name: str) -> FieldView:
         cells = self._state.fields[1, self._declared.names("field").index(name)]
-        return FieldView(self, cells if self._orders.flags.writeable else _read_only(cells))
+        return FieldView(self, name, cells if self._orders.flags.writeable else _read_only(cells))
 
     def _each(self, values: ArrayLike, use: str) -> Array:
         array = np.asarray(values)
         if array.dtype.kind not in "biuf":
             raise InputError(f"{use} takes numbers, not {brief(values)}")
         if array.ndim and array.shape != (self.count,):
-            raise InputError(f"{use} takes one value, or one for each of the {self.count} creatures, not {array.size}")
+            given = array.size if array.ndim == 1 else f"an array of shape {array.shape}"
+            raise InputError(f"{use} takes one value, or one for each of the {self.count} creatures, not {given}")
         return array
 
     def _floats(self, values: ArrayLike, use: str) -> Array:

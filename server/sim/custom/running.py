@@ -109,17 +109,20 @@ class Laws:
         world = self._present(state, rules)
         for number in range(laws):
             _tick(self._binders[number].within(world), world)
-            if fault := self._fault(world):
-                raise _failure(self._laws[number], world, self._line_at_fault(state, rules, number), fault)
+            if fault := self._take_and_check(world):
+                raise _failure(self._laws[number], world, self._line_at_take_and_check(state, rules, number), fault)
         return world
 
-    def _line_at_fault(self, state: State, rules: Rules, number: int) -> Place | None:
+    def _line_at_take_and_check(self, state: State, rules: Rules, number: int) -> Place | None:
         world = self._run(state, rules, number)
         law = self._binders[number].within(world)
         file = type(law).tick.__code__.co_filename
-        return line_that_spoils(file, lambda: _tick(law, world), lambda: bool(self._fault(world)))
+        return line_that_spoils(file, lambda: _tick(law, world), lambda: bool(self._take_and_check(world)))
 
-    def _fault(self, world: Present) -> str:
+    def _take_and_check(self, world: Present) -> str:
+        """Takes up what the last law has assigned, and tells what is wrong with all that has been written."""
+        for target, values in world._assigned.values():
+            target[...] = values
         orders = world._state.life.orders
         if (row := kernels.first_outside(orders, world._ordered, world.count, self._cells, self._bounds)) >= 0:
             values = orders[row, : world.count] if row < len(orders) else self._cells[row - len(orders)]
